@@ -1,0 +1,3 @@
+export * from "./peers.js";
+export * from "./scratch.js";
+export * from "./shared-data.js";
