@@ -1,1 +1,35 @@
-export {};
+export {
+  createDescriptor,
+  DESCRIPTOR_FORMAT,
+  isParquetResource,
+  parquetResource,
+} from "./descriptor/build.js";
+export type * from "./descriptor/data-package.js";
+export { parseDescriptor } from "./descriptor/json.js";
+export {
+  type ArrayItemType,
+  type ArrowIntegerType,
+  type Category,
+  type Extensible,
+  type FieldConstraints,
+  type ForeignKey,
+  keyFieldNames,
+  type MissingValueMarkers,
+  type SchemaField,
+  type SchemaFieldType,
+  type TableSchema,
+} from "./descriptor/table-schema.js";
+export { DatapackageError, type DatapackageErrorCode, formatProblem, type Problem } from "./errors.js";
+export {
+  MAX_DESCRIPTOR_BYTES,
+  readDescriptor,
+  type WriteDescriptorOptions,
+  writeDescriptor,
+} from "./files/descriptor-file.js";
+export { DESCRIPTOR_FILE, INCOMPLETE_MARKER } from "./files/entries.js";
+export { foreignEntries } from "./files/foreign-entries.js";
+export { encodeFolderName, UniqueNames } from "./files/names.js";
+export { listParts, resourceFiles } from "./files/resource-files.js";
+export { type ResourceLocation, resolveResourcePath } from "./files/resource-path.js";
+export { DESCRIPTOR_PROFILE } from "./validation/profile.js";
+export { assertDescriptor, validateDescriptor } from "./validation/validate.js";

@@ -1,0 +1,90 @@
+import { randomUUID } from "node:crypto";
+import { link, mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { DataPackage } from "../descriptor/data-package.js";
+import { parseDescriptor, stringifyDescriptor } from "../descriptor/json.js";
+import { DatapackageError, hasErrno, withIo } from "../errors.js";
+import { assertPackageComplete, DESCRIPTOR_FILE, entryAt, ifPresent } from "./entries.js";
+
+/** Room for some three million array labels, and half of the longest string that V8 can hold. */
+export const MAX_DESCRIPTOR_BYTES: number = 256 * 2 ** 20;
+
+export interface WriteDescriptorOptions {
+  /** Replace an existing `datapackage.json`. */
+  overwrite?: boolean;
+}
+
+/** Reads, validates and normalises the descriptor of the package in `dir`. */
+export function readDescriptor(dir: string): Promise<DataPackage> {
+  return withIo(`read the package ${dir}`, async () => {
+    await assertPackageComplete(dir);
+    return loadDescriptor(dir);
+  });
+}
+
+/** As `readDescriptor`, whether or not the package is complete. */
+export async function loadDescriptor(dir: string): Promise<DataPackage> {
+  const file = join(dir, DESCRIPTOR_FILE);
+  const stats = await ifPresent(stat(file));
+  if (!stats?.isFile()) {
+    const found = await ifPresent(stat(dir));
+    const cause = !found ? "does not exist" : found.isDirectory() ? "is not a data package" : "is a file";
+    throw new DatapackageError(
+      "NOT_FOUND",
+      `${dir} ${cause}. Give the folder that holds ${DESCRIPTOR_FILE}.`,
+    );
+  }
+  assertWithinLimit(file, stats.size);
+  return parseDescriptor(decodeUtf8(await readFile(file), file), file);
+}
+
+/** Validates a descriptor and writes it into `dir`, which is made if need be. A reader never sees half of it. */
+export async function writeDescriptor(
+  dir: string,
+  descriptor: DataPackage,
+  { overwrite = false }: WriteDescriptorOptions = {},
+): Promise<void> {
+  const file = join(dir, DESCRIPTOR_FILE);
+  const text = stringifyDescriptor(descriptor, file);
+  assertWithinLimit(file, Buffer.byteLength(text));
+  await withIo(`write ${file}`, async () => {
+    await mkdir(dir, { recursive: true });
+    const staged = join(dir, `.${DESCRIPTOR_FILE}.${randomUUID()}.tmp`);
+    try {
+      await writeFile(staged, text, { flag: "wx", flush: true });
+      await (overwrite ? rename(staged, file) : publishIfAbsent(staged, file));
+    } finally {
+      await rm(staged, { force: true });
+    }
+  });
+}
+
+/** A hard link fails if its target exists, so of two racing writers one is refused; a rename would let both win. */
+async function publishIfAbsent(staged: string, file: string): Promise<void> {
+  try {
+    await link(staged, file);
+  } catch (error) {
+    if (hasErrno(error, "EEXIST") || (await entryAt(file))) {
+      throw new DatapackageError("TARGET_EXISTS", `${file} already exists. Set overwrite to replace it.`);
+    }
+    // FAT and some network file systems have no hard links.
+    await rename(staged, file);
+  }
+}
+
+function assertWithinLimit(file: string, bytes: number): void {
+  if (bytes <= MAX_DESCRIPTOR_BYTES) return;
+  throw new DatapackageError(
+    "UNSUPPORTED",
+    `${file} has ${bytes} bytes, and a descriptor may have ${MAX_DESCRIPTOR_BYTES / 2 ** 20} MiB. ` +
+      "Store large annotations and labels as resources.",
+  );
+}
+
+function decodeUtf8(bytes: Uint8Array, file: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new DatapackageError("INVALID_INPUT", `${file} is not UTF-8 text. Save it as UTF-8.`, { cause });
+  }
+}

@@ -1,0 +1,68 @@
+import { createRequire } from "node:module";
+import type { ErrorObject, ValidateFunction } from "ajv";
+import { isObject } from "../descriptor/normalise.js";
+import { type Problem, quote } from "../errors.js";
+import { DESCRIPTOR_PROFILE } from "./profile.js";
+
+let validator: ValidateFunction | undefined;
+
+/** ajv is loaded and the profile compiled on first use, so that importing this package costs neither. */
+function compileProfile(): ValidateFunction {
+  const require = createRequire(import.meta.url);
+  const { Ajv }: typeof import("ajv") = require("ajv");
+  const {
+    fullFormats,
+  }: typeof import("ajv-formats/dist/formats.js") = require("ajv-formats/dist/formats.js");
+  return new Ajv({
+    allErrors: true,
+    verbose: true,
+    formats: fullFormats,
+    strictTypes: false,
+    strictTuples: false,
+    meta: false,
+    validateSchema: false,
+    code: { optimize: false },
+  }).compile(DESCRIPTOR_PROFILE);
+}
+
+/** Where a normalised descriptor departs from the profile. */
+export function profileProblems(descriptor: unknown): Problem[] {
+  validator ??= compileProfile();
+  if (validator(descriptor)) return [];
+  const errors = validator.errors ?? [];
+  // The errors point into the descriptor, which the validator would otherwise keep alive.
+  validator.errors = null;
+  return errors
+    .filter((error) => error.keyword !== "if")
+    .map((error) => ({ ...locate(error, descriptor), message: explain(error) }));
+}
+
+function locate(error: ErrorObject, descriptor: unknown): Omit<Problem, "message"> {
+  const steps = error.instancePath.split("/").slice(1);
+  if (error.keyword === "required") steps.push(error.params.missingProperty);
+  if (steps[0] === "resources" && steps.length > 2) {
+    const resource = (descriptor as { resources: unknown[] }).resources[Number(steps[1])];
+    if (isObject(resource) && typeof resource.name === "string") {
+      return { resource: resource.name, property: propertyPath(steps.slice(2)) };
+    }
+  }
+  return { property: propertyPath(steps) };
+}
+
+function propertyPath(steps: string[]): string {
+  return steps
+    .map((step) => (/^\d+$/.test(step) ? `[${step}]` : `.${step}`))
+    .join("")
+    .replace(/^\./, "");
+}
+
+function explain({ keyword, params, parentSchema, data, message }: ErrorObject): string {
+  if (keyword === "required") return "is missing";
+  if (keyword === "minItems" || keyword === "minProperties") return "must not be empty";
+  const found = `but is ${Array.isArray(data) ? "an array" : isObject(data) ? "an object" : quote(data)}`;
+  if (parentSchema?.description) return `must be ${parentSchema.description}, ${found}`;
+  if (keyword === "enum") return `must be one of ${params.allowedValues.join(", ")}, ${found}`;
+  if (keyword === "type") return `must be of type ${[params.type].flat().join(" or ")}, ${found}`;
+  if (keyword === "uniqueItems") return "must not hold the same value twice";
+  return `${message}, ${found}`;
+}
