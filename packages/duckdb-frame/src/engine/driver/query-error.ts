@@ -1,0 +1,18 @@
+import { DuckomicsError } from "../errors.js";
+
+/** Words an error from DuckDB as one of ours. */
+export function queryError(error: unknown): DuckomicsError {
+  if (error instanceof DuckomicsError) return error;
+  // The excerpt of the statement is left out, here and as a cause: it is generated SQL, and may hold a credential.
+  const message = String((error as Error).message ?? error)
+    .replace(/^Failed to extract statements: /, "")
+    .replace(/\n+LINE \d+:[\s\S]*$/, "")
+    .trim();
+  if (message.startsWith("Out of Memory")) {
+    return new DuckomicsError("LIMIT_EXCEEDED", message.split("\n")[0], {
+      remedy: "Raise memoryLimit, or use fewer threads.",
+    });
+  }
+  if (/^(IO|HTTP) Error/.test(message)) return new DuckomicsError("IO", message);
+  return new DuckomicsError("QUERY_FAILED", message);
+}

@@ -1,0 +1,76 @@
+/** What went wrong, for programs to branch on. docs/engine.md says when each occurs. */
+export type ErrorCode =
+  | "INVALID_ARGUMENT"
+  | "INVALID_INPUT"
+  | "NOT_FOUND"
+  | "TARGET_EXISTS"
+  | "INCOMPLETE"
+  | "STALE_SOURCE"
+  | "LIMIT_EXCEEDED"
+  | "UNSUPPORTED"
+  | "FALLBACK_REFUSED"
+  | "QUERY_FAILED"
+  | "IO";
+
+export interface ErrorDetails {
+  file?: string;
+  /** 1-based, as an editor shows it. */
+  line?: number;
+  column?: string | number;
+  /** What the user can do about it. */
+  remedy?: string;
+  cause?: unknown;
+}
+
+/** An expected failure. Its message reads "place: problem remedy". */
+export class DuckomicsError extends Error {
+  override readonly name = "DuckomicsError";
+  readonly code: ErrorCode;
+  readonly file?: string;
+  readonly line?: number;
+  readonly column?: string | number;
+
+  constructor(code: ErrorCode, problem: string, details: ErrorDetails = {}) {
+    const { file, line, column, remedy, cause } = details;
+    const place = [
+      file,
+      line === undefined ? undefined : `line ${line}`,
+      column === undefined ? undefined : `column ${JSON.stringify(column)}`,
+    ].filter((part) => part !== undefined);
+    const prefix = place.length > 0 ? `${place.join(", ")}: ` : "";
+    super(`${prefix}${problem}${remedy ? ` ${remedy}` : ""}`, cause === undefined ? undefined : { cause });
+    this.code = code;
+    this.file = file;
+    this.line = line;
+    this.column = column;
+  }
+}
+
+/** The `code` of a Node system error, such as `ENOENT`. */
+export function systemCode(error: unknown): string | undefined {
+  return error instanceof Error && "syscall" in error ? (error as NodeJS.ErrnoException).code : undefined;
+}
+
+/** Words a file system error as one of ours. Any other error is returned as it is. */
+export function fileError(error: unknown, file: string): unknown {
+  const details = { file, cause: error };
+  switch (systemCode(error)) {
+    case undefined:
+      return error;
+    case "ENOENT":
+      return new DuckomicsError("NOT_FOUND", "there is no such file or folder.", details);
+    case "EISDIR":
+      return new DuckomicsError("INVALID_INPUT", "this is a folder, and a file is needed.", details);
+    case "ENOSPC":
+      return new DuckomicsError("IO", "the disk is full. Free some space and try again.", details);
+    default:
+      return new DuckomicsError("IO", `${(error as Error).message}.`, details);
+  }
+}
+
+/** Quotes names for a message, and cuts a long list short. */
+export function listNames(names: readonly string[], most = 8): string {
+  const shown = names.slice(0, most).map((name) => JSON.stringify(name));
+  if (names.length > most) shown.push(`and ${names.length - most} more`);
+  return shown.join(", ") || "(none)";
+}

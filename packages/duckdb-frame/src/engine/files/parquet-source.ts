@@ -1,0 +1,126 @@
+import { statSync } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import type { NamedType } from "../columns/data-type.js";
+import { toFloat64 } from "../columns/to-typed-array.js";
+import { DuckomicsError, fileError } from "../errors.js";
+import { defaultSession, type OpenOptions } from "../session/session.js";
+import { deferred, id, joinSql, literal, type Sql, sql } from "../sql/nodes.js";
+import { recoverOutput } from "./atomic-output.js";
+
+/** Parquet files as they were when they were opened. */
+export interface ParquetSource {
+  readonly files: readonly string[];
+  /** Over all the files: where their types differ, the widest. */
+  readonly fields: readonly NamedType[];
+  readonly rowCounts: readonly number[];
+  readonly rowCount: number;
+  /** The rows of all the files, for use after FROM. A query on it fails if a file has been replaced. */
+  readonly scan: Sql;
+  /** Like `scan`, over some of the files, or with more of `read_parquet`'s named arguments. */
+  scanWith(options: { files?: readonly string[]; arguments?: Readonly<Record<string, Sql>> }): Sql;
+}
+
+/** A path that DuckDB takes literally, although it reads every path as a pattern. */
+export function literalPath(path: string): string {
+  return resolve(path).replace(/[*?[]/g, "[$&]");
+}
+
+const byNumbersInNames = new Intl.Collator("en", { numeric: true }).compare;
+
+/** The file itself, or the Parquet files below a folder with `part-2` before `part-10`. */
+export async function listParquetFiles(path: string): Promise<string[]> {
+  await recoverOutput(path);
+  const root = resolve(path);
+  const found = await stat(root).catch((error) => Promise.reject(fileError(error, path)));
+  if (!found.isDirectory()) return [root];
+  const names = await readdir(root, { recursive: true });
+  if (names.some((name) => /(^|[\\/])_INCOMPLETE$/.test(name))) {
+    throw new DuckomicsError("INCOMPLETE", "its _INCOMPLETE file marks a write that never finished.", {
+      file: path,
+      remedy: "Write it again.",
+    });
+  }
+  // Hidden files, and Spark's work in progress, are not data.
+  const candidates = names.filter(
+    (name) => /\.(parquet|pq)$/i.test(name) && !/(^|[\\/])(\.|_temporary)/.test(name),
+  );
+  const files = candidates
+    .sort(byNumbersInNames)
+    .map((name) => join(root, name))
+    .filter((file) => !statSync(file, { throwIfNoEntry: false })?.isDirectory());
+  if (files.length === 0) throw new DuckomicsError("NOT_FOUND", "it holds no Parquet files.", { file: path });
+  return files;
+}
+
+/** Opens a file, a folder or a list of files. Only their footers are read. */
+export async function openParquet(
+  path: string | readonly string[],
+  options: OpenOptions = {},
+): Promise<ParquetSource> {
+  const files = typeof path === "string" ? await listParquetFiles(path) : path.map((file) => resolve(file));
+  const unchanged = guardFiles(files);
+  const scanWith: ParquetSource["scanWith"] = (scan) => {
+    const paths = (scan.files ?? files).map(literalPath);
+    // By name, or DuckDB would cast every file to the types of the first, and round what does not fit.
+    const named = {
+      hive_partitioning: sql`false`,
+      union_by_name: literal(paths.length > 1),
+      ...scan.arguments,
+    };
+    const settings = Object.entries(named).map(([name, value]) => sql`${id(name)} = ${value}`);
+    return sql`${unchanged}read_parquet(${paths}, ${joinSql(settings)})`;
+  };
+  const scan = scanWith({});
+
+  return (options.session ?? defaultSession()).execute(
+    async (execution) => {
+      try {
+        const fields = await execution.describe(sql`FROM ${scan}`);
+        const counts = await execution.query(sql`
+          SELECT num_rows FROM parquet_file_metadata(${files.map(literalPath)})
+          JOIN unnest(${files}) WITH ORDINALITY AS files(file_name, place) USING (file_name) ORDER BY place`);
+        const rowCounts = [...toFloat64(counts.columns[0])];
+        return { files, fields, rowCounts, rowCount: rowCounts.reduce((a, b) => a + b, 0), scan, scanWith };
+      } catch (error) {
+        if (!(error instanceof DuckomicsError) || !["QUERY_FAILED", "IO"].includes(error.code)) throw error;
+        throw new DuckomicsError("INVALID_INPUT", `it cannot be read as Parquet (${error.message}).`, {
+          file: files.length === 1 ? files[0] : dirname(files[0]),
+          remedy: "It may be damaged or cut short: copy or write it again.",
+        });
+      }
+    },
+    { signal: options.signal },
+  );
+}
+
+/** Empty SQL that makes any query it is part of fail once one of the files is changed, replaced or gone. */
+export function guardFiles(files: readonly string[]): Sql {
+  const stamps = files.map((file) => {
+    const stamp = stampOf(file);
+    if (stamp === undefined) throw new DuckomicsError("NOT_FOUND", "there is no such file.", { file });
+    return stamp;
+  });
+  return deferred(async (execution) => {
+    execution.guard((depth) => {
+      // A folder is swapped whole, so its first file speaks for it.
+      const checked = depth === "quick" ? files.slice(0, 1) : files;
+      const file = checked.find((candidate, i) => stampOf(candidate) !== stamps[i]);
+      if (file === undefined) return;
+      throw new DuckomicsError("STALE_SOURCE", "it was changed or removed after it was opened.", {
+        file,
+        remedy: "Open it again.",
+      });
+    });
+    return sql``;
+  });
+}
+
+function stampOf(file: string): string | undefined {
+  try {
+    const found = statSync(file, { bigint: true, throwIfNoEntry: false });
+    return found && `${found.ino}:${found.size}:${found.mtimeNs}`;
+  } catch (error) {
+    throw fileError(error, file);
+  }
+}

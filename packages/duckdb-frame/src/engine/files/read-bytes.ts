@@ -1,0 +1,70 @@
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { pipeline } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { DuckomicsError, fileError } from "../errors.js";
+import type { RunOptions } from "../progress.js";
+
+const CHUNK_BYTES = 1 << 20;
+const NEWLINE = 0x0a;
+/** The longest line that `readLineBlocks` accepts. */
+export const MOST_LINE_BYTES: number = 256 * 2 ** 20;
+
+/** A file's bytes, inflated if it is gzip, whatever its name. It may be a pipe. */
+export async function* readBytes(file: string, options: RunOptions = {}): AsyncGenerator<Buffer> {
+  const source = createReadStream(file, { highWaterMark: CHUNK_BYTES });
+  try {
+    const chunks: AsyncIterableIterator<Buffer> = source[Symbol.asyncIterator]();
+    const head: Buffer | undefined = (await chunks.next()).value;
+    if (!head) return;
+    const { size } = await stat(file);
+    const whole = (async function* (): AsyncGenerator<Buffer> {
+      yield head;
+      yield* chunks;
+    })();
+    const isGzip = head[0] === 0x1f && head[1] === 0x8b;
+    // A failure anywhere in the pipeline surfaces where its last stream is read.
+    const bytes = isGzip ? pipeline(whole, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined) : whole;
+    for await (const chunk of bytes) {
+      options.signal?.throwIfAborted();
+      options.onProgress?.({
+        stage: `Reading ${file}`,
+        fraction: size > 0 ? source.bytesRead / size : undefined,
+      });
+      yield chunk;
+    }
+  } catch (cause) {
+    if (!String((cause as NodeJS.ErrnoException)?.code).startsWith("Z_")) throw fileError(cause, file);
+    throw new DuckomicsError(
+      "INVALID_INPUT",
+      `its gzip data is cut short or damaged (${(cause as Error).message}).`,
+      {
+        file,
+        remedy: "Copy or download it again.",
+        cause,
+      },
+    );
+  } finally {
+    source.destroy();
+  }
+}
+
+/** Like `readBytes`, in blocks of whole lines, for byte-level parsers. Every block ends in a line feed. */
+export async function* readLineBlocks(file: string, options: RunOptions = {}): AsyncGenerator<Buffer> {
+  let partial: Buffer[] = [];
+  let partialBytes = 0;
+  for await (const chunk of readBytes(file, options)) {
+    const end = chunk.lastIndexOf(NEWLINE) + 1;
+    if (end > 0) {
+      yield Buffer.concat([...partial, chunk.subarray(0, end)]);
+      partial = [];
+      partialBytes = 0;
+    }
+    partial.push(chunk.subarray(end));
+    partialBytes += chunk.length - end;
+    if (partialBytes > MOST_LINE_BYTES) {
+      throw new DuckomicsError("LIMIT_EXCEEDED", "it has a line of more than 256 MiB.", { file });
+    }
+  }
+  if (partialBytes > 0) yield Buffer.concat([...partial, Buffer.of(NEWLINE)]);
+}

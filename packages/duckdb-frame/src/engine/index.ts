@@ -1,0 +1,26 @@
+/**
+ * The base of the other duckomics packages, and of yours: sessions, SQL nodes, columns, files and errors.
+ *
+ * @module
+ */
+export * from "./columns/column.js";
+export * from "./columns/data-type.js";
+export * from "./columns/from-values.js";
+export * from "./columns/infer-type.js";
+export * from "./columns/numbers.js";
+export * from "./columns/to-typed-array.js";
+export { toRows, toValues } from "./columns/to-values.js";
+export * from "./errors.js";
+export * from "./files/atomic-output.js";
+export * from "./files/parquet-source.js";
+export * from "./files/parquet-writer.js";
+export * from "./files/read-bytes.js";
+export * from "./plan/relation.js";
+export * from "./plan/selection.js";
+export * from "./progress.js";
+export * from "./session/execution.js";
+export * from "./session/memory-table.js";
+export * from "./session/session.js";
+export { formatBytes, type SessionOptions, type SessionSettings } from "./session/settings.js";
+export * from "./sql/names.js";
+export * from "./sql/nodes.js";

@@ -1,0 +1,137 @@
+import { type Batch, fieldsOfBatch } from "../columns/column.js";
+import type { NamedType } from "../columns/data-type.js";
+import { fromTypedArray } from "../columns/from-values.js";
+import { DuckomicsError, listNames } from "../errors.js";
+import type { ParquetSource } from "../files/parquet-source.js";
+import { memoryTable } from "../session/memory-table.js";
+import { freshName, sqlNames } from "../sql/names.js";
+import { id, joinSql, type Sql, sql } from "../sql/nodes.js";
+import type { Selection } from "./selection.js";
+
+export interface Field extends NamedType {
+  /** Its name in SQL, which differs from `name` only where DuckDB could not tell two names apart. */
+  readonly column: string;
+}
+
+export interface SortKey {
+  readonly column: string;
+  readonly descending?: boolean;
+}
+
+/** A table in SQL with a defined row order: the form in which packages hand tables to each other. */
+export interface Relation {
+  /** A SELECT with the columns of `fields` and `order`. It may have others. */
+  readonly query: Sql;
+  readonly fields: readonly Field[];
+  /** Keys that together put the rows in one order, with missing values last. */
+  readonly order: readonly SortKey[];
+  /** Whether `query` already gives its rows in that order, so that no sort is needed. */
+  readonly sorted?: boolean;
+  /** Whether `order` is one BIGINT column that holds each row's 0-based position. */
+  readonly positioned?: boolean;
+  /** Where it is known without reading data. */
+  readonly rowCount?: number;
+}
+
+export function toFields(named: readonly NamedType[]): Field[] {
+  const columns = sqlNames(named.map((field) => field.name));
+  return named.map(({ name, type }, i) => ({ name, type, column: columns[i] }));
+}
+
+export function fieldNamed<F extends NamedType>(fields: readonly F[], name: string): F {
+  const field = fields.find((candidate) => candidate.name === name);
+  if (field) return field;
+  throw new DuckomicsError("INVALID_ARGUMENT", `There is no column ${JSON.stringify(name)}.`, {
+    remedy: `The columns are ${listNames(
+      fields.map((candidate) => candidate.name),
+      20,
+    )}.`,
+  });
+}
+
+/** The fields' SQL names, for a SELECT list. */
+export function columnsOf(fields: readonly { readonly column: string }[]): Sql[] {
+  return fields.map((field) => id(field.column));
+}
+
+function positionColumn(fields: readonly Field[]): string {
+  return freshName(
+    "__row__",
+    fields.map((field) => field.column),
+  );
+}
+
+/** A relation over `from` whose rows have the given expression as their 0-based position. */
+function numbered(from: Sql, fields: readonly Field[], position: Sql, facts: Partial<Relation>): Relation {
+  const column = positionColumn(fields);
+  const query = sql`SELECT ${joinSql([...columnsOf(fields), sql`${position} AS ${id(column)}`])} FROM ${from}`;
+  return { query, fields, order: [{ column }], positioned: true, ...facts };
+}
+
+/** The rows of a batch in memory. */
+export function batchRelation(batch: Batch): Relation {
+  const fields = toFields(fieldsOfBatch(batch));
+  const facts = { sorted: true, rowCount: batch.length };
+  if (fields.length === 0) return numbered(sql`range(${batch.length})`, fields, sql`range`, facts);
+  // Stored under plain names, since a column called rowid would hide the table's own.
+  const stored = fields.map((_, i) => `c${i}`);
+  const renamed = fields.map((field, i) => sql`${id(stored[i])} AS ${id(field.column)}`);
+  const column = positionColumn(fields);
+  const query = sql`SELECT ${joinSql(renamed)}, memory_rows.rowid AS ${id(column)}
+    FROM ${memoryTable({ ...batch, names: stored })} AS memory_rows`;
+  return { query, fields, order: [{ column }], positioned: true, ...facts };
+}
+
+/** The rows of Parquet files, file after file. */
+export function parquetRelation(source: ParquetSource): Relation {
+  const fields = toFields(source.fields);
+  const starts = [0];
+  for (const count of source.rowCounts.slice(0, -1)) starts.push(starts[starts.length - 1] + count);
+  // Stored columns of these names hide DuckDB's own.
+  const hidden = fields.some((field) => /^file_(row_number|index)$/i.test(field.column));
+  const fileStart = starts.length > 1 ? sql`${starts}[file_index::BIGINT + 1] + ` : sql``;
+  const position = hidden ? sql`row_number() OVER () - 1` : sql`${fileStart}file_row_number`;
+  return numbered(source.scan, fields, position, { sorted: true, rowCount: source.rowCount });
+}
+
+/** An ORDER BY clause for the keys, or nothing when there are none. */
+export function orderBy(order: readonly SortKey[]): Sql {
+  const keys = order.map((key) => (key.descending ? sql`${id(key.column)} DESC` : id(key.column)));
+  return keys.length === 0 ? sql`` : sql`ORDER BY ${joinSql(keys)}`;
+}
+
+/** A query of the relation's rows in their order. By default it has the fields, under their SQL names. */
+export function orderedQuery(relation: Relation, select: readonly Sql[] = columnsOf(relation.fields)): Sql {
+  // The keys are qualified, so that they do not mean an output column of the same name.
+  const keys = relation.order.map(
+    (key) => sql`ordered.${id(key.column)}${key.descending ? sql` DESC` : sql``}`,
+  );
+  const sort = relation.sorted || keys.length === 0 ? sql`` : sql` ORDER BY ${joinSql(keys)}`;
+  return sql`SELECT ${joinSql(select.length > 0 ? select : [null])} FROM (${relation.query}) AS ordered${sort}`;
+}
+
+/** The same rows, with their 0-based position in the column `order[0].column`. */
+export function withPositions(relation: Relation): Relation {
+  if (relation.positioned) return relation;
+  const { query, fields, order, sorted, rowCount } = relation;
+  const position = sql`row_number() OVER (${sorted ? sql`` : orderBy(order)}) - 1`;
+  return numbered(sql`(${query})`, fields, position, { sorted, rowCount });
+}
+
+/** The chosen rows, in the order chosen. */
+export function selectRows(relation: Relation, selection: Selection): Relation {
+  if (selection.isAll) return relation;
+  const { query, fields, order, sorted } = withPositions(relation);
+  const position = sql`source.${id(order[0].column)}`;
+  const { start, length: rowCount, positions } = selection;
+  if (!positions) {
+    const run = sql`(${query}) AS source WHERE ${position} >= ${start} AND ${position} < ${start + rowCount}`;
+    return numbered(run, fields, sql`${position} - ${start}`, { sorted, rowCount });
+  }
+  const [from, to] = sqlNames([...fields.map((field) => field.column), "__from__", "__to__"]).slice(-2);
+  const chosen = memoryTable({ length: rowCount, names: ["position"], columns: [fromTypedArray(positions)] });
+  const joined = sql`(${query}) AS source
+    JOIN (SELECT position::BIGINT AS ${id(from)}, rowid AS ${id(to)} FROM ${chosen}) AS chosen
+    ON ${position} = chosen.${id(from)}`;
+  return numbered(joined, fields, sql`chosen.${id(to)}`, { rowCount });
+}

@@ -1,0 +1,37 @@
+export interface Progress {
+  /** What is being done, in words for a person. */
+  readonly stage: string;
+  /** How much of the stage is done, from 0 to 1, where that is known. */
+  readonly fraction?: number;
+}
+
+/** What all long work accepts. */
+export interface RunOptions {
+  /** Stops the work, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** Receives each warning. Without it, warnings go to `process.emitWarning`. */
+  onWarning?: (message: string) => void;
+}
+
+/** Options for one step of a larger job: its progress is reported as the span `from`..`to` of `stage`. */
+export function asStage<Options extends RunOptions>(
+  options: Options,
+  stage: string,
+  from = 0,
+  to = 1,
+): Options {
+  const { onProgress } = options;
+  if (!onProgress) return options;
+  onProgress({ stage, fraction: from });
+  return {
+    ...options,
+    onProgress: ({ fraction }: Progress): void =>
+      onProgress({ stage, fraction: fraction === undefined ? undefined : from + fraction * (to - from) }),
+  };
+}
+
+export function warn(options: RunOptions, message: string): void {
+  if (options.onWarning) options.onWarning(message);
+  else process.emitWarning(message, "DuckomicsWarning");
+}

@@ -1,0 +1,219 @@
+import { type Batch, concatBatches, fieldsOfBatch } from "../columns/column.js";
+import type { NamedType } from "../columns/data-type.js";
+import type { Connection } from "../driver/connection.js";
+import { DuckomicsError } from "../errors.js";
+import type { RunOptions } from "../progress.js";
+import { compile } from "../sql/compile.js";
+import { id, joinSql, type Sql, sql, typeName } from "../sql/nodes.js";
+import type { Session } from "./session.js";
+import { watch } from "./watch.js";
+
+export interface StreamOptions {
+  /** About how many rows a batch has, in steps of 2,048. */
+  batchRows?: number;
+}
+
+/** A table in the session's own database, which spills to its temporary folder. */
+export interface StagedTable {
+  readonly name: Sql;
+  /** Adds rows, whose columns must have the table's types. The table keeps their order. */
+  append(batch: Batch): Promise<void>;
+  drop(): Promise<void>;
+}
+
+/** Throws if a source changed. The quick form runs before every batch, so it may only sample. */
+export type SourceCheck = (depth: "quick" | "thorough") => void;
+
+const BATCH_ROWS = 65_536;
+let tablesCreated = 0;
+
+/**
+ * One piece of work on a session: the statements behind one result, and what they need while they run.
+ * Each statement has a connection of its own, so they may overlap, except inside `transaction`.
+ */
+export class Execution {
+  readonly session: Session;
+  readonly options: RunOptions;
+  readonly #connect: () => Promise<Connection>;
+  readonly #results = new Map<object, Promise<unknown>>();
+  readonly #checks: SourceCheck[] = [];
+  readonly #cleanups: (() => unknown)[] = [];
+  #pinned?: Connection;
+
+  /** Made by `Session.execute` and `Session.begin`. */
+  constructor(session: Session, connect: () => Promise<Connection>, options: RunOptions) {
+    this.session = session;
+    this.#connect = connect;
+    this.options = options;
+  }
+
+  /** Does the work the first time that this execution meets `key`, and gives that result ever after. */
+  once<T>(key: object, work: () => Promise<T>): Promise<T> {
+    if (!this.#results.has(key)) this.#results.set(key, work());
+    return this.#results.get(key) as Promise<T>;
+  }
+
+  /** Runs the check now, and again before any result is handed over. */
+  guard(check: SourceCheck): void {
+    check("thorough");
+    this.#checks.push(check);
+  }
+
+  onClose(cleanup: () => unknown): void {
+    this.#cleanups.push(cleanup);
+  }
+
+  compile(statement: Sql): Promise<string> {
+    return compile(statement, (node) => this.once(node, () => node.resolve(this)));
+  }
+
+  async run(statement: Sql, options: RunOptions = this.options): Promise<void> {
+    const text = await this.compile(statement);
+    await this.#use((connection) => connection.run(text), options);
+  }
+
+  /** The columns that a query would give, without running it. */
+  async describe(query: Sql): Promise<NamedType[]> {
+    const text = await this.compile(query);
+    return this.#use((connection) => connection.describe(text), {});
+  }
+
+  /** The whole result. */
+  async query(query: Sql, options: RunOptions = this.options): Promise<Batch> {
+    const text = await this.compile(query);
+    return this.#use(async (connection) => {
+      const chunks: Batch[] = [];
+      for await (const chunk of connection.chunks(text, options.signal)) chunks.push(chunk);
+      return concatBatches(chunks);
+    }, options);
+  }
+
+  /** The result in order and in bounded memory. An empty result is one empty batch, which has its types. */
+  async *stream(query: Sql, overrides: RunOptions & StreamOptions = {}): AsyncGenerator<Batch> {
+    const { batchRows = BATCH_ROWS, ...options } = { ...this.options, ...overrides };
+    const text = await this.compile(query);
+    const { connection, release } = await this.#acquire(options);
+    try {
+      let chunks: Batch[] = [];
+      let rows = 0;
+      for await (const chunk of connection.chunks(text, options.signal)) {
+        chunks.push(chunk);
+        rows += chunk.length;
+        if (rows < batchRows) continue;
+        this.#verify("quick", options);
+        yield concatBatches(chunks);
+        chunks = [];
+        rows = 0;
+      }
+      this.#verify("thorough", options);
+      if (chunks.length > 0) yield concatBatches(chunks);
+    } catch (error) {
+      this.#verify("thorough", options);
+      throw error;
+    } finally {
+      release();
+    }
+  }
+
+  /** Creates an empty table, with names that differ by more than case. The caller must drop it. */
+  async createTable(fields: readonly NamedType[]): Promise<StagedTable> {
+    const table = `staged_${++tablesCreated}`;
+    const name = id("memory", "main", table);
+    const definitions = fields.map((field) => sql`${id(field.name)} ${typeName(field.type)}`);
+    const types = await this.compile(joinSql(fields.map((field) => typeName(field.type))));
+    await this.session.run(sql`CREATE TABLE ${name} (${joinSql(definitions)})`);
+    return {
+      name,
+      append: async (batch) => {
+        const given = await this.compile(joinSql(batch.columns.map((column) => typeName(column.type))));
+        if (given !== types) {
+          throw new DuckomicsError(
+            "INVALID_ARGUMENT",
+            `A batch has the types ${given}, and its table ${types}.`,
+          );
+        }
+        this.options.signal?.throwIfAborted();
+        const connection = await this.#connect();
+        await connection.append(table, batch).finally(() => connection.close());
+      },
+      drop: dropper(this.session, name),
+    };
+  }
+
+  /** Loads one batch, or one or more with the same columns, into a table that lasts for this execution. */
+  async stage(source: Batch | Iterable<Batch> | AsyncIterable<Batch>): Promise<Sql> {
+    let table: StagedTable | undefined;
+    for await (const batch of "columns" in source ? [source] : source) {
+      if (!table) {
+        table = await this.createTable(fieldsOfBatch(batch));
+        this.onClose(table.drop);
+      }
+      await table.append(batch);
+    }
+    if (!table)
+      throw new DuckomicsError("INVALID_ARGUMENT", "There is no batch to take the column types from.");
+    return table.name;
+  }
+
+  /** Keeps a query's result, in its order, in a table that lasts for this execution. */
+  async materialize(query: Sql, options: RunOptions = this.options): Promise<Sql> {
+    const name = id("memory", "main", `staged_${++tablesCreated}`);
+    this.onClose(dropper(this.session, name));
+    await this.run(sql`CREATE TABLE ${name} AS ${query}`, options);
+    return name;
+  }
+
+  /** Runs the work's statements, one after another, as a transaction. Stage what they need beforehand. */
+  async transaction<T>(work: () => Promise<T>): Promise<T> {
+    const connection = await this.#connect();
+    this.#pinned = connection;
+    try {
+      await connection.run("BEGIN");
+      const result = await work();
+      this.#verify("thorough", this.options);
+      await connection.run("COMMIT");
+      return result;
+    } finally {
+      this.#pinned = undefined;
+      // Closing rolls back what was not committed.
+      connection.close();
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const cleanup of this.#cleanups.splice(0).reverse()) await cleanup();
+  }
+
+  async #acquire(options: RunOptions): Promise<{ connection: Connection; release: () => void }> {
+    options.signal?.throwIfAborted();
+    const pinned = this.#pinned;
+    const connection = pinned ?? (await this.#connect());
+    const unwatch = await watch(connection, options);
+    const release = (): void => {
+      unwatch();
+      if (!pinned) connection.close();
+    };
+    return { connection, release };
+  }
+
+  async #use<T>(work: (connection: Connection) => Promise<T>, options: RunOptions): Promise<T> {
+    const { connection, release } = await this.#acquire(options);
+    try {
+      return await work(connection);
+    } finally {
+      release();
+      // After a failure too: an abort or a replaced file is the cause to report.
+      this.#verify("thorough", options);
+    }
+  }
+
+  #verify(depth: "quick" | "thorough", { signal }: RunOptions): void {
+    signal?.throwIfAborted();
+    for (const check of this.#checks) check(depth);
+  }
+}
+
+/** Holds nothing but the session and the name, and does not fail: a closed session has no tables left. */
+function dropper(session: Session, name: Sql): () => Promise<void> {
+  return () => session.run(sql`DROP TABLE IF EXISTS ${name}`).catch(() => undefined);
+}

@@ -1,0 +1,161 @@
+import { join } from "node:path";
+import type { Batch } from "../columns/column.js";
+import type { Connection } from "../driver/connection.js";
+import { Database } from "../driver/database.js";
+import { DuckomicsError } from "../errors.js";
+import type { RunOptions } from "../progress.js";
+import { compile } from "../sql/compile.js";
+import { id, type Sql, sql } from "../sql/nodes.js";
+import { Execution, type StreamOptions } from "./execution.js";
+import { applyOptions, defaultSettings, type SessionOptions, type SessionSettings } from "./settings.js";
+import { createTempFolder, removeTempFolder } from "./temp-folder.js";
+
+/** What every opener accepts. */
+export interface OpenOptions extends RunOptions {
+  /** By default, the one that `configure` sets up. */
+  session?: Session;
+}
+
+/**
+ * One DuckDB instance, with its threads, memory limit and temporary folder. It opens on first use, runs
+ * any number of queries at once, and never keeps the process alive.
+ */
+export class Session {
+  #settings: SessionSettings;
+  #database?: Promise<Database>;
+  #applied?: { settings: SessionSettings; done: Promise<void> };
+  #tempFolder?: string;
+  #tempPaths = 0;
+  #closed = false;
+
+  constructor(options: SessionOptions = {}) {
+    this.#settings = applyOptions(defaultSettings(), options);
+  }
+
+  get settings(): SessionSettings {
+    return this.#settings;
+  }
+
+  /** Changes settings for all work that starts from now on. Open objects stay valid. */
+  configure(options: SessionOptions): void {
+    const settings = applyOptions(this.#settings, options);
+    if (this.#tempFolder && settings.tempDirectory !== this.#settings.tempDirectory) {
+      throw new DuckomicsError(
+        "INVALID_ARGUMENT",
+        "tempDirectory cannot change once the session is in use.",
+        {
+          remedy: "Set it before the first query, or make a new Session.",
+        },
+      );
+    }
+    this.#settings = settings;
+  }
+
+  /** Starts an execution that the caller must `close`. `execute` does both. */
+  begin(options: RunOptions = {}): Execution {
+    return new Execution(this, () => this.#connect(), options);
+  }
+
+  /** Runs several statements that share staged tables and checks of their sources. */
+  async execute<T>(work: (execution: Execution) => Promise<T>, options: RunOptions = {}): Promise<T> {
+    const execution = this.begin(options);
+    try {
+      options.signal?.throwIfAborted();
+      return await work(execution);
+    } finally {
+      await execution.close();
+    }
+  }
+
+  run(statement: Sql, options?: RunOptions): Promise<void> {
+    return this.execute((execution) => execution.run(statement), options);
+  }
+
+  query(query: Sql, options?: RunOptions): Promise<Batch> {
+    return this.execute((execution) => execution.query(query), options);
+  }
+
+  async *stream(query: Sql, options: RunOptions & StreamOptions = {}): AsyncGenerator<Batch> {
+    const execution = this.begin(options);
+    try {
+      yield* execution.stream(query, options);
+    } finally {
+      await execution.close();
+    }
+  }
+
+  /** A new path in the session's private folder, which goes when the session closes. */
+  tempPath(suffix = ""): string {
+    this.#tempFolder ??= createTempFolder(this.#settings.tempDirectory);
+    return join(this.#tempFolder, `${this.#tempPaths++}${suffix}`);
+  }
+
+  /** Loads an official DuckDB extension: from `extensionDirectory` if that is set, and else installing it. */
+  async loadExtension(name: string): Promise<void> {
+    const { extensionDirectory } = this.#settings;
+    try {
+      if (extensionDirectory === undefined) await this.run(sql`INSTALL ${id(name)}`);
+      await this.run(sql`LOAD ${id(name)}`);
+    } catch (cause) {
+      const problem = `DuckDB's ${name} extension is not available (${(cause as Error).message.split("\n")[0]}).`;
+      throw new DuckomicsError("UNSUPPORTED", problem, {
+        remedy: "Allow its download, or point DUCKOMICS_EXTENSION_DIRECTORY at a folder that holds it.",
+        cause,
+      });
+    }
+  }
+
+  /** Frees the session's memory and temporary files. Objects opened on it stop working. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    const database = await this.#database?.catch(() => undefined);
+    this.#database = undefined;
+    database?.close();
+    if (this.#tempFolder) removeTempFolder(this.#tempFolder);
+  }
+
+  async #connect(): Promise<Connection> {
+    if (this.#closed) throw new DuckomicsError("INVALID_ARGUMENT", "The session is closed.");
+    this.#database ??= Database.open({
+      threads: String(this.#settings.threads),
+      temp_directory: this.tempPath("-spill"),
+      // Grouping by a gene or a cell then indexes an array, which halves the time of a grouped sum.
+      perfect_ht_threshold: "20",
+      // The system already caches local files, and a second copy would fill the memory limit.
+      enable_external_file_cache: "false",
+      autoinstall_known_extensions: "false",
+    });
+    const connection = await (await this.#database).connect();
+    if (this.#applied?.settings !== this.#settings) {
+      this.#applied = { settings: this.#settings, done: apply(connection, this.#settings) };
+    }
+    await this.#applied.done;
+    return connection;
+  }
+}
+
+async function apply(connection: Connection, settings: SessionSettings): Promise<void> {
+  const statements = sql`
+    SET GLOBAL threads = ${settings.threads};
+    SET GLOBAL memory_limit = ${`${settings.memoryLimit}B`};
+    SET GLOBAL extension_directory = ${settings.extensionDirectory ?? ""};
+    SET GLOBAL TimeZone = 'UTC'`;
+  await connection.run(await compile(statements));
+}
+
+let shared: Session | undefined;
+
+export function defaultSession(): Session {
+  shared ??= new Session();
+  return shared;
+}
+
+/**
+ * Changes the default session.
+ *
+ * @example
+ * configure({ threads: 4, memoryLimit: "2GB" });
+ */
+export function configure(options: SessionOptions): void {
+  defaultSession().configure(options);
+}

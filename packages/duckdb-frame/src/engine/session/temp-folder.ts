@@ -1,0 +1,37 @@
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { fileError } from "../errors.js";
+import { isAbandoned, newOwnerTag } from "../files/owner.js";
+
+const PREFIX = "duckomics-";
+const live = new Set<string>();
+
+/** Makes a folder that only this user can read. It goes when the process exits, or else with a later one. */
+export function createTempFolder(parent: string): string {
+  const folder = join(parent, PREFIX + newOwnerTag());
+  try {
+    mkdirSync(parent, { recursive: true });
+    mkdirSync(folder, { mode: 0o700 });
+    for (const name of readdirSync(parent)) {
+      if (!name.startsWith(PREFIX) || !isAbandoned(name)) continue;
+      // It may be another user's, and theirs to remove.
+      rm(join(parent, name), { recursive: true, force: true }).catch(() => undefined);
+    }
+  } catch (error) {
+    throw fileError(error, parent);
+  }
+  if (live.size === 0) process.once("exit", removeAll);
+  live.add(folder);
+  return folder;
+}
+
+export function removeTempFolder(folder: string): void {
+  rmSync(folder, { recursive: true, force: true });
+  live.delete(folder);
+  if (live.size === 0) process.off("exit", removeAll);
+}
+
+function removeAll(): void {
+  for (const folder of live) removeTempFolder(folder);
+}
