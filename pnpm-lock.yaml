@@ -123,6 +123,30 @@ importers:
         specifier: workspace:^
         version: link:../duckdb-frame
 
+  tools/docs:
+    dependencies:
+      '@duckomics/datapackage':
+        specifier: workspace:*
+        version: link:../../packages/datapackage
+      '@duckomics/duckdb-array':
+        specifier: workspace:*
+        version: link:../../packages/duckdb-array
+      '@duckomics/duckdb-frame':
+        specifier: workspace:*
+        version: link:../../packages/duckdb-frame
+      '@duckomics/duckdb-granges':
+        specifier: workspace:*
+        version: link:../../packages/duckdb-granges
+      '@duckomics/vcf-ingest':
+        specifier: workspace:*
+        version: link:../../packages/vcf-ingest
+      apache-arrow:
+        specifier: ^21.2.0
+        version: 21.2.0
+      duckomics:
+        specifier: workspace:*
+        version: link:../../packages/integration
+
   tools/testing: {}
 
 packages:

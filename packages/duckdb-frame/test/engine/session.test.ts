@@ -7,7 +7,7 @@ const scratch = useScratch();
 const session = new Session();
 const value = async (query, on = session) => toValues((await on.query(query)).columns[0])[0];
 const ROWS = memoryTable(batchOf({ v: new Int32Array(2_000_000) }));
-const SLOW = sql`SELECT max(hash(repeat('x', 20000 + v))) FROM ${ROWS}`;
+const SLOW = sql`SELECT max(hash(repeat('x', 1000 + v))) FROM ${ROWS}`;
 
 describe("a session", () => {
   it("runs many queries at once, and keeps no table afterwards", async () => {
