@@ -1,0 +1,84 @@
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
+import { DuckomicsError } from "../errors.js";
+import { MOST_LINE_BYTES, readBytes } from "../files/read-bytes.js";
+import type { RunOptions } from "../progress.js";
+
+export interface TextOptions extends RunOptions {
+  /** Such as `windows-1252`. By default UTF-8. A byte-order mark overrides it. */
+  encoding?: string;
+}
+
+/** Consecutive lines without their ends, blank ones included. */
+export interface LineBatch {
+  /** The 1-based number of `lines[0]`. */
+  readonly firstLine: number;
+  readonly lines: string[];
+}
+
+const ENCODING_REMEDY = 'Save it as UTF-8 text, or give its encoding, such as encoding: "windows-1252".';
+
+/** A file's text in pieces, inflated if it is gzip. Bytes that are not valid in its encoding are an error. */
+export async function* readText(file: string, options: TextOptions = {}): AsyncGenerator<string> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  const decode = (bytes?: Uint8Array): string => {
+    try {
+      return decoder?.decode(bytes, { stream: bytes !== undefined }) ?? "";
+    } catch (cause) {
+      const problem = `it has bytes that are not valid in the encoding ${decoder?.encoding.toUpperCase()}.`;
+      throw new DuckomicsError("INVALID_INPUT", problem, { file, remedy: ENCODING_REMEDY, cause });
+    }
+  };
+  for await (const bytes of readBytes(file, options)) {
+    decoder ??= strictDecoder(getBOMEncoding(bytes) ?? options.encoding ?? "utf-8");
+    yield decode(bytes);
+  }
+  yield decode();
+}
+
+function strictDecoder(encoding: string): InstanceType<typeof TextDecoder> {
+  try {
+    return new TextDecoder(encoding, { fatal: true });
+  } catch (cause) {
+    throw new DuckomicsError("INVALID_ARGUMENT", `${JSON.stringify(encoding)} is not a known encoding.`, {
+      remedy: 'Use a name such as "utf-8", "utf-16le" or "windows-1252".',
+      cause,
+    });
+  }
+}
+
+/**
+ * A text file's lines, in batches that are never empty. Lines end in LF, CRLF or CR.
+ *
+ * @example
+ * for await (const { firstLine, lines } of readLines("exons.bed.gz")) {
+ *   lines.forEach((text, i) => console.log(firstLine + i, text));
+ * }
+ */
+export async function* readLines(file: string, options: TextOptions = {}): AsyncGenerator<LineBatch> {
+  let firstLine = 1;
+  let partial = "";
+  let afterReturn = false;
+  for await (const piece of readText(file, options)) {
+    if (piece === "") continue;
+    // A CRLF may straddle two pieces.
+    const text = afterReturn && piece[0] === "\n" ? piece.slice(1) : piece;
+    afterReturn = piece.endsWith("\r");
+    const lines = text.includes("\r") ? text.split(/\r\n?|\n/) : text.split("\n");
+    if (text.includes("\0")) {
+      const line = firstLine + lines.findIndex((candidate) => candidate.includes("\0"));
+      const problem = "it has a NUL character, so it is binary, damaged or in another encoding.";
+      throw new DuckomicsError("INVALID_INPUT", problem, { file, line, remedy: ENCODING_REMEDY });
+    }
+    lines[0] = partial + lines[0];
+    partial = lines.pop() as string;
+    if (lines.length > 0) {
+      const count = lines.length;
+      yield { firstLine, lines };
+      firstLine += count;
+    }
+    if (partial.length > MOST_LINE_BYTES) {
+      throw new DuckomicsError("LIMIT_EXCEEDED", "it is longer than 256 MiB.", { file, line: firstLine });
+    }
+  }
+  if (partial !== "") yield { firstLine, lines: [partial] };
+}

@@ -1,0 +1,104 @@
+import { DuckomicsError, listNames } from "../errors.js";
+import { warn } from "../progress.js";
+import { readLines, type TextOptions } from "./read-lines.js";
+import { filledWidth, RecordSplitter, type TextRecord } from "./record-splitter.js";
+import { findLayout, isRemark, type LayoutOptions, type TableLayout } from "./table-layout.js";
+
+export interface TextTableOptions extends TextOptions, LayoutOptions {}
+
+/** A delimited file whose delimiter and header are known. */
+export interface TextTable extends TableLayout {
+  readonly file: string;
+  /** Reads the rows below the header, in batches. Each has `width` cells; empty rows are left out. */
+  records(options?: TextOptions): AsyncGenerator<TextRecord[]>;
+}
+
+const HEAD_ROWS = 200;
+const HEAD_CHARACTERS = 4 * 2 ** 20;
+const MOST_PREAMBLE_LINES = 1_000_000;
+
+/**
+ * Opens a CSV or TSV file, gzipped or not, as people save one: see docs/reading-tables.md. The file is read
+ * again for its records, so it cannot be a pipe. Cells are text; `NumberReader` reads the numbers among them.
+ *
+ * @example
+ * const table = await openTextTable("samples.csv");
+ * for await (const batch of table.records()) for (const { line, cells } of batch) console.log(line, cells);
+ */
+export async function openTextTable(file: string, options: TextTableOptions = {}): Promise<TextTable> {
+  checkOptions(options);
+  const layout = findLayout(file, await readHead(file, options), options);
+  if (layout.titles.length > 0) {
+    const titles = listNames(
+      layout.titles.map(({ cells }) => cells.join(" ").trim().slice(0, 60)),
+      3,
+    );
+    warn(
+      options,
+      `${file}: skipped ${titles} as a title above the header. If it is part of the table, set skip.`,
+    );
+  }
+  return {
+    ...layout,
+    file,
+    records: (overrides) => readRecords(file, layout, { ...options, ...overrides }),
+  };
+}
+
+function checkOptions({ delimiter = [], skip = 0 }: LayoutOptions): void {
+  const wrong = [delimiter].flat().find((choice) => !/^[^"\r\n]$/.test(choice));
+  if (wrong !== undefined) {
+    const problem = `delimiter must be one character other than a quote, not ${JSON.stringify(wrong)}.`;
+    throw new DuckomicsError("INVALID_ARGUMENT", problem);
+  }
+  if (!Number.isInteger(skip) || skip < 0) {
+    throw new DuckomicsError("INVALID_ARGUMENT", `skip must be a whole number from 0 up, not ${skip}.`);
+  }
+}
+
+async function readHead(file: string, options: TextTableOptions): Promise<string[]> {
+  const head: string[] = [];
+  let rows = 0;
+  let characters = 0;
+  for await (const { lines } of readLines(file, { ...options, onProgress: undefined })) {
+    for (const line of lines) {
+      if (head.push(line) > MOST_PREAMBLE_LINES) {
+        throw new DuckomicsError("LIMIT_EXCEEDED", "no table starts in its first million lines.", { file });
+      }
+      if (head.length <= (options.skip ?? 0) || (rows === 0 && isRemark(line))) continue;
+      characters += line.length;
+      if (++rows >= HEAD_ROWS || (characters > HEAD_CHARACTERS && rows > 10)) return head;
+    }
+  }
+  return head;
+}
+
+async function* readRecords(
+  file: string,
+  layout: TableLayout,
+  options: TextTableOptions,
+): AsyncGenerator<TextRecord[]> {
+  const { width, bodyLine } = layout;
+  const splitter = new RecordSplitter(file, layout.delimiter, options.quote ?? true);
+  for await (const { firstLine, lines } of readLines(file, options)) {
+    const records: TextRecord[] = [];
+    for (let i = Math.max(0, bodyLine - firstLine); i < lines.length; i++) {
+      const record = splitter.push(lines[i], firstLine + i);
+      const filled = record ? filledWidth(record.cells) : 0;
+      if (!record || filled === 0) continue;
+      if (record.cells.length < width || filled > width) throw raggedRow(file, record, layout);
+      if (record.cells.length > width) record.cells.length = width;
+      records.push(record);
+    }
+    if (records.length > 0) yield records;
+  }
+  splitter.end();
+}
+
+function raggedRow(file: string, { line, cells }: TextRecord, layout: TableLayout): DuckomicsError {
+  const count = cells.length < layout.width ? cells.length : filledWidth(cells);
+  const model = layout.header ? `the header on line ${layout.bodyLine - 1}` : `line ${layout.bodyLine}`;
+  const problem = `it has ${count} ${count === 1 ? "cell" : "cells"}, and ${model} has ${layout.width}.`;
+  const remedy = `Correct the row, or set delimiter (now ${JSON.stringify(layout.delimiter)}) or skip, the number of lines above the table.`;
+  return new DuckomicsError("INVALID_INPUT", problem, { file, line, remedy });
+}
