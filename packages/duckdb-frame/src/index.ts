@@ -13,3 +13,5 @@ export {
   which,
 } from "./engine/index.js";
 export { Frame, type FrameSource, frame } from "./frame/frame.js";
+export type { ColumnType, FrameFormat, ReadFrameOptions } from "./read/options.js";
+export { readFrame } from "./read/read-frame.js";

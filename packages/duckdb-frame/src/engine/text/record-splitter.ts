@@ -32,6 +32,11 @@ export class RecordSplitter {
     this.#paddedQuote = new RegExp(`(^|${escaped})${space}*("[^"]*(?:""[^"]*)*(?:"|$))`, "g");
   }
 
+  /** Whether the last line ended inside a quoted cell. */
+  get isOpen(): boolean {
+    return this.#open !== undefined;
+  }
+
   /** The record that this line completes. There is none while a quoted cell is open. */
   push(lineText: string, lineNumber: number): TextRecord | undefined {
     const open = this.#open;

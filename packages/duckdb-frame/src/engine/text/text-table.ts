@@ -1,16 +1,22 @@
-import { DuckomicsError, listNames } from "../errors.js";
-import { warn } from "../progress.js";
+import { stat } from "node:fs/promises";
+import { DuckomicsError, fileError, listNames } from "../errors.js";
+import { type RunOptions, warn } from "../progress.js";
 import { readLines, type TextOptions } from "./read-lines.js";
 import { filledWidth, RecordSplitter, type TextRecord } from "./record-splitter.js";
 import { findLayout, isRemark, type LayoutOptions, type TableLayout } from "./table-layout.js";
 
 export interface TextTableOptions extends TextOptions, LayoutOptions {}
 
+export interface RecordOptions extends RunOptions {
+  /** Sees each line that starts a record. A line for which it returns true is neither split nor checked. */
+  handled?: (line: string) => boolean;
+}
+
 /** A delimited file whose delimiter and header are known. */
 export interface TextTable extends TableLayout {
   readonly file: string;
   /** Reads the rows below the header, in batches. Each has `width` cells; empty rows are left out. */
-  records(options?: TextOptions): AsyncGenerator<TextRecord[]>;
+  records(options?: RecordOptions): AsyncGenerator<TextRecord[]>;
 }
 
 const HEAD_ROWS = 200;
@@ -27,6 +33,7 @@ const MOST_PREAMBLE_LINES = 1_000_000;
  */
 export async function openTextTable(file: string, options: TextTableOptions = {}): Promise<TextTable> {
   checkOptions(options);
+  await checkFile(file);
   const layout = findLayout(file, await readHead(file, options), options);
   if (layout.titles.length > 0) {
     const titles = listNames(
@@ -56,6 +63,27 @@ function checkOptions({ delimiter = [], skip = 0 }: LayoutOptions): void {
   }
 }
 
+async function checkFile(file: string): Promise<void> {
+  const found = await stat(file).catch((error) => Promise.reject(fileError(error, file)));
+  // Plain .xls is left out: many pipelines give that name to tab-separated text.
+  if (/\.(xls[xmb]|ods|numbers)$/i.test(file)) {
+    throw new DuckomicsError("UNSUPPORTED", "it is a spreadsheet.", {
+      file,
+      remedy: "Save the sheet as CSV.",
+    });
+  }
+  if (!found.isFile() && !found.isDirectory()) {
+    throw new DuckomicsError(
+      "UNSUPPORTED",
+      "a table is read more than once, so it cannot come from a pipe.",
+      {
+        file,
+        remedy: "Save it to a file first.",
+      },
+    );
+  }
+}
+
 async function readHead(file: string, options: TextTableOptions): Promise<string[]> {
   const head: string[] = [];
   let rows = 0;
@@ -76,13 +104,14 @@ async function readHead(file: string, options: TextTableOptions): Promise<string
 async function* readRecords(
   file: string,
   layout: TableLayout,
-  options: TextTableOptions,
+  options: TextTableOptions & RecordOptions,
 ): AsyncGenerator<TextRecord[]> {
   const { width, bodyLine } = layout;
   const splitter = new RecordSplitter(file, layout.delimiter, options.quote ?? true);
   for await (const { firstLine, lines } of readLines(file, options)) {
     const records: TextRecord[] = [];
     for (let i = Math.max(0, bodyLine - firstLine); i < lines.length; i++) {
+      if (!splitter.isOpen && options.handled?.(lines[i])) continue;
       const record = splitter.push(lines[i], firstLine + i);
       const filled = record ? filledWidth(record.cells) : 0;
       if (!record || filled === 0) continue;

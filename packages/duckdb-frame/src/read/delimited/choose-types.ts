@@ -1,0 +1,143 @@
+// Decides each column's type from the kinds of cell in it. What cannot be typed for certain stays text.
+import {
+  type DataType,
+  type DecimalMark,
+  DuckomicsError,
+  isNumeric,
+  type TextTable,
+} from "../../engine/index.js";
+import { type CellKind, kindOf } from "./cell-kinds.js";
+import type { ColumnProfile, Sighting } from "./profile-table.js";
+
+export interface ColumnPlan {
+  readonly type: DataType;
+  /** Set where the numbers need rewriting before they are cast. */
+  readonly mark?: DecimalMark;
+  /** Why a column that was probably not meant as text is text. */
+  readonly doubt?: Sighting & { readonly cause: string };
+}
+
+interface Context {
+  readonly table: TextTable;
+  readonly names: readonly string[];
+  readonly declared: readonly (DataType | undefined)[];
+  readonly decimal?: DecimalMark;
+}
+
+const TEXT: DataType = { kind: "string" };
+const INTEGERS: readonly CellKind[] = ["int32", "safeInteger", "int64"];
+const UNMARKED: readonly CellKind[] = ["int32", "safeInteger", "float", "unsureFloat"];
+const MARKED: Record<DecimalMark, readonly CellKind[]> = {
+  ".": ["point", "unsurePoint"],
+  ",": ["comma", "unsureComma"],
+};
+/** Understood only where the caller named the decimal mark. */
+const GROUPED: Record<DecimalMark, readonly CellKind[]> = {
+  ".": ["groupedPoint", "unsureComma"],
+  ",": ["groupedComma", "unsurePoint"],
+};
+const UNIFORM: Partial<Record<CellKind, DataType>> = {
+  boolean: { kind: "boolean" },
+  date: { kind: "date" },
+  timestamp: { kind: "timestamp", unit: "us" },
+  zonedTimestamp: { kind: "timestamp", unit: "us", zoned: true },
+};
+
+const MARKS = 'numbers with a comma or with marks between thousands; set decimal to "." or "," to read them';
+const CAUSES: Partial<Record<CellKind, string>> = {
+  inexact: "numbers that no 64-bit type holds exactly",
+  groupedPoint: MARKS,
+  groupedComma: MARKS,
+  comma: MARKS,
+  unsureComma: MARKS,
+  oddNumber: "values that are not written as plain numbers",
+  localDate: "dates that are not written as 2024-01-31",
+};
+const STRAY = "numbers and other text; list any markers of missing values in missing";
+
+function holdsOnly(column: ColumnProfile, kinds: readonly CellKind[]): boolean {
+  return [...column.keys()].every((kind) => kinds.includes(kind));
+}
+
+export function chooseTypes(columns: readonly ColumnProfile[], context: Context): ColumnPlan[] {
+  const { table, names, declared, decimal } = context;
+  const shows = (mark: DecimalMark, column: ColumnProfile): boolean =>
+    column.has(MARKED[mark][0]) && holdsOnly(column, [...UNMARKED, ...MARKED[mark], ...GROUPED[mark]]);
+  const marksIn = (some: readonly ColumnProfile[]): DecimalMark[] =>
+    ([".", ","] as const).filter((mark) => some.some((column) => shows(mark, column)));
+  const fileMarks = marksIn(columns.filter((_, i) => declared[i]?.kind !== "string"));
+
+  /** Elsewhere than between semicolons, `10,5` is as likely a pair of values as a decimal. */
+  const markOf = (column: ColumnProfile, i: number): DecimalMark => {
+    if (decimal || table.delimiter !== ";") return decimal ?? ".";
+    const [own] = marksIn([column]);
+    if (own || fileMarks.length === 1) return own ?? fileMarks[0];
+    const unsure = column.get("unsurePoint") ?? column.get("unsureComma");
+    if (!unsure || !holdsOnly(column, [...UNMARKED, "unsurePoint", "unsureComma"])) return ".";
+    const problem = `${JSON.stringify(unsure.cell)} is ambiguous: its mark may be a decimal mark or separate thousands.`;
+    const remedy = 'Set decimal to "." or ",", or give the column the type "string".';
+    throw new DuckomicsError("INVALID_INPUT", problem, {
+      file: table.file,
+      line: unsure.line,
+      column: names[i],
+      remedy,
+    });
+  };
+
+  return columns.map((column, i): ColumnPlan => {
+    const type = declared[i];
+    if (type && !isNumeric(type)) return { type };
+    const mark = markOf(column, i);
+    const marked = [...MARKED[mark], ...(decimal ? GROUPED[mark] : [])];
+    const rewrite = [...MARKED[","], ...GROUPED[mark]].some((kind) => column.has(kind)) ? mark : undefined;
+    if (type) {
+      const allowed: CellKind[] = [...UNMARKED, ...marked, "int64", "zeroPadded", "inexact"];
+      const [, misfit] = [...column].find(([kind]) => !allowed.includes(kind)) ?? [];
+      if (!misfit) return { type, mark: rewrite };
+      throw new DuckomicsError("INVALID_INPUT", `${JSON.stringify(misfit.cell)} is not a number.`, {
+        file: table.file,
+        line: misfit.line,
+        column: names[i],
+        remedy: "Correct it, list it in missing, or set decimal.",
+      });
+    }
+    if (column.size === 0) return { type: TEXT };
+    const uniform = column.size === 1 ? UNIFORM[[...column.keys()][0]] : undefined;
+    if (uniform) return { type: uniform };
+    if (holdsOnly(column, INTEGERS))
+      return { type: { kind: holdsOnly(column, ["int32"]) ? "int32" : "int64" } };
+    const hasFraction = column.has("float") || marked.some((kind) => column.has(kind));
+    if (hasFraction && holdsOnly(column, [...UNMARKED, ...marked]))
+      return { type: { kind: "float64" }, mark: rewrite };
+    return { type: TEXT, doubt: doubtAbout(column, i, table, marked) };
+  });
+}
+
+/** Nothing is said of ordinary text, such as chromosomes `1` to `X` or ids `007` to `113`. */
+function doubtAbout(
+  column: ColumnProfile,
+  i: number,
+  table: TextTable,
+  marked: readonly CellKind[],
+): ColumnPlan["doubt"] {
+  const text = column.get("text");
+  const hasFraction = marked.some((kind) => column.has(kind));
+  if (text) {
+    const words = table.sample.filter(({ cells }) => kindOf(cells[i]) === "text").length;
+    const isRare = words * 2 < table.sample.length;
+    const isUnit = words === 1 && text.line === table.sample[0].line && column.has("int32");
+    return isRare && (hasFraction || isUnit) ? { ...text, cause: STRAY } : undefined;
+  }
+  for (const [kind, sighting] of column) {
+    const cause = marked.includes(kind) ? undefined : CAUSES[kind];
+    if (cause) return { ...sighting, cause };
+  }
+  const long = hasFraction ? column.get("int64") : undefined;
+  if (long) return { ...long, cause: CAUSES.inexact as string };
+  const unsure = column.has("int32") ? column.get("unsureFloat") : undefined;
+  if (unsure) return { ...unsure, cause: "values that may be names or numbers; set types to say which" };
+  const [, odd] = hasFraction
+    ? ([...column].find(([kind]) => ![...UNMARKED, ...marked].includes(kind)) ?? [])
+    : [];
+  return odd && { ...odd, cause: STRAY };
+}

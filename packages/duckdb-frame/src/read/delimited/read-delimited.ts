@@ -1,0 +1,173 @@
+import { createWriteStream } from "node:fs";
+import { rm } from "node:fs/promises";
+import { pipeline } from "node:stream/promises";
+import {
+  asStage,
+  cast,
+  checkDecimalMark,
+  DuckomicsError,
+  fileError,
+  id,
+  isFloat,
+  joinSql,
+  listNames,
+  literalPath,
+  looksNumeric,
+  MISSING_MARKERS,
+  makeUnique,
+  openTextTable,
+  type Relation,
+  type RunOptions,
+  type Session,
+  type Sql,
+  sql,
+  type TextTable,
+  warn,
+} from "../../engine/index.js";
+import { exactCast } from "../exact-cast.js";
+import { declaredTypes, type ReadFrameOptions } from "../options.js";
+import { blameFile, type ComputedField, isQueryFailure, snapshot } from "../snapshot.js";
+import { type ColumnPlan, chooseTypes } from "./choose-types.js";
+import { profileTable } from "./profile-table.js";
+
+/** DuckDB's default, which it sizes its buffers by. */
+const LINE_BYTES = 2_000_000;
+
+/** A first pass checks the file and decides the types; in a second, DuckDB converts the cells. */
+export async function readDelimited(
+  file: string,
+  session: Session,
+  options: ReadFrameOptions,
+): Promise<Relation> {
+  checkDecimalMark(options.decimal);
+  const delimiter = options.delimiter ?? (options.format === "tsv" ? "\t" : undefined);
+  const table = await openTextTable(file, {
+    ...options,
+    delimiter,
+    header: (options.header ?? true) === true,
+  });
+  if (table.width === 0)
+    throw new DuckomicsError("INVALID_INPUT", "it is empty: it has no header and no rows.", { file });
+  const names = columnNames(table, options);
+  const declared = declaredTypes(file, names, options.types);
+  const markers = options.missing ?? MISSING_MARKERS;
+  const profile = await profileTable(table, { ...asStage(options, `Reading ${file}`, 0, 0.5), markers });
+  const plans = chooseTypes(profile.columns, { table, names, declared, decimal: options.decimal });
+  warnOfDoubts(file, names, plans, options);
+  if (/^"?\s*((grand )?totals?|sum)\b[\s":]*[,;\t]/i.test(profile.lastLine)) {
+    warn(options, `${file}: its last row looks like a row of totals. It is read as data.`);
+  }
+
+  const fields = plans.map((plan, i): ComputedField => {
+    // Among words, NA may be a gene or a country. In a column with nothing else, it is R's missing value.
+    const unsure = profile.columns[i].size === 0 && !declared[i] ? ["NA"] : [];
+    const levels = plan.type.kind === "factor" ? plan.type.levels : [];
+    const usual = plan.type.kind === "string" ? unsure : markers.filter((marker) => !levels.includes(marker));
+    const text = withoutMarkers(id(`c${i}`), options.missing ?? usual, plan);
+    const value =
+      declared[i] && !isFloat(plan.type) ? exactCast(text, plan.type, names[i]) : cast(text, plan.type);
+    return { name: names[i], type: plan.type, value };
+  });
+  const converting = asStage(options, `Reading ${file}`, 0.5, 1);
+  if (profile.plain && options.encoding === undefined) {
+    const dialect = {
+      delimiter: table.delimiter,
+      quote: options.quote === false ? "" : '"',
+      skip: table.bodyLine - 1,
+    };
+    // DuckDB refuses mixed line ends and UTF-16, and a quote in a title can make it skip too far.
+    const direct = await snapshot(fields, scanCells(file, table.width, dialect), session, converting).catch(
+      (error) => (isQueryFailure(error) ? undefined : Promise.reject(error)),
+    );
+    if (direct?.rowCount === profile.rowCount) return direct;
+  }
+  const copy = session.tempPath(".csv");
+  try {
+    const lineBytes = await writePlainCopy(table, copy, converting);
+    const cells = scanCells(copy, table.width, { delimiter: ",", quote: '"', skip: 1, lineBytes });
+    return await snapshot(fields, cells, session, converting);
+  } catch (error) {
+    throw blameFile(fileError(error, copy), file);
+  } finally {
+    await rm(copy, { force: true });
+  }
+}
+
+function columnNames(table: TextTable, options: ReadFrameOptions): string[] {
+  const { file, width } = table;
+  const given =
+    typeof options.header === "object" ? options.header : (table.header ?? Array<string>(width).fill(""));
+  if (given.length !== width) {
+    const problem = `it has ${width} columns, and header names ${given.length}.`;
+    throw new DuckomicsError("INVALID_ARGUMENT", problem, { file });
+  }
+  if (options.header === undefined && given.every(looksNumeric)) {
+    warn(
+      options,
+      `${file}: its first row is all numbers, and is read as the header. Set header to say whether it is one.`,
+    );
+  }
+  const named = given.map((name, i) => name || `column${i + 1}`);
+  const names = makeUnique(named);
+  const renamed = names.filter((name, i) => name !== named[i]);
+  if (renamed.length > 0) warn(options, `${file}: repeated column names became ${listNames(renamed)}.`);
+  return names;
+}
+
+function warnOfDoubts(
+  file: string,
+  names: readonly string[],
+  plans: readonly ColumnPlan[],
+  options: RunOptions,
+): void {
+  for (const cause of new Set(plans.map((plan) => plan.doubt?.cause))) {
+    if (cause === undefined) continue;
+    const columns = names.filter((_, i) => plans[i].doubt?.cause === cause);
+    const first = plans.find((plan) => plan.doubt?.cause === cause)?.doubt;
+    const example = `${JSON.stringify(first?.cell)} on line ${first?.line}`;
+    warn(options, `${file}: kept ${listNames(columns)} as text because of ${example}: ${cause}.`);
+  }
+}
+
+/** The cell as text that DuckDB can cast, or NULL. */
+function withoutMarkers(cell: Sql, markers: readonly string[], { mark }: ColumnPlan): Sql {
+  const present =
+    markers.length === 0 ? cell : sql`CASE WHEN ${cell} NOT IN (${joinSql(markers)}) THEN ${cell} END`;
+  if (!mark) return present;
+  // Characters without a counterpart are deleted.
+  return sql`translate(${present}, ${mark === "," ? ",.' \u00a0\u202f" : ".,' \u00a0\u202f"}, '.')`;
+}
+
+/** The rows that are not empty, as the text columns c0, c1, ... */
+function scanCells(
+  file: string,
+  width: number,
+  {
+    delimiter,
+    quote,
+    skip,
+    lineBytes = 0,
+  }: { delimiter: string; quote: string; skip: number; lineBytes?: number },
+): Sql {
+  const cells = Array.from({ length: width }, (_, i) => id(`c${i}`));
+  return sql`read_csv(${literalPath(file)}, auto_detect = false, header = false, hive_partitioning = false,
+      delim = ${delimiter}, quote = ${quote}, escape = ${quote}, skip = ${skip},
+      max_line_size = ${Math.max(LINE_BYTES, lineBytes)}, columns = {${joinSql(cells.map((cell) => sql`${cell}: 'VARCHAR'`))}})
+    WHERE coalesce(${joinSql(cells)}) IS NOT NULL`;
+}
+
+/** Writes the records with every cell in quotes, below one line to skip. Gives a bound on a row's bytes. */
+async function writePlainCopy(table: TextTable, copy: string, options: RunOptions): Promise<number> {
+  let longest = 0;
+  const quoted = (cell: string): string => (cell.includes('"') ? cell.replaceAll('"', '""') : cell);
+  async function* pieces(): AsyncGenerator<string> {
+    yield "rows\n";
+    for await (const records of table.records(options)) {
+      const lines = records.map(({ cells }) => `"${cells.map(quoted).join('","')}"\n`);
+      for (const line of lines) longest = Math.max(longest, line.length);
+      yield lines.join("");
+    }
+  }
+  await pipeline(pieces(), createWriteStream(copy));
+  return longest * 3;
+}

@@ -1,0 +1,114 @@
+import { createWriteStream } from "node:fs";
+import { rm } from "node:fs/promises";
+import { pipeline } from "node:stream/promises";
+import {
+  batchRelation,
+  DuckomicsError,
+  fileError,
+  joinSql,
+  listNames,
+  literalPath,
+  type Relation,
+  readText,
+  type Session,
+  type Sql,
+  sql,
+  toValues,
+  warn,
+} from "../../engine/index.js";
+import { exactCast } from "../exact-cast.js";
+import { declaredTypes, type ReadFrameOptions } from "../options.js";
+import { blameFile, snapshot } from "../snapshot.js";
+import { conversionOf, parseShape, pointerTo, sizeProbes, textOf } from "./json-shape.js";
+
+/**
+ * Reads an array of objects, or objects one after another. DuckDB only splits and parses them: its own
+ * `read_json` would turn strings into dates, round long integers and rename keys that differ by case.
+ */
+export async function readJson(file: string, session: Session, options: ReadFrameOptions): Promise<Relation> {
+  // DuckDB reads only UTF-8 without a byte-order mark, and the rows are scanned three times.
+  const copy = session.tempPath(".json");
+  let opening: string | undefined;
+  let closing: string | undefined;
+  async function* pieces(): AsyncGenerator<string> {
+    for await (const text of readText(file, options)) {
+      opening ??= /\S/.exec(text)?.[0];
+      closing = text.trimEnd().at(-1) ?? closing;
+      yield options.format === "ndjson" ? text.replace(/\r(?!\n)/g, "\n") : text;
+    }
+  }
+  try {
+    await pipeline(pieces(), createWriteStream(copy));
+    if (opening === undefined && options.format === "json") {
+      throw new DuckomicsError("INVALID_INPUT", "it is empty.", { file });
+    }
+    // DuckDB takes an array that stops after a comma for a whole one.
+    if (opening === "[" && closing !== "]") {
+      throw new DuckomicsError("INVALID_INPUT", 'its array does not end in "]", so it may be cut short.', {
+        file,
+      });
+    }
+    const layout =
+      opening === "[" ? "array" : options.format === "ndjson" ? "newline_delimited" : "unstructured";
+    const rows = sql`read_json_objects(${literalPath(copy)}, format = ${layout}, hive_partitioning = false)`;
+    return await convertRows(file, rows, session, options);
+  } catch (error) {
+    throw blameFile(fileError(error, copy), file);
+  } finally {
+    await rm(copy, { force: true });
+  }
+}
+
+async function convertRows(
+  file: string,
+  rows: Sql,
+  session: Session,
+  options: ReadFrameOptions,
+): Promise<Relation> {
+  const survey = await session.query(
+    sql`SELECT count(*), json_group_structure(json)::VARCHAR,
+      any_value(left(json, 80)) FILTER (NOT starts_with(json, '{')),
+      any_value(left(json, 80)) FILTER (len(json_keys(json)) > list_unique(json_keys(json)))
+    FROM ${rows}`,
+    options,
+  );
+  const [count, structure, notObject, repeatsKey] = survey.columns.map((column) => toValues(column)[0]);
+  if (notObject !== null) {
+    const remedy = "A table in JSON is an array of objects, or one object on each line.";
+    throw new DuckomicsError("INVALID_INPUT", `the row ${notObject} is not an object.`, { file, remedy });
+  }
+  if (repeatsKey !== null) {
+    throw new DuckomicsError("INVALID_INPUT", `the row that starts ${repeatsKey} has a key twice.`, { file });
+  }
+  const shape = count === 0 ? undefined : parseShape(structure as string);
+  if (shape?.kind !== "object") return batchRelation({ length: count as number, names: [], columns: [] });
+
+  const names = [...shape.members.keys()];
+  const members = [...shape.members.values()];
+  const declared = declaredTypes(file, names, options.types);
+  const from = sql`(SELECT json_extract(json, ${names.map(pointerTo)}) AS cells FROM ${rows})`;
+  const cell = (i: number): Sql => sql`cells[${i + 1}]`;
+  const probes = members.flatMap((member, i) =>
+    sizeProbes(member).map(([leaf, probe]) => ({ leaf, size: sql`bit_or(${probe(cell(i))})` })),
+  );
+  const measured =
+    probes.length > 0
+      ? await session.query(sql`SELECT ${joinSql(probes.map(({ size }) => size))} FROM ${from}`, options)
+      : undefined;
+  const sizes = new Map(measured?.columns.map((column, i) => [probes[i].leaf, Number(toValues(column)[0])]));
+
+  const conversions = members.map((member) => conversionOf(member, sizes));
+  const keptAsText = names.filter((_, i) => conversions[i].keptAsText && !declared[i]);
+  if (keptAsText.length > 0) {
+    warn(
+      options,
+      `${file}: kept values in ${listNames(keptAsText)} as text, since no one type holds them exactly.`,
+    );
+  }
+  const fields = names.map((name, i) => {
+    const type = declared[i];
+    if (type) return { name, type, value: exactCast(textOf(cell(i)), type, name) };
+    return { name, type: conversions[i].type, value: conversions[i].convert(cell(i)) };
+  });
+  return snapshot(fields, from, session, options);
+}

@@ -1,0 +1,57 @@
+import { open, stat } from "node:fs/promises";
+import { DuckomicsError, defaultSession, fileError, listNames, recoverOutput } from "../engine/index.js";
+import { Frame } from "../frame/frame.js";
+import { readDelimited } from "./delimited/read-delimited.js";
+import { readJson } from "./json/read-json.js";
+import type { FrameFormat, ReadFrameOptions } from "./options.js";
+import { readParquetTable } from "./parquet/read-parquet-table.js";
+
+const FORMATS: readonly FrameFormat[] = ["parquet", "csv", "tsv", "json", "ndjson"];
+
+/**
+ * Opens a table: Parquet (a file, a folder or a list of either), CSV, TSV, JSON or NDJSON. Rows keep the
+ * order of the file. Parquet is read in place; text, gzipped or not, is read whole, now, in bounded memory.
+ *
+ * @example
+ * const samples = await readFrame("samples.csv", { types: { batch: "string" } });
+ */
+export async function readFrame<Row = Record<string, unknown>>(
+  path: string | readonly string[],
+  options: ReadFrameOptions = {},
+): Promise<Frame<Row>> {
+  const session = options.session ?? defaultSession();
+  const paths = typeof path === "string" ? [path] : path;
+  if (paths.length === 0) throw new DuckomicsError("INVALID_ARGUMENT", "The list of files to read is empty.");
+  const format = options.format ?? (await formatOf(paths[0]));
+  if (!FORMATS.includes(format)) {
+    const problem = `format must be one of ${listNames(FORMATS)}, not ${JSON.stringify(format)}.`;
+    throw new DuckomicsError("INVALID_ARGUMENT", problem);
+  }
+  if (format !== "parquet" && paths.length > 1) {
+    throw new DuckomicsError("INVALID_ARGUMENT", "Only Parquet files can be read as a list.", {
+      remedy: "Read each text file, and bind the rows.",
+    });
+  }
+  const read = format === "json" || format === "ndjson" ? readJson : readDelimited;
+  const relation = await (format === "parquet"
+    ? readParquetTable(paths, session, options)
+    : read(paths[0], session, { ...options, format }));
+  return Frame.fromRelation(relation, session, paths.length > 1 ? `${paths.length} Parquet paths` : paths[0]);
+}
+
+async function formatOf(path: string): Promise<FrameFormat> {
+  await recoverOutput(path);
+  const found = await stat(path).catch((error) => Promise.reject(fileError(error, path)));
+  const extension = /\.(\w+)$/.exec(path.toLowerCase().replace(/\.b?gz$/, ""))?.[1] ?? "";
+  if (found.isDirectory() || extension === "parquet" || extension === "pq") return "parquet";
+  if (extension === "json") return "json";
+  if (extension === "ndjson" || extension === "jsonl") return "ndjson";
+  return found.isFile() && (await startsAsParquet(path)) ? "parquet" : "csv";
+}
+
+async function startsAsParquet(file: string): Promise<boolean> {
+  const handle = await open(file).catch((error) => Promise.reject(fileError(error, file)));
+  const { buffer } = await handle.read(Buffer.alloc(5), 0, 5, 0).finally(() => handle.close());
+  // PAR1 is also the name of a gene and a region, but then no control byte follows it.
+  return buffer.toString("latin1", 0, 4) === "PAR1" && buffer[4] === 0x15;
+}

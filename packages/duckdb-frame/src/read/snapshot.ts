@@ -1,0 +1,70 @@
+import { rm } from "node:fs/promises";
+import {
+  copyToParquet,
+  DuckomicsError,
+  id,
+  joinSql,
+  type NamedType,
+  openParquet,
+  parquetRelation,
+  type Relation,
+  type RunOptions,
+  type Session,
+  type Sql,
+  sql,
+} from "../engine/index.js";
+import { projectRelation } from "./project-relation.js";
+
+export interface ComputedField extends NamedType {
+  readonly value: Sql;
+}
+
+/** A row group is held in memory whole, so a wide table gets short ones. */
+const ROW_GROUP_CELLS = 2_000_000;
+
+const unreachable = new FinalizationRegistry<string>(
+  (file) => void rm(file, { force: true }).catch(() => undefined),
+);
+
+/**
+ * Keeps parsed rows as Parquet in the session's folder, so that text is parsed once and not by every query.
+ * The file goes when nothing refers to it, or the session closes.
+ */
+export async function snapshot(
+  fields: readonly ComputedField[],
+  from: Sql,
+  session: Session,
+  options: RunOptions,
+): Promise<Relation> {
+  const file = session.tempPath(".parquet");
+  const select = fields.map(({ value }, i) => sql`${value} AS ${id(`v${i}`)}`);
+  const rowGroupSize = Math.max(2048, Math.min(122_880, Math.floor(ROW_GROUP_CELLS / fields.length)));
+  try {
+    const query = sql`SELECT ${joinSql(select)} FROM ${from}`;
+    await session.run(copyToParquet(query, file, { compression: "snappy", rowGroupSize }), options);
+    const source = await openParquet(file, { session, signal: options.signal });
+    unreachable.register(source.scan, file);
+    const stored = parquetRelation(source);
+    return projectRelation(
+      stored,
+      fields.map(({ name, type }, i) => ({ name, type, from: stored.fields[i] })),
+    );
+  } catch (error) {
+    await rm(file, { force: true });
+    throw error;
+  }
+}
+
+export function isQueryFailure(error: unknown): error is DuckomicsError {
+  return error instanceof DuckomicsError && (error.code === "QUERY_FAILED" || error.code === "IO");
+}
+
+/** A query's failure as the fault of the file that it read. Any other error is returned as it is. */
+export function blameFile(error: unknown, file: string): unknown {
+  if (!(error instanceof DuckomicsError) || error.code !== "QUERY_FAILED") return error;
+  const problem = error.message
+    .split("\n")[0]
+    .replace(/^[\w ]+ Error: /, "")
+    .replace(/ in file ".*?",?/, "");
+  return new DuckomicsError("INVALID_INPUT", problem.trim(), { file, cause: error });
+}
