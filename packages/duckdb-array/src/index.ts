@@ -1,1 +1,21 @@
-export {};
+/**
+ * Lazy sparse arrays and matrices over coordinate-form Parquet, with reductions and linear algebra.
+ *
+ * @module
+ */
+export { DuckDBArray, type Fill, type NestedNumbers } from "./api/array.js";
+export type { Elementwise, MathFunction, Operand } from "./api/elementwise.js";
+export { type CompressedInput, DuckDBMatrix } from "./api/matrix.js";
+export type { Entries, IndexArray } from "./entries/entries.js";
+export type { DenseOrder, MemoryOptions, NumberList } from "./entries/from-memory.js";
+export type { CompressedMatrix } from "./entries/realize.js";
+export { readMatrixMarket } from "./matrix-market/read.js";
+export { writeMatrixMarket } from "./matrix-market/write.js";
+export type { AxisLabels } from "./plan/plan.js";
+export type { ValueType } from "./plan/value-type.js";
+export type { GroupedStatistics, GroupLabel, ReduceOptions, Statistic } from "./reduce/statistics.js";
+export { type AttachOptions, checkCoordArray } from "./storage/attach.js";
+export { type EntryBlock, type FromEntriesOptions, matrixFromEntries } from "./storage/from-entries.js";
+export type { CoordColumns } from "./storage/parquet-source.js";
+export { appendCoordArray, type WriteArrayOptions, writeCoordArray } from "./storage/write-array.js";
+export { type WritePartsOptions, writeCoordParts } from "./storage/write-parts.js";

@@ -1,0 +1,178 @@
+import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
+import { type IndexArray, newIndices } from "../entries/entries.js";
+import type { EntryBlock } from "../storage/from-entries.js";
+import { type Banner, type Header, parseBanner, parseSize, type Refusal } from "./header.js";
+
+const [NEWLINE, RETURN, SPACE, POINT, ZERO] = [0x0a, 0x0d, 0x20, 0x2e, 0x30];
+const POWERS_OF_TEN = Float64Array.from({ length: 16 }, (_, exponent) => Number(`1e${exponent}`));
+const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)([ed][+-]?\d+)?$/i;
+
+/** Turns blocks of whole lines into entries. Plain lines are read as bytes, and all others as text. */
+export class MatrixMarketParser {
+  header?: Header;
+  readonly #file: string;
+  #banner?: Banner;
+  #line = 0;
+  #seen = 0;
+  #rows: IndexArray = new Int32Array(0);
+  #cols: IndexArray = new Int32Array(0);
+  #values = new Float64Array(0);
+  #length = 0;
+  /** The next element of a dense file. */
+  #cursor = [0, 0];
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  /** The result is only valid until the next call. */
+  parse(bytes: Buffer): EntryBlock {
+    this.#length = 0;
+    let at = 0;
+    while (at < bytes.length && !this.header) at = this.#readText(bytes, at);
+    if (this.header) {
+      const { shape, format, field, symmetry } = this.header;
+      // A line has two bytes or more, and gives two entries at most.
+      const room = symmetry === "general" ? bytes.length / 2 : bytes.length;
+      if (this.#values.length < room) {
+        [this.#rows, this.#cols] = shape.map((extent) => newIndices(Math.ceil(2 * room), extent));
+        this.#values = new Float64Array(Math.ceil(2 * room));
+      }
+      const isPlain = format === "coordinate" && field !== "pattern" && symmetry === "general";
+      while (at < bytes.length) {
+        if (isPlain) at = this.#readPlain(bytes, at, this.header);
+        if (at < bytes.length) at = this.#readText(bytes, at);
+      }
+    }
+    const [rows, cols, values] = [this.#rows, this.#cols, this.#values].map((items) => items.subarray(0, this.#length));
+    return { rows, cols, values };
+  }
+
+  finish(): Header {
+    const file = this.#file;
+    if (!this.header) {
+      throw new DuckomicsError("INVALID_INPUT", this.#banner ? "it ends before the line with its size." : "it is empty.", { file });
+    }
+    if (this.#seen === this.header.count) return this.header;
+    throw new DuckomicsError("INVALID_INPUT", `its header announces ${this.header.count} entries, and it has ${this.#seen}.`, {
+      file,
+      remedy: this.#seen < this.header.count ? "It may be cut short: copy or download it again." : "Correct the header, or write it again.",
+    });
+  }
+
+  /** Reads lines such as `12 3 1.5` for as long as they last, and gives the start of the first other one. */
+  #readPlain(bytes: Buffer, start: number, { shape: [rowCount, colCount] }: Header): number {
+    const rows = this.#rows;
+    const cols = this.#cols;
+    const values = this.#values;
+    let length = this.#length;
+    let lineStart = start;
+    while (lineStart < bytes.length) {
+      let at = lineStart;
+      let row = 0;
+      let col = 0;
+      let value = 0;
+      let digit = 0;
+      for (digit = bytes[at++] - ZERO; digit >= 0 && digit <= 9; digit = bytes[at++] - ZERO) row = row * 10 + digit;
+      if (!isGap(digit + ZERO) || row < 1 || row > rowCount) break;
+      for (digit = bytes[at++] - ZERO; digit >= 0 && digit <= 9; digit = bytes[at++] - ZERO) col = col * 10 + digit;
+      if (!isGap(digit + ZERO) || col < 1 || col > colCount) break;
+      const first = at;
+      for (digit = bytes[at++] - ZERO; digit >= 0 && digit <= 9; digit = bytes[at++] - ZERO) value = value * 10 + digit;
+      if (at === first + 1) break;
+      let decimals = 0;
+      if (digit + ZERO === POINT) {
+        for (digit = bytes[at++] - ZERO; digit >= 0 && digit <= 9; digit = bytes[at++] - ZERO, decimals++) value = value * 10 + digit;
+      }
+      // Up to 15 digits and their power of ten are exact, so the division rounds correctly.
+      if (at - first > 16 || decimals > 0 || digit + ZERO !== NEWLINE) {
+        const end = digit + ZERO === RETURN ? at++ : at - 1;
+        const lineEnd = bytes[end] === NEWLINE ? end : bytes.indexOf(NEWLINE, end);
+        if (lineEnd === end && end - first <= 15) value /= POWERS_OF_TEN[decimals];
+        else {
+          const text = bytes.toString("latin1", first, lineEnd).trimEnd();
+          value = DECIMAL.test(text) ? Number(text) : Number.NaN;
+          if (!(value <= Number.MAX_SAFE_INTEGER)) break;
+        }
+        at = lineEnd + 1;
+      }
+      rows[length] = row - 1;
+      cols[length] = col - 1;
+      values[length++] = value;
+      lineStart = at;
+    }
+    this.#line += length - this.#length;
+    this.#seen += length - this.#length;
+    this.#length = length;
+    return lineStart;
+  }
+
+  #readText(bytes: Buffer, start: number): number {
+    const end = bytes.indexOf(NEWLINE, start);
+    // Trimming takes a byte-order mark away too.
+    const line = bytes.toString("utf8", start, end).trim();
+    this.#line++;
+    if (line === "") return end + 1;
+    if (!this.#banner) {
+      if (line.includes("\r")) throw this.#refuse("its lines end in bare carriage returns.", "Save it with line feeds.");
+      this.#banner = parseBanner(line, this.#refuse);
+    } else if (line.startsWith("%")) return end + 1;
+    else if (this.header) this.#readEntry(line, this.header);
+    else {
+      this.header = parseSize(line, this.#banner, this.#refuse);
+      this.#cursor = [this.header.symmetry === "skew-symmetric" ? 1 : 0, 0];
+    }
+    return end + 1;
+  }
+
+  #readEntry(line: string, { format, field, symmetry, shape, count }: Header): void {
+    const words = line.split(/\s+/);
+    const wanted = format === "array" ? ["a value"] : ["a row", "a column", ...(field === "pattern" ? [] : ["a value"])];
+    if (words.length !== wanted.length) {
+      throw this.#refuse(`${JSON.stringify(line.slice(0, 80))} should be ${wanted.join(", ")}, with spaces between.`);
+    }
+    const value = field === "pattern" ? 1 : this.#readValue(words[words.length - 1], field);
+    const [row, col] = format === "array" ? this.#cursor : [0, 1].map((axis) => this.#readIndex(words[axis], shape[axis], axis));
+    if (++this.#seen > count && format === "array") return;
+    if (format === "array") {
+      const top = symmetry === "general" ? 0 : col + (symmetry === "symmetric" ? 1 : 2);
+      this.#cursor = row + 1 < shape[0] ? [row + 1, col] : [top, col + 1];
+      if (value === 0) return;
+    }
+    this.#add(row, col, value);
+    if (symmetry !== "general" && row !== col) this.#add(col, row, symmetry === "symmetric" ? value : -value);
+  }
+
+  #readIndex(word: string, extent: number, axis: number): number {
+    // R writes 100000 as 1e+05.
+    const index = DECIMAL.test(word) ? Number(word) : Number.NaN;
+    if (Number.isInteger(index) && index >= 1 && index <= extent) return index - 1;
+    const name = ["row", "column"][axis];
+    if (index === 0) throw this.#refuse(`the ${name} is 0, so the file looks zero-based.`, "Matrix Market counts from 1.");
+    throw this.#refuse(`${JSON.stringify(word.slice(0, 40))} is not one of the header's ${extent} ${name}s.`);
+  }
+
+  #readValue(word: string, field: Header["field"]): number {
+    if (/^([+-]?nan|na)$/i.test(word)) return Number.NaN;
+    if (/^[+-]?inf(inity)?$/i.test(word)) return Number(word.replace(/inf.*/i, "Infinity"));
+    if (!DECIMAL.test(word)) throw this.#refuse(`${JSON.stringify(word.slice(0, 40))} is not a number.`);
+    const value = Number(word.replace(/d/i, "e"));
+    if (field === "integer" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+      throw this.#refuse(`the integer ${word} is past 2^53, and would be rounded.`, 'Change "integer" to "real" in the first line to accept that.');
+    }
+    return value;
+  }
+
+  #add(row: number, col: number, value: number): void {
+    this.#rows[this.#length] = row;
+    this.#cols[this.#length] = col;
+    this.#values[this.#length++] = value;
+  }
+
+  readonly #refuse: Refusal = (problem, remedy) =>
+    new DuckomicsError("INVALID_INPUT", problem, { file: this.#file, line: this.#line, remedy });
+}
+
+function isGap(byte: number): boolean {
+  return byte === SPACE || byte === 0x09;
+}

@@ -1,0 +1,99 @@
+import { joinSql, sql } from "@duckomics/duckdb-frame/engine";
+import { columnMajor, type Entries, shiftIndices } from "../entries/entries.js";
+import { entrySql, indexColumn, sqlType } from "../entries/entry-sql.js";
+import { entryStream, estimateEntries } from "../entries/entry-stream.js";
+import type { Bounds, EntrySource } from "../entries/source.js";
+import { apply, type Expression, fillOf, isZero, mapLeaves, typeOf } from "./expression.js";
+import { OPERATIONS } from "./operations.js";
+import { checkAxis, isInMemory, type Plan, planOf, subsetPlan } from "./plan.js";
+import { invalid, widerType } from "./value-type.js";
+
+/** Joins arrays end to end along an axis. */
+export function bindPlans(parts: readonly Plan[], axis: number): Plan {
+  const [first] = parts;
+  if (!first) throw invalid("There are no arrays to bind.");
+  checkAxis(axis, first.shape.length);
+  const starts = [0];
+  for (const part of parts) {
+    checkFit(first, part, axis);
+    starts.push(starts[starts.length - 1] + part.shape[axis]);
+  }
+  const shape = first.shape.with(axis, starts[parts.length]);
+  const labels = shape.map((_, i) => {
+    const lists = parts.map((part) => part.labels[i]);
+    if (i !== axis) return lists.find((names) => names);
+    return lists.every((names) => names !== undefined) ? lists.flat() : undefined;
+  });
+  const source = boundSource(parts, axis, starts, shape);
+  return planOf(source, first.session, labels, boundFill(parts, axis, starts));
+}
+
+export function checkFit(first: Pick<Plan, "shape" | "labels">, part: Plan, axis: number): void {
+  const fits = (extent: number, i: number): boolean => i === axis || extent === first.shape[i];
+  if (part.shape.length !== first.shape.length || !part.shape.every(fits)) {
+    throw invalid(`Cannot join ${first.shape.join(" x ")} and ${part.shape.join(" x ")} along axis ${axis}.`);
+  }
+  for (const [i, names] of part.labels.entries()) {
+    const expected = first.labels[i];
+    const at = i === axis || !expected || !names ? -1 : names.findIndex((name, k) => name !== expected[k]);
+    if (at < 0) continue;
+    const both = [expected?.[at], names?.[at]].map((name) => JSON.stringify(name)).join(" and ");
+    throw invalid(`The labels of axis ${i} differ at position ${at}: ${both}.`, "Put them in one order first.");
+  }
+}
+
+function boundSource(parts: readonly Plan[], axis: number, starts: number[], shape: number[]): EntrySource {
+  const valueType = parts.map((part) => typeOf(part.expression)).reduce(widerType);
+  const within = (bounds: Bounds): { plan: Plan; offsets: number[] }[] =>
+    parts.map((part, p) => {
+      const clamp = (position: number): number => Math.min(part.shape[axis], Math.max(0, position - starts[p]));
+      const local = bounds.with(axis, { start: clamp(bounds[axis].start), end: clamp(bounds[axis].end) });
+      return { plan: subsetPlan(part, local), offsets: local.map(({ start }, i) => start + (i === axis ? starts[p] : 0)) };
+    });
+  const order = [axis, ...columnMajor(shape.length).filter((other) => other !== axis)];
+  return {
+    shape,
+    valueType,
+    count: parts.reduce((count, part) => count + estimateEntries(part), 0),
+    inMemory: parts.every(isInMemory),
+    // Along any other axis than the last, this order would cost each part a sort.
+    order: axis === shape.length - 1 ? order : undefined,
+    query: (bounds) => {
+      const selects = within(bounds).map(({ plan, offsets }) => {
+        const indices = offsets.map((offset, i) => sql`${indexColumn(i)}::BIGINT + ${offset} AS ${indexColumn(i)}`);
+        return sql`SELECT ${joinSql(indices)}, value::${sqlType(valueType)} AS value FROM (${entrySql(plan)})`;
+      });
+      return joinSql(selects, sql` UNION ALL `);
+    },
+    async *stream(execution, bounds): AsyncGenerator<Entries> {
+      for (const { plan, offsets } of within(bounds)) {
+        for await (const { coords, values } of entryStream(execution, plan, this.order)) {
+          yield { coords: coords.map((positions, i) => shiftIndices(positions, offsets[i], shape[i])), values };
+        }
+      }
+    },
+  };
+}
+
+/** Each part's fill, over its own stretch of the axis. */
+function boundFill(parts: readonly Plan[], axis: number, starts: readonly number[]): Expression {
+  const fills = parts.map((part) => fillOf(part.expression));
+  if (fills.every(isZero)) return fills[0];
+  const length = starts[parts.length];
+  const padded = fills.map((fill, p) =>
+    mapLeaves(
+      fill,
+      (view) => view,
+      (vector) => {
+        if (vector.axis !== axis) return vector;
+        const values = new Float64Array(length).fill(vector.values[0]);
+        values.set(vector.values, starts[p]);
+        return { ...vector, values };
+      },
+    ),
+  );
+  return padded.reduce((before, fill, p) => {
+    const values = new Float64Array(length).fill(1, starts[p]);
+    return fillOf(apply(OPERATIONS.choose, { kind: "vector", axis, values }, fill, before));
+  });
+}

@@ -1,0 +1,104 @@
+import { DuckomicsError, listNames, type RunOptions, which } from "@duckomics/duckdb-frame/engine";
+import { typeOf } from "../plan/expression.js";
+import { axisName, checkAxis, type Plan, sliceAxis } from "../plan/plan.js";
+import { invalid, isWhole } from "../plan/value-type.js";
+import type { Cells, Needs, Summary } from "./cells.js";
+import { summarize } from "./summarize.js";
+
+export interface ReduceOptions extends RunOptions {
+  /** Leaves missing values out. By default one makes its result NaN. */
+  skipMissing?: boolean;
+}
+
+interface Definition {
+  readonly needs: Needs;
+  of(summary: Summary, cell: number): number;
+}
+
+const variance = ({ spread, count }: Summary, cell: number): number => (count[cell] > 1 ? spread[cell] / (count[cell] - 1) : Number.NaN);
+
+const STATISTICS = {
+  sum: { needs: { sum: true }, of: ({ sum }, cell) => sum[cell] },
+  mean: { needs: { sum: true }, of: ({ sum, count }, cell) => sum[cell] / count[cell] },
+  variance: { needs: { spread: true }, of: variance },
+  sd: { needs: { spread: true }, of: (summary, cell) => Math.sqrt(variance(summary, cell)) },
+  min: { needs: { range: true }, of: ({ min, count }, cell) => (count[cell] > 0 ? min[cell] : Number.NaN) },
+  max: { needs: { range: true }, of: ({ max, count }, cell) => (count[cell] > 0 ? max[cell] : Number.NaN) },
+  nonZero: { needs: { nonZero: true }, of: ({ nonZero }, cell) => nonZero[cell] },
+  missing: { needs: {}, of: ({ missing }, cell) => missing[cell] },
+} satisfies Record<string, Definition>;
+
+/** `variance` and `sd` divide by n - 1. `nonZero` and `missing` are counts. */
+export type Statistic = keyof typeof STATISTICS;
+
+/** A group's label. `null`, `undefined` and NaN belong to no group. */
+export type GroupLabel = string | number | boolean;
+
+export type GroupedStatistics<S extends Statistic, G> = {
+  /** The distinct labels, sorted. */
+  readonly groups: G[];
+  /** How many positions each has. */
+  readonly sizes: number[];
+} & {
+  /** One array for each group. */
+  readonly [name in S]: Float64Array[];
+};
+
+export async function reduce<S extends Statistic>(
+  plan: Plan,
+  axis: number,
+  names: readonly S[],
+  options: ReduceOptions = {},
+  groups?: Cells["groups"],
+): Promise<Record<S, Float64Array>> {
+  checkAxis(axis, plan.shape.length);
+  const needs: Needs = {};
+  for (const name of names) {
+    if (Object.hasOwn(STATISTICS, name)) Object.assign(needs, STATISTICS[name].needs);
+    else throw invalid(`There is no statistic ${JSON.stringify(name)}.`, `Choose from ${listNames(Object.keys(STATISTICS))}.`);
+  }
+  const cells = { axis, length: plan.shape[axis], groups };
+  const summary = await plan.session.execute((execution) => summarize(execution, plan, cells, needs), options);
+  const results = names.map((name) => {
+    const { of } = STATISTICS[name];
+    const values = new Float64Array(summary.count.length);
+    const propagates = !options.skipMissing && name !== "missing";
+    for (let cell = 0; cell < values.length; cell++) {
+      values[cell] = propagates && summary.missing[cell] > 0 ? Number.NaN : of(summary, cell) + 0;
+    }
+    if (name === "sum" || name === "min" || name === "max") checkExact(plan, values);
+    return [name, values];
+  });
+  return Object.fromEntries(results);
+}
+
+export function checkExact(plan: Plan, values: Float64Array): void {
+  if (!isWhole(typeOf(plan.expression)) || !values.some((value) => Math.abs(value) > Number.MAX_SAFE_INTEGER)) return;
+  throw new DuckomicsError("LIMIT_EXCEEDED", "An integer result is past 2^53, and a double would round it.", {
+    remedy: 'Use cast("float64") first to accept that.',
+  });
+}
+
+/** Statistics of a matrix's rows or columns, within groups of the other axis. */
+export async function reduceByGroup<S extends Statistic, G extends GroupLabel>(
+  plan: Plan,
+  axis: number,
+  labels: ArrayLike<G | null | undefined>,
+  names: readonly S[],
+  options?: ReduceOptions,
+): Promise<GroupedStatistics<S, G>> {
+  const other = 1 - axis;
+  if (labels.length !== plan.shape[other]) {
+    throw invalid(`There are ${labels.length} group labels for ${plan.shape[other]} ${axisName(other, 2)}.`);
+  }
+  const labelled = which(labels, (label) => label !== null && label !== undefined && !Number.isNaN(label));
+  const groups = [...new Set(labelled.map((i) => labels[i] as G))].sort((a, b) => (a < b ? -1 : a > b ? 1 : 0));
+  const places = new Map(groups.map((group, code) => [group, code]));
+  const codes = Int32Array.from(labelled, (i) => places.get(labels[i] as G) as number);
+  const sizes = groups.map(() => 0);
+  for (const code of codes) sizes[code]++;
+  const flat = await reduce(sliceAxis(plan, other, labelled), axis, names, options, { axis: other, codes, count: groups.length });
+  const length = plan.shape[axis];
+  const split = names.map((name) => [name, groups.map((_, code) => flat[name].slice(code * length, (code + 1) * length))]);
+  return { groups, sizes, ...Object.fromEntries(split) };
+}

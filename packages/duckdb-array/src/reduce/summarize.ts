@@ -1,0 +1,99 @@
+import type { Execution } from "@duckomics/duckdb-frame/engine";
+import { columnMajor } from "../entries/entries.js";
+import { entryStream, isNative } from "../entries/entry-stream.js";
+import { elementStream } from "../entries/filled-stream.js";
+import { checkFits } from "../entries/realize.js";
+import { type Expression, evaluate, fillOf, isZero, type Vector } from "../plan/expression.js";
+import { type Plan, sizeOf } from "../plan/plan.js";
+import { type Cells, cellCount, type Needs, type Summary } from "./cells.js";
+import { sqlSummary } from "./sql-summary.js";
+import { streamSummary } from "./stream-summary.js";
+
+/** Below this many elements, visiting each is as quick as any algebra. */
+const FEW_ELEMENTS = 2 ** 16;
+/** A difference that keeps less than this share of its terms has lost too many digits. */
+const LEAST_KEPT_SHARE = 2 ** -12;
+
+/** Summarises all of each cell's elements: the stored ones by a scan, and the others from the fill. */
+export async function summarize(execution: Execution, plan: Plan, cells: Cells, needs: Needs): Promise<Summary> {
+  checkFits(plan.session, `A summary of ${cellCount(cells)} positions`, cellCount(cells), 64);
+  const fill = fillOf(plan.expression);
+  const sizes = cellSizes(plan, cells);
+  if (fill.kind === "constant" || (fill.kind === "vector" && fill.axis === cells.axis)) {
+    const summary = await storedSummary(execution, plan, plan.expression, cells, isZero(fill) && !needs.range ? needs : { ...needs, count: true });
+    for (let cell = 0; cell < sizes.length; cell++) {
+      const value = fill.kind === "constant" ? fill.value : fill.values[cell % cells.length];
+      const absent = sizes[cell] - summary.count[cell] - summary.missing[cell];
+      if (absent === 0) continue;
+      if (Number.isNaN(value)) summary.missing[cell] += absent;
+      else {
+        merge(summary, cell, absent, absent * value, 0);
+        summary.min[cell] = Math.min(summary.min[cell], value);
+        summary.max[cell] = Math.max(summary.max[cell], value);
+        if (value !== 0) summary.nonZero[cell] += absent;
+      }
+    }
+    return summary;
+  }
+  const isAlgebraic = fill.kind === "vector" && !needs.range && sizeOf(plan.shape) > FEW_ELEMENTS;
+  const summary = isAlgebraic ? await byDifference(execution, plan, fill, cells, needs, sizes) : undefined;
+  return summary ?? streamSummary(() => elementStream(execution, plan, columnMajor(plan.shape.length)), cells, { ...needs, count: true });
+}
+
+function cellSizes({ shape }: Plan, cells: Cells): Float64Array {
+  const { axis, length, groups } = cells;
+  const each = sizeOf(shape.filter((_, i) => i !== axis && i !== groups?.axis));
+  const members = new Float64Array(groups?.count ?? 1).fill(groups ? 0 : 1);
+  for (const code of groups?.codes ?? []) members[code]++;
+  const sizes = new Float64Array(cellCount(cells));
+  for (const [group, count] of members.entries()) sizes.fill(each * count, group * length, (group + 1) * length);
+  return sizes;
+}
+
+function storedSummary(execution: Execution, plan: Plan, measure: Expression, cells: Cells, needs: Needs): Promise<Summary> {
+  if (!isNative(plan)) return sqlSummary(execution, plan, measure, cells, needs);
+  return streamSummary(async function* () {
+    for await (const entries of entryStream(execution, plan)) {
+      yield measure === plan.expression ? entries : { ...entries, values: evaluate(measure, entries) };
+    }
+  }, cells, needs);
+}
+
+/** Adds more values to a cell, by the pairwise update of Chan, Golub and LeVeque. */
+function merge({ count, sum, spread }: Summary, cell: number, more: number, total: number, within: number): void {
+  const before = count[cell];
+  const gap = before > 0 ? total / more - sum[cell] / before : 0 * total;
+  spread[cell] += within + (gap * gap * before * more) / (before + more);
+  count[cell] += more;
+  sum[cell] += total;
+}
+
+/**
+ * For a fill that varies within a cell, as after centring rows when columns are reduced: the absent elements
+ * are the whole fill less the fill at the stored entries. Gives up where that difference is not accurate.
+ */
+async function byDifference(execution: Execution, plan: Plan, fill: Vector, cells: Cells, needs: Needs, sizes: Float64Array): Promise<Summary | undefined> {
+  const { groups, length } = cells;
+  if ((groups && groups.axis !== fill.axis) || fill.values.some((value) => Math.abs(value) === Number.POSITIVE_INFINITY)) return undefined;
+  const counted = { ...needs, count: true };
+  const summary = await storedSummary(execution, plan, plan.expression, cells, counted);
+  const covered = await storedSummary(execution, plan, fill, cells, counted);
+  const line = { coords: [groups?.codes ?? new Int32Array(fill.values.length)], values: fill.values };
+  const whole = await streamSummary(async function* () { yield line; }, { axis: 0, length: groups?.count ?? 1 }, { ...counted, nonZero: true, spread: true });
+  const repeats = sizeOf(plan.shape.filter((_, axis) => axis !== cells.axis && axis !== fill.axis));
+  for (let cell = 0; cell < sizes.length; cell++) {
+    const group = Math.floor(cell / length);
+    const absent = repeats * whole.count[group] - covered.count[cell];
+    summary.missing[cell] += repeats * whole.missing[group] - covered.missing[cell];
+    summary.nonZero[cell] += needs.nonZero ? repeats * whole.nonZero[group] - covered.nonZero[cell] : 0;
+    if (absent === 0) continue;
+    const mean = whole.sum[group] / whole.count[group];
+    // The distances of the absent and the covered elements from the fill's mean add up to nothing.
+    const excess = covered.sum[cell] - covered.count[cell] * mean;
+    const all = repeats * whole.spread[group];
+    const between = covered.count[cell] > 0 ? excess ** 2 / covered.count[cell] + excess ** 2 / absent : 0;
+    merge(summary, cell, absent, repeats * whole.sum[group] - covered.sum[cell], all - covered.spread[cell] - between);
+    if (needs.spread && summary.spread[cell] < LEAST_KEPT_SHARE * all) return undefined;
+  }
+  return summary;
+}

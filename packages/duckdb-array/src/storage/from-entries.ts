@@ -1,0 +1,182 @@
+import { mkdir, rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  DuckomicsError,
+  defaultSession,
+  type Execution,
+  literalPath,
+  type NumberArray,
+  type OpenOptions,
+  type Sql,
+  sql,
+} from "@duckomics/duckdb-frame/engine";
+import { DuckDBMatrix } from "../api/matrix.js";
+import { type Entries, entriesOfBatch, withoutZeros } from "../entries/entries.js";
+import { checkValuesFit, toIndices } from "../entries/from-memory.js";
+import { sortDistinct } from "../entries/sort.js";
+import { type AxisLabels, axisName, checkShape } from "../plan/plan.js";
+import { invalid, narrowestType, packValues, type ValueType, widerType } from "../plan/value-type.js";
+import { attach } from "./attach.js";
+import { copyPart, indexTypeFor, inParts, orderMetadata, overlapping, type PartLayout, writePart } from "./part-writer.js";
+
+/** Entries of a matrix, with 0-based positions. NaN is missing. The arrays may be reused for the next block. */
+export interface EntryBlock {
+  readonly rows: NumberArray;
+  readonly cols: NumberArray;
+  readonly values: NumberArray;
+}
+
+export interface FromEntriesOptions extends OpenOptions {
+  /** A function is called after the last block. */
+  shape: readonly number[] | (() => readonly number[]);
+  labels?: AxisLabels;
+  /** By default int32, int64 or float64: the first that holds all the values. */
+  valueType?: ValueType;
+  /** The file that the entries come from, for errors. */
+  file?: string;
+}
+
+/** An assay's columns, so that writing the matrix as one is a copy. */
+const COLUMNS = {
+  keycols: ["__feature__", "__sample__"],
+  datacol: "value",
+  columnOrder: ["__sample__", "__feature__", "value"],
+};
+
+interface Part {
+  readonly file: string;
+  readonly layout: PartLayout;
+  readonly firstColumn: number;
+  readonly lastColumn: number;
+  readonly hasZeros: boolean;
+}
+
+const unreachable = new FinalizationRegistry<string>((folder) => {
+  rm(folder, { recursive: true, force: true }).catch(() => undefined);
+});
+
+/**
+ * Streams entries, in any order, into a matrix over temporary Parquet files. These go when the matrix and
+ * all that is made from it are unreachable, or else with the session. Entries sorted by column are fastest.
+ */
+export async function matrixFromEntries(blocks: AsyncIterable<EntryBlock> | Iterable<EntryBlock>, options: FromEntriesOptions): Promise<DuckDBMatrix> {
+  const { session = defaultSession(), signal, labels } = options;
+  const stated = typeof options.shape === "function" ? undefined : checkShape(options.shape, 2);
+  const folder = session.tempPath("-matrix");
+  await mkdir(folder);
+  try {
+    const extents = [0, 0];
+    const writer = new PartList(folder, options);
+    const { files, shape } = await session.execute(
+      async (execution) => {
+        const first = await writer.write(execution, checked(blocks, stated, extents, options));
+        const shape = stated ?? checkShape((options.shape as () => number[])(), 2);
+        for (const axis of [0, 1]) if (extents[axis] > 0) toIndices([extents[axis] - 1], shape[axis], axisName(axis, 2));
+        return { shape, files: await writer.finish(execution, first, shape) };
+      },
+      { signal },
+    );
+    const { plan, source } = await attach(files, { ...COLUMNS, shape, labels, session, check: false });
+    unreachable.register(source.files, folder);
+    return new DuckDBMatrix(plan);
+  } catch (error) {
+    await rm(folder, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+/** Checked copies of the blocks. `extents` grows to cover them. */
+async function* checked(
+  blocks: AsyncIterable<EntryBlock> | Iterable<EntryBlock>,
+  shape: readonly number[] | undefined,
+  extents: number[],
+  { valueType, signal }: FromEntriesOptions,
+): AsyncGenerator<Entries> {
+  for await (const { rows, cols, values } of blocks) {
+    signal?.throwIfAborted();
+    if (rows.length !== values.length || cols.length !== values.length) {
+      throw invalid(`A block has ${rows.length} rows, ${cols.length} columns and ${values.length} values.`);
+    }
+    const coords = [rows, cols].map((positions, axis) => toIndices(positions, shape?.[axis] ?? Number.POSITIVE_INFINITY, axisName(axis, 2)));
+    for (const [axis, positions] of shape ? [] : coords.entries()) {
+      for (let k = 0; k < positions.length; k++) if (positions[k] >= extents[axis]) extents[axis] = positions[k] + 1;
+    }
+    if (valueType) checkValuesFit(values, valueType);
+    const packed = packValues(values, valueType ?? narrowestType(values));
+    yield { coords, values: packed === values ? values.slice() : packed };
+  }
+}
+
+class PartList {
+  readonly #folder: string;
+  readonly #options: FromEntriesOptions;
+  #valueType: ValueType;
+  #files = 0;
+
+  constructor(folder: string, options: FromEntriesOptions) {
+    this.#folder = folder;
+    this.#options = options;
+    this.#valueType = options.valueType ?? "int32";
+  }
+
+  /** Writes parts that are each sorted. Zeros stay for now, since a duplicate in another part must show. */
+  async write(execution: Execution, blocks: AsyncIterable<Entries>): Promise<Part[]> {
+    const parts: Part[] = [];
+    await overlapping(inParts(blocks, 2), async (unsorted) => {
+      const entries = sortDistinct(unsorted, [1, 0], (at) => this.#duplicate(at));
+      const { coords, values } = entries;
+      if (!this.#options.valueType) this.#valueType = widerType(this.#valueType, narrowestType(values));
+      const indexType = coords.some((positions) => positions instanceof Float64Array) ? "int64" : "int32";
+      const layout: PartLayout = { ...COLUMNS, indexType, valueType: this.#valueType };
+      const file = this.#nextFile();
+      parts.push({ file, layout, firstColumn: coords[1][0], lastColumn: coords[1][values.length - 1], hasZeros: values.includes(0) });
+      await writePart(execution, entries, file, layout);
+    });
+    return parts;
+  }
+
+  /** Merges parts that overlap, and brings all to one type. Gives the files in order. */
+  async finish(execution: Execution, written: readonly Part[], shape: readonly number[]): Promise<string[]> {
+    const overlap = written.some((part, i) => i > 0 && part.firstColumn <= written[i - 1].lastColumn);
+    const parts = overlap ? await this.write(execution, this.#merged(execution, written, shape)) : written;
+    if (overlap) await Promise.all(written.map(({ file }) => rm(file)));
+    const layout: PartLayout = { ...COLUMNS, indexType: indexTypeFor(shape), valueType: this.#valueType };
+    for (const { file, layout: { indexType, valueType }, hasZeros } of parts) {
+      if (indexType === layout.indexType && valueType === layout.valueType && !hasZeros) continue;
+      const widened = this.#nextFile();
+      await execution.run(copyPart(sql`${scan([file])} WHERE value IS DISTINCT FROM 0`, widened, layout, orderMetadata(layout)));
+      await rename(widened, file);
+    }
+    return parts.map(({ file }) => file);
+  }
+
+  async *#merged(execution: Execution, parts: readonly Part[], shape: readonly number[]): AsyncGenerator<Entries> {
+    let previous: number[] = [];
+    const query = sql`${scan(parts.map(({ file }) => file))} ORDER BY index2, index1`;
+    for await (const batch of execution.stream(query)) {
+      const entries = entriesOfBatch(batch, shape);
+      const [rows, cols] = entries.coords;
+      if (rows[0] === previous[0] && cols[0] === previous[1] && batch.length > 0) throw this.#duplicate(previous);
+      previous = [rows[batch.length - 1], cols[batch.length - 1]];
+      yield withoutZeros(sortDistinct(entries, [1, 0], (at) => this.#duplicate(at)));
+    }
+  }
+
+  #nextFile(): string {
+    return join(this.#folder, `part-${this.#files++}.parquet`);
+  }
+
+  #duplicate([row, col]: number[]): DuckomicsError {
+    const problem = `the entry in row ${row + 1}, column ${col + 1} (counting from 1) is given more than once.`;
+    const { file } = this.#options;
+    return new DuckomicsError("INVALID_INPUT", file ? problem : `Among the entries, ${problem}`, {
+      file,
+      remedy: "Add up or drop the duplicates first.",
+    });
+  }
+}
+
+function scan(files: readonly string[]): Sql {
+  return sql`SELECT __feature__ AS index1, __sample__ AS index2, value
+    FROM read_parquet(${files.map(literalPath)}, union_by_name = true, hive_partitioning = false)`;
+}

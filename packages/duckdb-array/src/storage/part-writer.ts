@@ -1,0 +1,120 @@
+import {
+  type Column,
+  cast,
+  copyToParquet,
+  type Execution,
+  fromTypedArray,
+  id,
+  joinSql,
+  type NamedType,
+  type Sql,
+  sql,
+} from "@duckomics/duckdb-frame/engine";
+import { concatEntries, type Entries, MOST_INT32, sliceEntries } from "../entries/entries.js";
+import { indexColumn, indexNames } from "../entries/entry-sql.js";
+import { isWhole, type ValueType } from "../plan/value-type.js";
+import { ORDER_KEY } from "./footers.js";
+import type { CoordColumns } from "./parquet-source.js";
+
+/** Entries in a part. One is gathered while the one before is encoded, which bounds a write's memory. */
+export const PART_ENTRIES: number = 2 ** 22;
+/** Small enough that a run of columns reads little else, and large enough to keep footers short. */
+const ROW_GROUP_ENTRIES = 245_760;
+/** Values and the sorted index fit a dictionary of this size. The other index does not, and is delta-packed. */
+const DICTIONARY_ENTRIES = 2048;
+
+export interface PartLayout extends CoordColumns {
+  readonly columnOrder: readonly string[];
+  readonly indexType: "int32" | "int64";
+  readonly valueType: ValueType;
+}
+
+export function indexTypeFor(shape: readonly number[]): PartLayout["indexType"] {
+  return Math.max(...shape) > MOST_INT32 ? "int64" : "int32";
+}
+
+export function fieldsOf({ columnOrder, datacol, indexType, valueType }: PartLayout): NamedType[] {
+  return columnOrder.map((name) => ({ name, type: { kind: name === datacol ? valueType : indexType } }));
+}
+
+/** The statement that writes a part from a query of 1-based `index1`, `index2`... and `value`. */
+export function copyPart(query: Sql, file: string, layout: PartLayout, metadata: Record<string, string>): Sql {
+  const columns = fieldsOf(layout).map(({ name, type }) => {
+    const source = name === layout.datacol ? id("value") : indexColumn(layout.keycols.indexOf(name));
+    return sql`${cast(source, type)} AS ${id(name)}`;
+  });
+  // Version 2 would store floats as BYTE_STREAM_SPLIT, which Spark 3.5 cannot read.
+  const encodings = isWhole(layout.valueType) ? { parquet_version: "v2", dictionary_size_limit: DICTIONARY_ENTRIES } : {};
+  return copyToParquet(sql`SELECT ${joinSql(columns)} FROM (${query})`, file, {
+    rowGroupSize: ROW_GROUP_ENTRIES,
+    metadata,
+    tuning: { ...encodings, write_bloom_filter: false },
+  });
+}
+
+export function orderMetadata({ keycols }: CoordColumns): Record<string, string> {
+  return { [ORDER_KEY]: JSON.stringify(keycols.toReversed()) };
+}
+
+/** Writes distinct entries that are in column-major order. */
+export async function writePart(
+  execution: Execution,
+  { coords, values }: Entries,
+  file: string,
+  layout: PartLayout,
+  metadata: Record<string, string> = {},
+): Promise<void> {
+  const names = [...indexNames(coords.length), "value"];
+  const columns: Column[] = [...coords, values].map(fromTypedArray);
+  const options = { signal: execution.options.signal };
+  // An execution of its own frees the staged table as soon as the part is written.
+  await execution.session.execute(async (part) => {
+    const table = await part.stage({ length: values.length, names, columns });
+    const indices = coords.map((_, axis) => sql`${cast(indexColumn(axis), { kind: layout.indexType })} + 1 AS ${indexColumn(axis)}`);
+    const query = sql`SELECT ${joinSql(indices)}, value FROM ${table}`;
+    await part.run(copyPart(query, file, layout, { ...orderMetadata(layout), ...metadata }));
+  }, options);
+}
+
+/**
+ * Regroups blocks into parts, at least one. A part ends where the last index changes, so that footers can
+ * prove the order across parts, unless one line alone has more entries than a part.
+ */
+export async function* inParts(blocks: AsyncIterable<Entries>, rank: number, size = PART_ENTRIES): AsyncGenerator<Entries> {
+  let pending: Entries[] = [];
+  let count = 0;
+  let isFirst = true;
+  for await (let block of blocks) {
+    while (count + block.values.length > size) {
+      const lines = block.coords[rank - 1];
+      const limit = Math.min(lines.length, 2 * size - count);
+      let cut = Math.max(1, size - count);
+      while (cut < limit && lines[cut] === lines[cut - 1]) cut++;
+      if (cut >= lines.length) break;
+      yield concatEntries([...pending.splice(0), sliceEntries(block, 0, cut)], rank);
+      block = sliceEntries(block, cut);
+      pending = [];
+      count = 0;
+      isFirst = false;
+    }
+    if (block.values.length > 0) pending.push(block);
+    count += block.values.length;
+  }
+  if (count > 0 || isFirst) yield concatEntries(pending.splice(0), rank);
+}
+
+/** Writes each part while the next is being gathered. No write outlives the call. */
+export async function overlapping<T>(parts: AsyncIterable<T>, write: (part: T) => Promise<void>): Promise<void> {
+  let writing = Promise.resolve();
+  try {
+    for await (const part of parts) {
+      await writing;
+      writing = write(part);
+      writing.catch(() => undefined);
+    }
+  } catch (error) {
+    await writing.catch(() => undefined);
+    throw error;
+  }
+  await writing;
+}

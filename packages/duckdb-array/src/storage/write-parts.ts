@@ -1,0 +1,111 @@
+import { constants } from "node:fs";
+import { copyFile, mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { type Execution, listNames, type NamedType, type RunOptions, sql } from "@duckomics/duckdb-frame/engine";
+import type { DuckDBArray } from "../api/array.js";
+import { columnMajor, type Entries, shiftIndices } from "../entries/entries.js";
+import { nonZeroStream } from "../entries/filled-stream.js";
+import { isZero, typeOf } from "../plan/expression.js";
+import type { Plan } from "../plan/plan.js";
+import { invalid, packValues } from "../plan/value-type.js";
+import { checkColumnNames } from "./attach.js";
+import { DESCRIPTION_KEY, ORDER_KEY } from "./footers.js";
+import { splitOnGrid } from "./grid.js";
+import type { CoordColumns, ParquetEntrySource } from "./parquet-source.js";
+import { fieldsOf, indexTypeFor, inParts, overlapping, type PartLayout, writePart } from "./part-writer.js";
+
+export interface WritePartsOptions extends CoordColumns, RunOptions {
+  /** The stored order of the columns. By default the keys from last to first, and then the value. */
+  columnOrder?: readonly string[];
+}
+
+/** Where a write's entries go within a larger stored array. */
+export interface Placement {
+  /** Of the whole array. */
+  readonly shape: readonly number[];
+  readonly offsets?: readonly number[];
+  readonly firstPart?: number;
+  /** The extents of a grid's cells. */
+  readonly grid?: readonly number[];
+  /** For the footer of the first part. */
+  readonly metadata?: Record<string, string>;
+}
+
+/**
+ * Fills a folder with `part-<n>.parquet`, at least one, sorted by the last axis, and gives their columns.
+ * It is not atomic: aim it inside a staging folder. `writeCoordArray` is the one for everyday use.
+ */
+export async function writeCoordParts(array: DuckDBArray, folder: string, options: WritePartsOptions): Promise<NamedType[]> {
+  const { plan } = array;
+  const layout = layoutOf(plan, options);
+  await plan.session.execute(async (execution) => {
+    await mkdir(folder, { recursive: true });
+    if (!(await copyParts(execution, plan, folder, layout))) await encodeParts(execution, plan, folder, layout, { shape: plan.shape });
+  }, options);
+  return fieldsOf(layout);
+}
+
+export function layoutOf(plan: Plan, options: WritePartsOptions): PartLayout {
+  const { keycols, datacol, columnOrder = [...keycols.toReversed(), datacol] } = options;
+  checkColumnNames(options, plan.shape.length);
+  const names = [...keycols, datacol];
+  if (columnOrder.length !== names.length || !names.every((name) => columnOrder.includes(name))) {
+    throw invalid(`columnOrder must list ${listNames(names)}, once each.`);
+  }
+  return { keycols, datacol, columnOrder, indexType: indexTypeFor(plan.shape), valueType: typeOf(plan.expression) };
+}
+
+export async function encodeParts(execution: Execution, plan: Plan, folder: string, layout: PartLayout, placement: Placement): Promise<void> {
+  const { shape, offsets, grid } = placement;
+  let { firstPart: part = 0, metadata } = placement;
+  const last = shape.length - 1;
+  const { signal, onProgress } = execution.options;
+  async function* blocks(reading: Execution): AsyncGenerator<Entries> {
+    for await (const { coords, values } of nonZeroStream(reading, plan)) {
+      if (values.length > 0) onProgress?.({ stage: "Writing an array", fraction: coords[last][0] / plan.shape[last] });
+      yield {
+        coords: offsets ? coords.map((positions, axis) => shiftIndices(positions, offsets[axis], shape[axis])) : coords,
+        values: packValues(values, layout.valueType),
+      };
+    }
+  }
+  // Progress goes by position, so the query that reads must not report its own.
+  await plan.session.execute(
+    (reading) =>
+      overlapping(inParts(blocks(reading), shape.length), async (entries) => {
+        const cells = grid ? splitOnGrid(entries, grid, layout.keycols) : [{ path: "", entries }];
+        for (const cell of cells) {
+          await mkdir(join(folder, cell.path), { recursive: true });
+          await writePart(execution, cell.entries, join(folder, cell.path, `part-${part++}.parquet`), layout, metadata);
+          metadata = undefined;
+        }
+      }),
+    { signal },
+  );
+}
+
+/** Copies the files of an untouched array, if they are our own and just what would be written. */
+async function copyParts(execution: Execution, { expression }: Plan, folder: string, layout: PartLayout): Promise<boolean> {
+  if (expression.kind !== "input" || !isZero(expression.fill) || !("files" in expression.view.source)) return false;
+  const { axes, selections } = expression.view;
+  const { files, order } = expression.view.source as ParquetEntrySource;
+  const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+  const isCopy =
+    selections.every(({ isAll }) => isAll) &&
+    same(axes.map((axis) => files.keycols[axis]), layout.keycols) &&
+    same(order, columnMajor(axes.length).map((axis) => axes[axis])) &&
+    files.datacol === layout.datacol &&
+    same(files.parquet.fields, fieldsOf(layout)) &&
+    files.footers.length > 0 &&
+    files.footers.every(({ metadata }) => metadata.has(ORDER_KEY) && !metadata.has(DESCRIPTION_KEY));
+  if (!isCopy) return false;
+  // Queries that name the files fail if these were replaced, before the copy or during it.
+  const verify = sql`FROM ${files.parquet.scanWith({ files: [files.footers[0].file] })} LIMIT 0`;
+  await execution.run(verify, {});
+  for (const [part, { file }] of files.footers.entries()) {
+    execution.options.signal?.throwIfAborted();
+    await copyFile(file, join(folder, `part-${part}.parquet`), constants.COPYFILE_FICLONE);
+  }
+  await execution.run(verify, {});
+  return true;
+}
