@@ -1,8 +1,22 @@
 import { inspect } from "node:util";
-import { type Execution, listNames, type RunOptions, type Selector, type Session, type Sql } from "@duckomics/duckdb-frame/engine";
+import {
+  type Execution,
+  listNames,
+  type RunOptions,
+  type Selector,
+  type Session,
+  type Sql,
+} from "@duckomics/duckdb-frame/engine";
 import { columnMajor, type Entries } from "../entries/entries.js";
 import { entrySql } from "../entries/entry-sql.js";
-import { axesOf, type DenseOrder, type MemoryOptions, type NumberList, planOfCoordinates, planOfDense } from "../entries/from-memory.js";
+import {
+  axesOf,
+  type DenseOrder,
+  type MemoryOptions,
+  type NumberList,
+  planOfCoordinates,
+  planOfDense,
+} from "../entries/from-memory.js";
 import { checkFits, denseValues, nonZeros, realizePlan } from "../entries/realize.js";
 import { bindPlans } from "../plan/bind.js";
 import { fillOf, typeOf } from "../plan/expression.js";
@@ -25,28 +39,46 @@ export class DuckDBArray extends Elementwise {
   }
 
   /** From every element's value, by default with the first axis varying fastest. */
-  static fromDense(values: NumberList, shape: readonly number[], options: MemoryOptions & { order?: DenseOrder } = {}): DuckDBArray {
+  static fromDense(
+    values: NumberList,
+    shape: readonly number[],
+    options: MemoryOptions & { order?: DenseOrder } = {},
+  ): DuckDBArray {
     return new DuckDBArray(planOfDense(values, shape, options.order ?? "column-major", options));
   }
 
   /** From entries in any order: for each axis their 0-based positions, and their values. */
   static fromCoordinates(
-    { shape, coords, values }: { shape: readonly number[]; coords: readonly ArrayLike<number>[]; values: NumberList },
+    {
+      shape,
+      coords,
+      values,
+    }: { shape: readonly number[]; coords: readonly ArrayLike<number>[]; values: NumberList },
     options: MemoryOptions = {},
   ): DuckDBArray {
     return new DuckDBArray(planOfCoordinates(coords, values, shape, options));
   }
 
-  get shape(): readonly number[] { return [...this.plan.shape]; }
+  get shape(): readonly number[] {
+    return [...this.plan.shape];
+  }
 
-  get labels(): AxisLabels { return this.plan.labels; }
+  get labels(): AxisLabels {
+    return this.plan.labels;
+  }
 
-  get session(): Session { return this.plan.session; }
+  get session(): Session {
+    return this.plan.session;
+  }
 
-  get valueType(): ValueType { return typeOf(this.plan.expression); }
+  get valueType(): ValueType {
+    return typeOf(this.plan.expression);
+  }
 
   /** Whether it reads no file. */
-  get inMemory(): boolean { return isInMemory(this.plan); }
+  get inMemory(): boolean {
+    return isInMemory(this.plan);
+  }
 
   /** The value of the elements that are not stored, unless it varies along more than one axis. */
   get fill(): Fill | undefined {
@@ -61,7 +93,8 @@ export class DuckDBArray extends Elementwise {
 
   /** One selector for each axis, in any order and with repeats. `undefined` keeps a whole axis. */
   subset(selectors: readonly (Selector | undefined)[]): this {
-    if (!Array.isArray(selectors)) throw invalid("An array's subset takes a list with one selector for each axis.");
+    if (!Array.isArray(selectors))
+      throw invalid("An array's subset takes a list with one selector for each axis.");
     return this.derive(subsetPlan(this.plan, selectors));
   }
 
@@ -72,11 +105,20 @@ export class DuckDBArray extends Elementwise {
 
   /** This array and then the others, end to end along an axis. */
   bind(axis: number, ...others: DuckDBArray[]): this {
-    return this.derive(bindPlans([this, ...others].map(({ plan }) => plan), axis));
+    return this.derive(
+      bindPlans(
+        [this, ...others].map(({ plan }) => plan),
+        axis,
+      ),
+    );
   }
 
   /** For each position on an axis, statistics over all the other axes, from one scan. */
-  stats<S extends Statistic>(axis: number, names: readonly S[], options?: ReduceOptions): Promise<Record<S, Float64Array>> {
+  stats<S extends Statistic>(
+    axis: number,
+    names: readonly S[],
+    options?: ReduceOptions,
+  ): Promise<Record<S, Float64Array>> {
     return reduce(this.plan, axis, names, options);
   }
 
@@ -92,14 +134,20 @@ export class DuckDBArray extends Elementwise {
   /** The same array over typed arrays, independent of any file. More than `memoryLimit` is refused. */
   async realize(options?: RunOptions): Promise<this> {
     const { expression } = this.plan;
-    const isPlain = expression.kind === "input" && expression.view.axes.every((axis, i) => axis === i && expression.view.selections[i].isAll);
+    const isPlain =
+      expression.kind === "input" &&
+      expression.view.axes.every((axis, i) => axis === i && expression.view.selections[i].isAll);
     if (isPlain && this.inMemory) return this;
     return this.derive(await this.execute((execution) => realizePlan(execution, this.plan), options));
   }
 
   /** Every element, by default with the first axis varying fastest. */
   toDense(options: RunOptions & { order?: DenseOrder } = {}): Promise<Float64Array> {
-    return this.execute((execution) => denseValues(execution, this.plan, axesOf(options.order ?? "column-major", this.plan.shape.length)), options);
+    return this.execute(
+      (execution) =>
+        denseValues(execution, this.plan, axesOf(options.order ?? "column-major", this.plan.shape.length)),
+      options,
+    );
   }
 
   /** Nested JavaScript arrays, indexed as `[i][j][k]`, with NaN for missing values. */
@@ -117,7 +165,10 @@ export class DuckDBArray extends Elementwise {
 
   /** The elements that are not zero, with 0-based positions, sorted by the last axis first. */
   async toCoordinates(options?: RunOptions): Promise<Entries & { shape: readonly number[] }> {
-    return { shape: this.shape, ...(await this.execute((execution) => nonZeros(execution, this.plan), options)) };
+    return {
+      shape: this.shape,
+      ...(await this.execute((execution) => nonZeros(execution, this.plan), options)),
+    };
   }
 
   /**
@@ -132,11 +183,15 @@ export class DuckDBArray extends Elementwise {
     const { fill = "varies", labels, shape } = this;
     const facts = [this.valueType, this.inMemory ? "in memory" : "on disk"];
     if (fill !== 0) facts.push(`fill ${typeof fill === "object" ? `varies along axis ${fill.axis}` : fill}`);
-    const named = labels.flatMap((names, axis) => (names ? [`\n  axis ${axis}: ${listNames(names, 4)}`] : []));
+    const named = labels.flatMap((names, axis) =>
+      names ? [`\n  axis ${axis}: ${listNames(names, 4)}`] : [],
+    );
     return `${this.constructor.name} ${shape.map((n) => n.toLocaleString("en")).join(" x ")} (${facts.join(", ")})${named.join("")}`;
   }
 
-  [inspect.custom](): string { return this.toString(); }
+  [inspect.custom](): string {
+    return this.toString();
+  }
 
   protected execute<T>(work: (execution: Execution) => Promise<T>, options?: RunOptions): Promise<T> {
     return this.plan.session.execute(work, options);

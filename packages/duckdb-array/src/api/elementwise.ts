@@ -13,7 +13,31 @@ export type Operand =
   | { readonly cols: NumberList }
   | { readonly axis: number; readonly values: NumberList };
 
-const UNARY = ["abs", "sign", "floor", "ceil", "trunc", "round", "sqrt", "exp", "expm1", "log", "log1p", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh"] as const;
+const UNARY = [
+  "abs",
+  "sign",
+  "floor",
+  "ceil",
+  "trunc",
+  "round",
+  "sqrt",
+  "exp",
+  "expm1",
+  "log",
+  "log1p",
+  "log2",
+  "log10",
+  "sin",
+  "cos",
+  "tan",
+  "asin",
+  "acos",
+  "atan",
+  "sinh",
+  "cosh",
+  "tanh",
+  "asinh",
+] as const;
 
 /** A function of `Math` that arrays have too. */
 export type MathFunction = (typeof UNARY)[number];
@@ -31,77 +55,140 @@ export abstract class Elementwise {
     this.plan = plan;
   }
 
-  add(other: Operand): this { return this.#binary("add", other); }
+  add(other: Operand): this {
+    return this.#binary("add", other);
+  }
 
-  sub(other: Operand): this { return this.#binary("sub", other); }
+  sub(other: Operand): this {
+    return this.#binary("sub", other);
+  }
 
-  mul(other: Operand): this { return this.#binary("mul", other); }
+  mul(other: Operand): this {
+    return this.#binary("mul", other);
+  }
 
-  div(other: Operand): this { return this.#binary("div", other); }
+  div(other: Operand): this {
+    return this.#binary("div", other);
+  }
 
-  pow(other: Operand): this { return this.#binary("pow", other); }
+  pow(other: Operand): this {
+    return this.#binary("pow", other);
+  }
 
   /** The remainder, with the sign of the dividend, as `%` gives it. */
-  mod(other: Operand): this { return this.#binary("mod", other); }
+  mod(other: Operand): this {
+    return this.#binary("mod", other);
+  }
 
   /** The smaller of each pair. */
-  pmin(other: Operand): this { return this.#binary("pmin", other); }
+  pmin(other: Operand): this {
+    return this.#binary("pmin", other);
+  }
 
   /** The larger of each pair. */
-  pmax(other: Operand): this { return this.#binary("pmax", other); }
+  pmax(other: Operand): this {
+    return this.#binary("pmax", other);
+  }
 
-  eq(other: Operand): this { return this.#binary("eq", other); }
+  eq(other: Operand): this {
+    return this.#binary("eq", other);
+  }
 
-  ne(other: Operand): this { return this.#binary("ne", other); }
+  ne(other: Operand): this {
+    return this.#binary("ne", other);
+  }
 
-  lt(other: Operand): this { return this.#binary("lt", other); }
+  lt(other: Operand): this {
+    return this.#binary("lt", other);
+  }
 
-  le(other: Operand): this { return this.#binary("le", other); }
+  le(other: Operand): this {
+    return this.#binary("le", other);
+  }
 
-  gt(other: Operand): this { return this.#binary("gt", other); }
+  gt(other: Operand): this {
+    return this.#binary("gt", other);
+  }
 
-  ge(other: Operand): this { return this.#binary("ge", other); }
+  ge(other: Operand): this {
+    return this.#binary("ge", other);
+  }
 
   /** False if either is zero, even if the other is missing. */
-  and(other: Operand): this { return this.#binary("and", other); }
+  and(other: Operand): this {
+    return this.#binary("and", other);
+  }
 
   /** True if either is true, even if the other is missing. */
-  or(other: Operand): this { return this.#binary("or", other); }
+  or(other: Operand): this {
+    return this.#binary("or", other);
+  }
 
-  not(): this { return this.eq(0); }
+  not(): this {
+    return this.eq(0);
+  }
 
-  neg(): this { return this.mul(-1); }
+  neg(): this {
+    return this.mul(-1);
+  }
 
-  isMissing(): this { return this.#with(apply(OPERATIONS.isMissing, this.plan.expression)); }
+  isMissing(): this {
+    return this.#with(apply(OPERATIONS.isMissing, this.plan.expression));
+  }
 
-  fillMissing(other: Operand): this { return this.#binary("fillMissing", other); }
+  fillMissing(other: Operand): this {
+    return this.#binary("fillMissing", other);
+  }
 
   /** Applies a function of `Math`, such as `"round"` or `"tanh"`. The common ones are methods too. */
   math(name: MathFunction): this {
-    if (!UNARY.includes(name)) throw invalid(`There is no function ${JSON.stringify(name)}.`, `Choose from ${UNARY.join(", ")}.`);
+    if (!UNARY.includes(name))
+      throw invalid(`There is no function ${JSON.stringify(name)}.`, `Choose from ${UNARY.join(", ")}.`);
     return this.#with(apply(OPERATIONS[name], this.plan.expression));
   }
 
-  abs(): this { return this.math("abs"); }
+  abs(): this {
+    return this.math("abs");
+  }
 
-  sqrt(): this { return this.math("sqrt"); }
+  sqrt(): this {
+    return this.math("sqrt");
+  }
 
-  exp(): this { return this.math("exp"); }
+  exp(): this {
+    return this.math("exp");
+  }
 
-  expm1(): this { return this.math("expm1"); }
+  expm1(): this {
+    return this.math("expm1");
+  }
 
-  log(): this { return this.math("log"); }
+  log(): this {
+    return this.math("log");
+  }
 
-  log1p(): this { return this.math("log1p"); }
+  log1p(): this {
+    return this.math("log1p");
+  }
 
-  log2(): this { return this.math("log2"); }
+  log2(): this {
+    return this.math("log2");
+  }
 
-  log10(): this { return this.math("log10"); }
+  log10(): this {
+    return this.math("log10");
+  }
 
   /** To an integer type it drops fractions, and a value out of range is an error when it is read. */
   cast(type: ValueType): this {
-    if (!isValueType(type)) throw invalid(`${JSON.stringify(type)} is not a type of values.`, 'Use one such as "int32" or "float64".');
-    return type === typeOf(this.plan.expression) ? this : this.#with(apply(castTo(type), this.plan.expression));
+    if (!isValueType(type))
+      throw invalid(
+        `${JSON.stringify(type)} is not a type of values.`,
+        'Use one such as "int32" or "float64".',
+      );
+    return type === typeOf(this.plan.expression)
+      ? this
+      : this.#with(apply(castTo(type), this.plan.expression));
   }
 
   protected derive(plan: Plan): this {
@@ -114,7 +201,9 @@ export abstract class Elementwise {
 
   #binary(name: OperationName, other: Operand): this {
     const expression = apply(OPERATIONS[name], this.plan.expression, this.#operand(other));
-    const labels = this.plan.labels.map((names, axis) => names ?? (other instanceof Elementwise ? other.plan.labels[axis] : undefined));
+    const labels = this.plan.labels.map(
+      (names, axis) => names ?? (other instanceof Elementwise ? other.plan.labels[axis] : undefined),
+    );
     return this.derive({ ...this.plan, expression, labels });
   }
 
@@ -125,9 +214,17 @@ export abstract class Elementwise {
       if (String(other.plan.shape) === String(shape)) return other.plan.expression;
       throw invalid(`The shapes ${shape.join(" x ")} and ${other.plan.shape.join(" x ")} differ.`);
     }
-    const { rows, cols, axis = rows ? 0 : 1, values = rows ?? cols } = Object(other) as { rows?: NumberList; cols?: NumberList; axis?: number; values?: NumberList };
+    const {
+      rows,
+      cols,
+      axis = rows ? 0 : 1,
+      values = rows ?? cols,
+    } = Object(other) as { rows?: NumberList; cols?: NumberList; axis?: number; values?: NumberList };
     if (!(Array.isArray(values) || ArrayBuffer.isView(values)) || (rows && cols)) {
-      throw invalid("An operand must be a number, an array of the same shape, or a vector with its axis.", "Write a vector as { rows: values } or { cols: values }.");
+      throw invalid(
+        "An operand must be a number, an array of the same shape, or a vector with its axis.",
+        "Write a vector as { rows: values } or { cols: values }.",
+      );
     }
     if (values.length !== shape[checkAxis(axis, shape.length)]) {
       throw invalid(`There are ${values.length} values for ${shape[axis]} ${axisName(axis, shape.length)}.`);

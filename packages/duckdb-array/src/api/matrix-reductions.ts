@@ -5,48 +5,94 @@ import { DuckDBArray } from "./array.js";
 /** The statistics of a matrix's rows and columns. Each is a `Float64Array` in the axis' order. */
 export abstract class MatrixReductions extends DuckDBArray {
   /** Several statistics of each row, from one scan. */
-  rowStats<S extends Statistic>(names: readonly S[], options?: ReduceOptions): Promise<Record<S, Float64Array>> { return this.stats(0, names, options); }
+  rowStats<S extends Statistic>(
+    names: readonly S[],
+    options?: ReduceOptions,
+  ): Promise<Record<S, Float64Array>> {
+    return this.stats(0, names, options);
+  }
 
   /** Several statistics of each column, from one scan. */
-  colStats<S extends Statistic>(names: readonly S[], options?: ReduceOptions): Promise<Record<S, Float64Array>> { return this.stats(1, names, options); }
+  colStats<S extends Statistic>(
+    names: readonly S[],
+    options?: ReduceOptions,
+  ): Promise<Record<S, Float64Array>> {
+    return this.stats(1, names, options);
+  }
 
   /** Statistics of each row within each group of columns, from one scan. `groups` has a label for each column. */
-  rowStatsByGroup<S extends Statistic, G extends GroupLabel>(groups: ArrayLike<G | null | undefined>, names: readonly S[], options?: ReduceOptions): Promise<GroupedStatistics<S, G>> {
+  rowStatsByGroup<S extends Statistic, G extends GroupLabel>(
+    groups: ArrayLike<G | null | undefined>,
+    names: readonly S[],
+    options?: ReduceOptions,
+  ): Promise<GroupedStatistics<S, G>> {
     return reduceByGroup(this.plan, 0, groups, names, options);
   }
 
   /** Statistics of each column within each group of rows, from one scan. `groups` has a label for each row. */
-  colStatsByGroup<S extends Statistic, G extends GroupLabel>(groups: ArrayLike<G | null | undefined>, names: readonly S[], options?: ReduceOptions): Promise<GroupedStatistics<S, G>> {
+  colStatsByGroup<S extends Statistic, G extends GroupLabel>(
+    groups: ArrayLike<G | null | undefined>,
+    names: readonly S[],
+    options?: ReduceOptions,
+  ): Promise<GroupedStatistics<S, G>> {
     return reduceByGroup(this.plan, 1, groups, names, options);
   }
 
-  rowSums(options?: ReduceOptions): Promise<Float64Array> { return this.#one(0, "sum", options); }
+  rowSums(options?: ReduceOptions): Promise<Float64Array> {
+    return this.#one(0, "sum", options);
+  }
 
-  colSums(options?: ReduceOptions): Promise<Float64Array> { return this.#one(1, "sum", options); }
+  colSums(options?: ReduceOptions): Promise<Float64Array> {
+    return this.#one(1, "sum", options);
+  }
 
-  rowMeans(options?: ReduceOptions): Promise<Float64Array> { return this.#one(0, "mean", options); }
+  rowMeans(options?: ReduceOptions): Promise<Float64Array> {
+    return this.#one(0, "mean", options);
+  }
 
-  colMeans(options?: ReduceOptions): Promise<Float64Array> { return this.#one(1, "mean", options); }
+  colMeans(options?: ReduceOptions): Promise<Float64Array> {
+    return this.#one(1, "mean", options);
+  }
 
-  rowVars(options?: ReduceOptions): Promise<Float64Array> { return this.#one(0, "variance", options); }
+  rowVars(options?: ReduceOptions): Promise<Float64Array> {
+    return this.#one(0, "variance", options);
+  }
 
-  colVars(options?: ReduceOptions): Promise<Float64Array> { return this.#one(1, "variance", options); }
+  colVars(options?: ReduceOptions): Promise<Float64Array> {
+    return this.#one(1, "variance", options);
+  }
 
-  rowSds(options?: ReduceOptions): Promise<Float64Array> { return this.#one(0, "sd", options); }
+  rowSds(options?: ReduceOptions): Promise<Float64Array> {
+    return this.#one(0, "sd", options);
+  }
 
-  colSds(options?: ReduceOptions): Promise<Float64Array> { return this.#one(1, "sd", options); }
+  colSds(options?: ReduceOptions): Promise<Float64Array> {
+    return this.#one(1, "sd", options);
+  }
 
-  rowMins(options?: ReduceOptions): Promise<Float64Array> { return this.#one(0, "min", options); }
+  rowMins(options?: ReduceOptions): Promise<Float64Array> {
+    return this.#one(0, "min", options);
+  }
 
-  colMins(options?: ReduceOptions): Promise<Float64Array> { return this.#one(1, "min", options); }
+  colMins(options?: ReduceOptions): Promise<Float64Array> {
+    return this.#one(1, "min", options);
+  }
 
-  rowMaxs(options?: ReduceOptions): Promise<Float64Array> { return this.#one(0, "max", options); }
+  rowMaxs(options?: ReduceOptions): Promise<Float64Array> {
+    return this.#one(0, "max", options);
+  }
 
-  colMaxs(options?: ReduceOptions): Promise<Float64Array> { return this.#one(1, "max", options); }
+  colMaxs(options?: ReduceOptions): Promise<Float64Array> {
+    return this.#one(1, "max", options);
+  }
 
-  rowNonZeros(options?: ReduceOptions): Promise<Float64Array> { return this.#one(0, "nonZero", options); }
+  rowNonZeros(options?: ReduceOptions): Promise<Float64Array> {
+    return this.#one(0, "nonZero", options);
+  }
 
-  colNonZeros(options?: ReduceOptions): Promise<Float64Array> { return this.#one(1, "nonZero", options); }
+  colNonZeros(options?: ReduceOptions): Promise<Float64Array> {
+    return this.#one(1, "nonZero", options);
+  }
 
   async #one(axis: number, name: Statistic, options?: ReduceOptions): Promise<Float64Array> {
     return (await this.stats(axis, [name], options))[name];

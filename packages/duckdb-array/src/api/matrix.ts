@@ -1,6 +1,13 @@
 import type { NumberArray, RunOptions, Selector } from "@duckomics/duckdb-frame/engine";
 import type { IndexArray } from "../entries/entries.js";
-import { type DenseOrder, expandPointers, type MemoryOptions, type NumberList, planOfCoordinates, planOfDense } from "../entries/from-memory.js";
+import {
+  type DenseOrder,
+  expandPointers,
+  type MemoryOptions,
+  type NumberList,
+  planOfCoordinates,
+  planOfDense,
+} from "../entries/from-memory.js";
 import { type CompressedMatrix, checkFits, compress, nonZeros } from "../entries/realize.js";
 import { checkShape } from "../plan/plan.js";
 import { invalid } from "../plan/value-type.js";
@@ -23,7 +30,10 @@ export class DuckDBMatrix extends MatrixReductions {
    * @example
    * await DuckDBMatrix.open("counts", { datacol: "value", keycols: ["gene", "cell"] });
    */
-  static override async open(path: string | readonly string[], options: AttachOptions = {}): Promise<DuckDBMatrix> {
+  static override async open(
+    path: string | readonly string[],
+    options: AttachOptions = {},
+  ): Promise<DuckDBMatrix> {
     const { plan } = await attach(path, options);
     if (plan.shape.length === 2) return new DuckDBMatrix(plan);
     throw invalid(`A matrix has 2 axes, and this array has ${plan.shape.length}.`, "Use DuckDBArray.open.");
@@ -32,30 +42,48 @@ export class DuckDBMatrix extends MatrixReductions {
   static fromRows(rows: readonly NumberList[], options: MemoryOptions = {}): DuckDBMatrix {
     const width = rows[0]?.length ?? options.labels?.[1]?.length ?? 0;
     const ragged = rows.findIndex(({ length }) => length !== width);
-    if (ragged >= 0) throw invalid(`Row ${ragged} has ${rows[ragged].length} values, and row 0 has ${width}.`);
+    if (ragged >= 0)
+      throw invalid(`Row ${ragged} has ${rows[ragged].length} values, and row 0 has ${width}.`);
     const values = rows.flatMap((row) => Array.from<number | boolean | null | undefined>(row));
     return new DuckDBMatrix(planOfDense(values, [rows.length, width], "row-major", options));
   }
 
   /** From every element's value, by default column after column. */
-  static override fromDense(values: NumberList, shape: readonly number[], options: MemoryOptions & { order?: DenseOrder } = {}): DuckDBMatrix {
-    return new DuckDBMatrix(planOfDense(values, checkShape(shape, 2), options.order ?? "column-major", options));
+  static override fromDense(
+    values: NumberList,
+    shape: readonly number[],
+    options: MemoryOptions & { order?: DenseOrder } = {},
+  ): DuckDBMatrix {
+    return new DuckDBMatrix(
+      planOfDense(values, checkShape(shape, 2), options.order ?? "column-major", options),
+    );
   }
 
   /** From entries in any order, with 0-based positions. */
   static fromCoo(
-    { shape, rows, cols, values }: { shape: readonly number[]; rows: ArrayLike<number>; cols: ArrayLike<number>; values: NumberList },
+    {
+      shape,
+      rows,
+      cols,
+      values,
+    }: { shape: readonly number[]; rows: ArrayLike<number>; cols: ArrayLike<number>; values: NumberList },
     options: MemoryOptions = {},
   ): DuckDBMatrix {
     return new DuckDBMatrix(planOfCoordinates([rows, cols], values, shape, options));
   }
 
-  static fromCsc({ shape, pointers, indices, values }: CompressedInput, options?: MemoryOptions): DuckDBMatrix {
+  static fromCsc(
+    { shape, pointers, indices, values }: CompressedInput,
+    options?: MemoryOptions,
+  ): DuckDBMatrix {
     const cols = expandPointers(pointers, checkShape(shape, 2)[1], values.length);
     return DuckDBMatrix.fromCoo({ shape, rows: indices, cols, values }, options);
   }
 
-  static fromCsr({ shape, pointers, indices, values }: CompressedInput, options?: MemoryOptions): DuckDBMatrix {
+  static fromCsr(
+    { shape, pointers, indices, values }: CompressedInput,
+    options?: MemoryOptions,
+  ): DuckDBMatrix {
     const rows = expandPointers(pointers, checkShape(shape, 2)[0], values.length);
     return DuckDBMatrix.fromCoo({ shape, rows, cols: indices, values }, options);
   }
@@ -73,13 +101,19 @@ export class DuckDBMatrix extends MatrixReductions {
     return super.subset([rows, cols]);
   }
 
-  transpose(): this { return this.aperm(); }
+  transpose(): this {
+    return this.aperm();
+  }
 
   /** This matrix with the others below it. */
-  rbind(...others: DuckDBMatrix[]): this { return this.bind(0, ...others); }
+  rbind(...others: DuckDBMatrix[]): this {
+    return this.bind(0, ...others);
+  }
 
   /** This matrix with the others to its right. */
-  cbind(...others: DuckDBMatrix[]): this { return this.bind(1, ...others); }
+  cbind(...others: DuckDBMatrix[]): this {
+    return this.bind(1, ...others);
+  }
 
   /** The rows, with NaN for missing values. */
   override toArray(options?: RunOptions): Promise<number[][]> {
@@ -87,18 +121,27 @@ export class DuckDBMatrix extends MatrixReductions {
   }
 
   /** The elements that are not zero, by column, with 0-based positions. */
-  async toCoo(options?: RunOptions): Promise<{ shape: readonly [number, number]; rows: IndexArray; cols: IndexArray; values: NumberArray }> {
+  async toCoo(
+    options?: RunOptions,
+  ): Promise<{ shape: readonly [number, number]; rows: IndexArray; cols: IndexArray; values: NumberArray }> {
     const { coords, values } = await this.toCoordinates(options);
     return { shape: this.shape, rows: coords[0], cols: coords[1], values };
   }
 
-  toCsc(options?: RunOptions): Promise<CompressedMatrix> { return this.#compress(1, options); }
+  toCsc(options?: RunOptions): Promise<CompressedMatrix> {
+    return this.#compress(1, options);
+  }
 
-  toCsr(options?: RunOptions): Promise<CompressedMatrix> { return this.#compress(0, options); }
+  toCsr(options?: RunOptions): Promise<CompressedMatrix> {
+    return this.#compress(0, options);
+  }
 
   async #compress(major: number, options?: RunOptions): Promise<CompressedMatrix> {
     checkFits(this.session, `The ${this.shape.join(" x ")} matrix`, this.shape[major] + 1, 4);
-    const entries = await this.execute((execution) => nonZeros(execution, this.plan, [major, 1 - major]), options);
+    const entries = await this.execute(
+      (execution) => nonZeros(execution, this.plan, [major, 1 - major]),
+      options,
+    );
     return compress(entries, this.shape, major);
   }
 }

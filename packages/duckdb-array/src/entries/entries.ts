@@ -1,4 +1,4 @@
-import { type NumberArray, type Batch, toTypedArray } from "@duckomics/duckdb-frame/engine";
+import { type Batch, type NumberArray, toTypedArray } from "@duckomics/duckdb-frame/engine";
 
 /** Positions on an axis: doubles only where it is longer than 2^31 - 1. */
 export type IndexArray = Int32Array | Float64Array;
@@ -40,7 +40,10 @@ export function entriesOfBatch({ columns }: Batch, shape: readonly number[]): En
 }
 
 export function sliceEntries({ coords, values }: Entries, start: number, end?: number): Entries {
-  return { coords: coords.map((positions) => positions.subarray(start, end)), values: values.subarray(start, end) };
+  return {
+    coords: coords.map((positions) => positions.subarray(start, end)),
+    values: values.subarray(start, end),
+  };
 }
 
 export function gather<T extends NumberArray>(items: T, picks: Int32Array): T {
@@ -65,14 +68,19 @@ export function withoutZeros(entries: Entries): Entries {
 /** Joins blocks, in doubles where their arrays are of different kinds. */
 export function concatEntries(blocks: readonly Entries[], rank: number): Entries {
   return {
-    coords: Array.from({ length: rank }, (_, axis) => concat(blocks.map((block) => block.coords[axis])) as IndexArray),
+    coords: Array.from(
+      { length: rank },
+      (_, axis) => concat(blocks.map((block) => block.coords[axis])) as IndexArray,
+    ),
     values: concat(blocks.map((block) => block.values)),
   };
 }
 
 function concat(parts: readonly NumberArray[]): NumberArray {
   const Kind = parts[0]?.constructor ?? Int32Array;
-  const Storage = (parts.every((part) => part.constructor === Kind) ? Kind : Float64Array) as Float64ArrayConstructor;
+  const Storage = (
+    parts.every((part) => part.constructor === Kind) ? Kind : Float64Array
+  ) as Float64ArrayConstructor;
   const joined = new Storage(parts.reduce((length, part) => length + part.length, 0));
   let at = 0;
   for (const part of parts) {

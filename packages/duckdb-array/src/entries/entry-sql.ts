@@ -41,9 +41,15 @@ export function withinBounds(bounds: Bounds, shape: readonly number[]): Sql {
 /** A table of per-position data. Its integer columns let DuckDB join it by array lookup. */
 export function lookupTable(columns: Record<string, IndexArray>, indexColumns: readonly string[]): Sql {
   const arrays = Object.entries(columns).map(([name, values]) =>
-    indexColumns.includes(name) && values instanceof Float64Array ? BigInt64Array.from(values, BigInt) : values,
+    indexColumns.includes(name) && values instanceof Float64Array
+      ? BigInt64Array.from(values, BigInt)
+      : values,
   );
-  const batch: Batch = { length: arrays[0].length, names: Object.keys(columns), columns: arrays.map(fromTypedArray) };
+  const batch: Batch = {
+    length: arrays[0].length,
+    names: Object.keys(columns),
+    columns: arrays.map(fromTypedArray),
+  };
   return memoryTable(batch);
 }
 
@@ -60,7 +66,9 @@ function viewSql(view: View): Sql {
     if (!positions) return start === 0 ? stored : sql`${stored} - ${start}`;
     const chosen = id(`chosen${axis}`);
     const columns = { origin: shiftIndices(positions, 1, extent), target: counting(positions.length) };
-    joins.push(sql` JOIN ${lookupTable(columns, ["origin", "target"])} AS ${chosen} ON ${stored} = ${chosen}.origin`);
+    joins.push(
+      sql` JOIN ${lookupTable(columns, ["origin", "target"])} AS ${chosen} ON ${stored} = ${chosen}.origin`,
+    );
     return sql`${chosen}.target`;
   });
   // A join drops what is not chosen, so only a bound that can skip much is worth testing too.
@@ -90,10 +98,12 @@ export function entrySql(plan: Plan, outputs: Record<string, Expression> = { val
   // Each result is a column of a subquery of its own, so no SQL is repeated however long the chain.
   const step = (value: Sql): Sql => id(`step${steps.push(value) - 1}`);
   const asDouble = (term: Term): Sql => sql`${term.sql}::DOUBLE`;
-  const withNull = (term: Term): Sql => (term.mayBeNaN ? step(sql`nullif(${term.sql}, ${Number.NaN})`) : term.sql);
+  const withNull = (term: Term): Sql =>
+    term.mayBeNaN ? step(sql`nullif(${term.sql}, ${Number.NaN})`) : term.sql;
 
   const compile = (node: Expression, of: (child: Expression) => Term): Term => {
-    if (node.kind === "constant") return { sql: Number.isNaN(node.value) ? sql`NULL::DOUBLE` : sql`${node.value}`, mayBeNaN: false };
+    if (node.kind === "constant")
+      return { sql: Number.isNaN(node.value) ? sql`NULL::DOUBLE` : sql`${node.value}`, mayBeNaN: false };
     if (node.kind === "vector") return { sql: id(`vector${vectors.push(node) - 1}`), mayBeNaN: false };
     const mayBeNaN = !isWhole(typeOf(node));
     if (node.kind === "call") {
@@ -107,18 +117,26 @@ export function entrySql(plan: Plan, outputs: Record<string, Expression> = { val
     const fill = sql`${withNull(of(node.fill))}::${sqlType(typeOf(node))}`;
     return { sql: step(sql`CASE WHEN ${id(`stored${slot}`)} THEN ${value} ELSE ${fill} END`), mayBeNaN };
   };
-  const selected = Object.entries(outputs).map(([name, output]) => sql`${withNull(fold(output, compile))} AS ${id(name)}`);
+  const selected = Object.entries(outputs).map(
+    ([name, output]) => sql`${withNull(fold(output, compile))} AS ${id(name)}`,
+  );
 
   let from = views
-    .map((view, slot) => sql`(SELECT ${indices}, value AS ${id(`value${slot}`)}, TRUE AS ${id(`stored${slot}`)} FROM (${viewSql(view)}))`)
+    .map(
+      (view, slot) =>
+        sql`(SELECT ${indices}, value AS ${id(`value${slot}`)}, TRUE AS ${id(`stored${slot}`)} FROM (${viewSql(view)}))`,
+    )
     .reduce((left, right) => sql`(FROM ${left} FULL JOIN ${right} USING (${indices}))`);
   for (const [axis, extent] of plan.shape.entries()) {
-    const along = vectors.flatMap((vector, i) => (vector.axis === axis ? [[`vector${i}`, vector.values] as const] : []));
+    const along = vectors.flatMap((vector, i) =>
+      vector.axis === axis ? [[`vector${i}`, vector.values] as const] : [],
+    );
     if (along.length === 0) continue;
     const key = `key${axis}`;
     const table = lookupTable({ [key]: counting(extent), ...Object.fromEntries(along) }, [key]);
     from = sql`(FROM ${from} JOIN ${table} ON ${indexColumn(axis)} = ${id(key)})`;
   }
-  for (const [i, value] of steps.entries()) from = sql`(SELECT *, ${value} AS ${id(`step${i}`)} FROM ${from})`;
+  for (const [i, value] of steps.entries())
+    from = sql`(SELECT *, ${value} AS ${id(`step${i}`)} FROM ${from})`;
   return sql`SELECT ${indices}, ${joinSql(selected)} FROM ${from}`;
 }

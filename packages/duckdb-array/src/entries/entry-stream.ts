@@ -36,7 +36,11 @@ export function isNative(plan: Plan): boolean {
  * The entries in blocks, sorted by the axes of `order` (slowest first) if it is given. They may include
  * zeros, and the blocks must not be changed.
  */
-export async function* entryStream(execution: Execution, plan: Plan, order?: readonly number[]): AsyncGenerator<Entries> {
+export async function* entryStream(
+  execution: Execution,
+  plan: Plan,
+  order?: readonly number[],
+): AsyncGenerator<Entries> {
   const views = viewsOf(plan.expression);
   const [view] = views;
   const isOrdered = views.length === 1 && canRenumber(view) && (!order || keepsOrder(view, order));
@@ -46,7 +50,11 @@ export async function* entryStream(execution: Execution, plan: Plan, order?: rea
     return;
   }
   // Moving an entry out of DuckDB costs several times as much as dropping it there.
-  const isSelective = view.selections.reduce((share, { positions, length, extent }) => (positions ? (share * length) / extent : share), 1) < 0.4;
+  const isSelective =
+    view.selections.reduce(
+      (share, { positions, length, extent }) => (positions ? (share * length) / extent : share),
+      1,
+    ) < 0.4;
   const isFew = estimateEntries(plan) < MOST_SORTED_HERE / 2;
   if (isOrdered && !(isSelective && (isFew || !order))) {
     yield* transformed(execution, plan, view);
@@ -72,14 +80,21 @@ export async function* entryStream(execution: Execution, plan: Plan, order?: rea
   yield* isOrdered ? transformed(execution, plan, view) : queried(execution, plan, order);
 }
 
-async function* queried(execution: Execution, plan: Plan, order?: readonly number[]): AsyncGenerator<Entries> {
+async function* queried(
+  execution: Execution,
+  plan: Plan,
+  order?: readonly number[],
+): AsyncGenerator<Entries> {
   const sort = order ? sql` ORDER BY ${joinSql(order.map(indexColumn))}` : sql``;
   for await (const batch of execution.stream(sql`FROM (${entrySql(plan)})${sort}`)) {
     yield entriesOfBatch(batch, plan.shape);
   }
 }
 
-async function* sorted(source: AsyncIterable<Entries> | Entries[], order: readonly number[]): AsyncGenerator<Entries> {
+async function* sorted(
+  source: AsyncIterable<Entries> | Entries[],
+  order: readonly number[],
+): AsyncGenerator<Entries> {
   const blocks: Entries[] = [];
   for await (const block of source) blocks.push(block);
   const entries = sortEntries(concatEntries(blocks.splice(0), order.length), order);
@@ -94,7 +109,9 @@ function keepsOrder({ source, axes, selections }: View, order: readonly number[]
 
 function canRenumber(view: View): boolean {
   const bounds = boundsOf(view);
-  return view.axes.every((axis, i) => !view.selections[i].positions || bounds[axis].end - bounds[axis].start <= MOST_LOOKUP);
+  return view.axes.every(
+    (axis, i) => !view.selections[i].positions || bounds[axis].end - bounds[axis].start <= MOST_LOOKUP,
+  );
 }
 
 async function* transformed(execution: Execution, plan: Plan, view: View): AsyncGenerator<Entries> {
@@ -105,12 +122,17 @@ async function* transformed(execution: Execution, plan: Plan, view: View): Async
   for await (const block of view.source.stream(execution, bounds)) {
     const permuted: Entries = { coords: view.axes.map((axis) => block.coords[axis]), values: block.values };
     const entries = steps.reduce((current, step) => step(current), permuted);
-    if (entries.values.length > 0) yield { coords: entries.coords, values: evaluate(plan.expression, entries) };
+    if (entries.values.length > 0)
+      yield { coords: entries.coords, values: evaluate(plan.expression, entries) };
   }
 }
 
 /** Keeps the entries at chosen positions, once for each time they were chosen, under their new positions. */
-function renumbering(selection: Selection, axis: number, { start, end }: Bounds[number]): (entries: Entries) => Entries {
+function renumbering(
+  selection: Selection,
+  axis: number,
+  { start, end }: Bounds[number],
+): (entries: Entries) => Entries {
   const { positions } = selection;
   // A linked list of new positions for each old one.
   const first = positions && new Int32Array(end - start).fill(-1);

@@ -20,7 +20,11 @@ export async function* nonZeroStream(
 }
 
 /** Every element, stored or not, in order and a block at a time. */
-export async function* elementStream(execution: Execution, plan: Plan, order: readonly number[]): AsyncGenerator<Entries> {
+export async function* elementStream(
+  execution: Execution,
+  plan: Plan,
+  order: readonly number[],
+): AsyncGenerator<Entries> {
   const { shape } = plan;
   const size = sizeOf(shape);
   const fill = fillOf(plan.expression);
@@ -60,7 +64,13 @@ export function offsetsOf({ coords, values }: Entries, strides: readonly number[
   return offsets;
 }
 
-function filledBlock(fill: Expression, shape: readonly number[], strides: readonly number[], start: number, length: number): Entries {
+function filledBlock(
+  fill: Expression,
+  shape: readonly number[],
+  strides: readonly number[],
+  start: number,
+  length: number,
+): Entries {
   const coords = shape.map((extent, axis) => {
     const stride = strides[axis];
     const positions = newIndices(length, extent);

@@ -43,26 +43,44 @@ export function toIndices(positions: ArrayLike<number>, extent: number, what: st
     const position = positions[k];
     if (position > greatest) greatest = position;
     if (position >= 0 && position < extent && Number.isSafeInteger(position)) continue;
-    throw invalid(`${position} is not a 0-based position among ${Number.isFinite(extent) ? extent : "the"} ${what}.`);
+    throw invalid(
+      `${position} is not a 0-based position among ${Number.isFinite(extent) ? extent : "the"} ${what}.`,
+    );
   }
   const indices = newIndices(positions.length, Number.isFinite(extent) ? extent : greatest + 1);
   indices.set(positions);
   return indices;
 }
 
-export function planOfCoordinates(coords: readonly ArrayLike<number>[], list: NumberList, extents: readonly number[], options: MemoryOptions): Plan {
+export function planOfCoordinates(
+  coords: readonly ArrayLike<number>[],
+  list: NumberList,
+  extents: readonly number[],
+  options: MemoryOptions,
+): Plan {
   const shape = checkShape(extents, coords.length);
   if (coords.some(({ length }) => length !== list.length)) {
-    throw invalid(`There are ${list.length} values for ${coords.map(({ length }) => length).join(" and ")} positions.`);
+    throw invalid(
+      `There are ${list.length} values for ${coords.map(({ length }) => length).join(" and ")} positions.`,
+    );
   }
-  const indices = coords.map((positions, axis) => toIndices(positions, shape[axis], axisName(axis, shape.length)));
+  const indices = coords.map((positions, axis) =>
+    toIndices(positions, shape[axis], axisName(axis, shape.length)),
+  );
   return planOfEntries({ coords: indices, values: toNumbers(list).slice() }, shape, options);
 }
 
-export function planOfDense(list: NumberList, extents: readonly number[], order: DenseOrder, options: MemoryOptions): Plan {
+export function planOfDense(
+  list: NumberList,
+  extents: readonly number[],
+  order: DenseOrder,
+  options: MemoryOptions,
+): Plan {
   const shape = checkShape(extents);
   if (list.length !== sizeOf(shape)) {
-    throw invalid(`There are ${list.length} values for the ${sizeOf(shape)} elements of ${shape.join(" x ")}.`);
+    throw invalid(
+      `There are ${list.length} values for the ${sizeOf(shape)} elements of ${shape.join(" x ")}.`,
+    );
   }
   const dense = toNumbers(list);
   const strides = stridesOf(shape, axesOf(order, shape.length));
@@ -81,7 +99,8 @@ export function planOfDense(list: NumberList, extents: readonly number[], order:
 /** The line of each entry of a compressed matrix. */
 export function expandPointers(pointers: ArrayLike<number>, lines: number, count: number): Int32Array {
   const fits = pointers.length === lines + 1 && pointers[0] === 0 && pointers[lines] === count;
-  if (!fits) throw invalid(`There must be ${lines + 1} pointers that run from 0 to ${count}, the number of values.`);
+  if (!fits)
+    throw invalid(`There must be ${lines + 1} pointers that run from 0 to ${count}, the number of values.`);
   const positions = new Int32Array(count);
   for (let line = 0; line < lines; line++) {
     if (!(pointers[line] <= pointers[line + 1])) throw invalid(`The pointers fall after position ${line}.`);
@@ -94,7 +113,10 @@ function planOfEntries(entries: Entries, shape: readonly number[], options: Memo
   const { valueType = narrowestType(entries.values), session = defaultSession(), labels } = options;
   if (options.valueType) checkValuesFit(entries.values, valueType);
   const sorted = sortDistinct(entries, columnMajor(shape.length), (at) =>
-    invalid(`The entry at [${at.join(", ")}] is given more than once.`, "Add up or drop the duplicates first."),
+    invalid(
+      `The entry at [${at.join(", ")}] is given more than once.`,
+      "Add up or drop the duplicates first.",
+    ),
   );
   return planOf(memorySource(withoutZeros(sorted), shape, valueType), session, labels);
 }

@@ -19,7 +19,11 @@ export function memorySource(sorted: Entries, shape: readonly number[], valueTyp
     order: columnMajor(shape.length),
     query: () => {
       const names = [...indexNames(shape.length), "value"];
-      table ??= memoryTable({ length: values.length, names, columns: [...coords, values].map(fromTypedArray) });
+      table ??= memoryTable({
+        length: values.length,
+        names,
+        columns: [...coords, values].map(fromTypedArray),
+      });
       const indices = shape.map((_, axis) => sql`${indexColumn(axis)}::BIGINT + 1 AS ${indexColumn(axis)}`);
       return sql`SELECT ${joinSql(indices)}, value::${sqlType(valueType)} AS value FROM ${table}`;
     },

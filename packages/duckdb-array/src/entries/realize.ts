@@ -1,4 +1,10 @@
-import { DuckomicsError, type Execution, formatBytes, type NumberArray, type Session } from "@duckomics/duckdb-frame/engine";
+import {
+  DuckomicsError,
+  type Execution,
+  formatBytes,
+  type NumberArray,
+  type Session,
+} from "@duckomics/duckdb-frame/engine";
 import { fillOf, isZero, typeOf, viewsOf } from "../plan/expression.js";
 import { type Plan, planOf, sizeOf } from "../plan/plan.js";
 import { packValues } from "../plan/value-type.js";
@@ -14,20 +20,32 @@ const MOST_ITEMS = 2 ** 31 - 1;
 export function checkFits(session: Session, what: string, items: number, bytesEach: number): void {
   const { memoryLimit } = session.settings;
   if (items * bytesEach <= memoryLimit && items <= MOST_ITEMS) return;
-  const limit = items * bytesEach > memoryLimit ? `memoryLimit is ${formatBytes(memoryLimit)}` : "a typed array holds at most 2^31 values";
-  throw new DuckomicsError("LIMIT_EXCEEDED", `${what} needs ${formatBytes(items * bytesEach)} in memory, and ${limit}.`, {
-    remedy: "Take a subset, go through it in blocks, or raise memoryLimit.",
-  });
+  const limit =
+    items * bytesEach > memoryLimit
+      ? `memoryLimit is ${formatBytes(memoryLimit)}`
+      : "a typed array holds at most 2^31 values";
+  throw new DuckomicsError(
+    "LIMIT_EXCEEDED",
+    `${what} needs ${formatBytes(items * bytesEach)} in memory, and ${limit}.`,
+    {
+      remedy: "Take a subset, go through it in blocks, or raise memoryLimit.",
+    },
+  );
 }
 
 /** Gathers a stream, and stops as soon as it is clear that it will not fit. */
-export async function collect(plan: Plan, stream: AsyncIterable<Entries>, expected: number): Promise<Entries> {
+export async function collect(
+  plan: Plan,
+  stream: AsyncIterable<Entries>,
+  expected: number,
+): Promise<Entries> {
   const type = typeOf(plan.expression);
   const bytesEach = 4 * plan.shape.length + packValues(new Float64Array(0), type).BYTES_PER_ELEMENT;
   const what = `The ${plan.shape.join(" x ")} array`;
   const blocks: Entries[] = [];
   let count = 0;
-  const isExact = plan.expression.kind === "input" && viewsOf(plan.expression)[0].selections.every(({ isAll }) => isAll);
+  const isExact =
+    plan.expression.kind === "input" && viewsOf(plan.expression)[0].selections.every(({ isAll }) => isAll);
   if (isExact || expected === sizeOf(plan.shape)) checkFits(plan.session, what, expected, bytesEach);
   for await (const { coords, values } of stream) {
     count += values.length;
@@ -45,7 +63,8 @@ export async function realizePlan(execution: Execution, plan: Plan): Promise<Pla
   const fill = fillOf(plan.expression);
   const order = columnMajor(plan.shape.length);
   async function* stored(): AsyncGenerator<Entries> {
-    for await (const block of entryStream(execution, plan, order)) yield isZero(fill) ? withoutZeros(block) : block;
+    for await (const block of entryStream(execution, plan, order))
+      yield isZero(fill) ? withoutZeros(block) : block;
   }
   const entries = await collect(plan, stored(), estimateEntries(plan));
   return planOf(memorySource(entries, plan.shape, typeOf(plan.expression)), plan.session, plan.labels, fill);
@@ -56,14 +75,21 @@ export function nonZeros(execution: Execution, plan: Plan, order?: readonly numb
 }
 
 /** Every element, sorted by the axes of `order`, slowest first. */
-export async function denseValues(execution: Execution, plan: Plan, order: readonly number[]): Promise<Float64Array> {
+export async function denseValues(
+  execution: Execution,
+  plan: Plan,
+  order: readonly number[],
+): Promise<Float64Array> {
   const size = sizeOf(plan.shape);
   checkFits(plan.session, `The dense ${plan.shape.join(" x ")} array`, size, 8);
   const dense = new Float64Array(size);
   const fill = fillOf(plan.expression);
   const strides = stridesOf(plan.shape, order);
   if (fill.kind === "constant" && fill.value !== 0) dense.fill(fill.value);
-  const blocks = fill.kind === "constant" ? entryStream(execution, plan) : elementStream(execution, plan, columnMajor(order.length));
+  const blocks =
+    fill.kind === "constant"
+      ? entryStream(execution, plan)
+      : elementStream(execution, plan, columnMajor(order.length));
   for await (const block of blocks) {
     const offsets = offsetsOf(block, strides);
     for (let k = 0; k < offsets.length; k++) dense[offsets[k]] = block.values[k] + 0;
@@ -81,12 +107,21 @@ export interface CompressedMatrix {
 }
 
 /** Compresses entries that are sorted by the axis `major`, whose positions count from `start`. */
-export function compress({ coords, values }: Entries, shape: readonly number[], major: number, start = 0): CompressedMatrix {
+export function compress(
+  { coords, values }: Entries,
+  shape: readonly number[],
+  major: number,
+  start = 0,
+): CompressedMatrix {
   const indices = coords[1 - major];
   if (!(indices instanceof Int32Array)) {
-    throw new DuckomicsError("LIMIT_EXCEEDED", `Compressed indices end at 2^31, and the matrix is ${shape.join(" x ")}.`, {
-      remedy: "Use toCoo().",
-    });
+    throw new DuckomicsError(
+      "LIMIT_EXCEEDED",
+      `Compressed indices end at 2^31, and the matrix is ${shape.join(" x ")}.`,
+      {
+        remedy: "Use toCoo().",
+      },
+    );
   }
   const lines = coords[major];
   const pointers = new Int32Array(shape[major] + 1);

@@ -25,7 +25,8 @@ export function sortEntries(entries: Entries, order: readonly number[]): Entries
     for (let k = 0; k < key.length; k++) if (key[k] > greatest) greatest = key[k];
     for (let unit = 1; unit <= greatest; unit *= DIGIT) {
       const current = picks ? gather(key, picks) : key;
-      const digits = greatest < DIGIT ? current : current.map((position) => Math.floor(position / unit) % DIGIT);
+      const digits =
+        greatest < DIGIT ? current : current.map((position) => Math.floor(position / unit) % DIGIT);
       picks = countingSort(digits, Math.min(DIGIT, greatest + 1), picks);
     }
   }

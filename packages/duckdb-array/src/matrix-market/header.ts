@@ -17,7 +17,10 @@ export type Refusal = (problem: string, remedy?: string) => DuckomicsError;
 export function parseBanner(line: string, refuse: Refusal): Banner {
   const [mark, object, format, given, symmetry = "general"] = line.toLowerCase().split(/\s+/);
   if (!/^%%?matrixmarket$/.test(mark)) {
-    throw refuse("it does not start with %%MatrixMarket.", "Check that it is a Matrix Market file, saved as UTF-8.");
+    throw refuse(
+      "it does not start with %%MatrixMarket.",
+      "Check that it is a Matrix Market file, saved as UTF-8.",
+    );
   }
   const field = given === "double" ? "real" : given === "unsigned-integer" ? "integer" : given;
   if (
@@ -42,7 +45,8 @@ export function parseSize(line: string, banner: Banner, refuse: Refusal): Header
     throw refuse(`${JSON.stringify(line.slice(0, 80))} should give the numbers of ${wanted}.`);
   }
   const [rows, cols] = sizes;
-  if (banner.symmetry === "general") return { ...banner, shape: [rows, cols], count: sizes[2] ?? rows * cols };
+  if (banner.symmetry === "general")
+    return { ...banner, shape: [rows, cols], count: sizes[2] ?? rows * cols };
   if (rows !== cols) throw refuse(`a ${banner.symmetry} matrix must be square, not ${rows} x ${cols}.`);
   const triangle = (rows * (rows + (banner.symmetry === "symmetric" ? 1 : -1))) / 2;
   return { ...banner, shape: [rows, cols], count: sizes[2] ?? triangle };

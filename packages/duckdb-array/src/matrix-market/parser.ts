@@ -44,20 +44,33 @@ export class MatrixMarketParser {
         if (at < bytes.length) at = this.#readText(bytes, at);
       }
     }
-    const [rows, cols, values] = [this.#rows, this.#cols, this.#values].map((items) => items.subarray(0, this.#length));
+    const [rows, cols, values] = [this.#rows, this.#cols, this.#values].map((items) =>
+      items.subarray(0, this.#length),
+    );
     return { rows, cols, values };
   }
 
   finish(): Header {
     const file = this.#file;
     if (!this.header) {
-      throw new DuckomicsError("INVALID_INPUT", this.#banner ? "it ends before the line with its size." : "it is empty.", { file });
+      throw new DuckomicsError(
+        "INVALID_INPUT",
+        this.#banner ? "it ends before the line with its size." : "it is empty.",
+        { file },
+      );
     }
     if (this.#seen === this.header.count) return this.header;
-    throw new DuckomicsError("INVALID_INPUT", `its header announces ${this.header.count} entries, and it has ${this.#seen}.`, {
-      file,
-      remedy: this.#seen < this.header.count ? "It may be cut short: copy or download it again." : "Correct the header, or write it again.",
-    });
+    throw new DuckomicsError(
+      "INVALID_INPUT",
+      `its header announces ${this.header.count} entries, and it has ${this.#seen}.`,
+      {
+        file,
+        remedy:
+          this.#seen < this.header.count
+            ? "It may be cut short: copy or download it again."
+            : "Correct the header, or write it again.",
+      },
+    );
   }
 
   /** Reads lines such as `12 3 1.5` for as long as they last, and gives the start of the first other one. */
@@ -73,16 +86,20 @@ export class MatrixMarketParser {
       let col = 0;
       let value = 0;
       let digit = 0;
-      for (digit = bytes[at++] - ZERO; digit >= 0 && digit <= 9; digit = bytes[at++] - ZERO) row = row * 10 + digit;
+      for (digit = bytes[at++] - ZERO; digit >= 0 && digit <= 9; digit = bytes[at++] - ZERO)
+        row = row * 10 + digit;
       if (!isGap(digit + ZERO) || row < 1 || row > rowCount) break;
-      for (digit = bytes[at++] - ZERO; digit >= 0 && digit <= 9; digit = bytes[at++] - ZERO) col = col * 10 + digit;
+      for (digit = bytes[at++] - ZERO; digit >= 0 && digit <= 9; digit = bytes[at++] - ZERO)
+        col = col * 10 + digit;
       if (!isGap(digit + ZERO) || col < 1 || col > colCount) break;
       const first = at;
-      for (digit = bytes[at++] - ZERO; digit >= 0 && digit <= 9; digit = bytes[at++] - ZERO) value = value * 10 + digit;
+      for (digit = bytes[at++] - ZERO; digit >= 0 && digit <= 9; digit = bytes[at++] - ZERO)
+        value = value * 10 + digit;
       if (at === first + 1) break;
       let decimals = 0;
       if (digit + ZERO === POINT) {
-        for (digit = bytes[at++] - ZERO; digit >= 0 && digit <= 9; digit = bytes[at++] - ZERO, decimals++) value = value * 10 + digit;
+        for (digit = bytes[at++] - ZERO; digit >= 0 && digit <= 9; digit = bytes[at++] - ZERO, decimals++)
+          value = value * 10 + digit;
       }
       // Up to 15 digits and their power of ten are exact, so the division rounds correctly.
       if (at - first > 16 || decimals > 0 || digit + ZERO !== NEWLINE) {
@@ -114,7 +131,8 @@ export class MatrixMarketParser {
     this.#line++;
     if (line === "") return end + 1;
     if (!this.#banner) {
-      if (line.includes("\r")) throw this.#refuse("its lines end in bare carriage returns.", "Save it with line feeds.");
+      if (line.includes("\r"))
+        throw this.#refuse("its lines end in bare carriage returns.", "Save it with line feeds.");
       this.#banner = parseBanner(line, this.#refuse);
     } else if (line.startsWith("%")) return end + 1;
     else if (this.header) this.#readEntry(line, this.header);
@@ -127,12 +145,18 @@ export class MatrixMarketParser {
 
   #readEntry(line: string, { format, field, symmetry, shape, count }: Header): void {
     const words = line.split(/\s+/);
-    const wanted = format === "array" ? ["a value"] : ["a row", "a column", ...(field === "pattern" ? [] : ["a value"])];
+    const wanted =
+      format === "array" ? ["a value"] : ["a row", "a column", ...(field === "pattern" ? [] : ["a value"])];
     if (words.length !== wanted.length) {
-      throw this.#refuse(`${JSON.stringify(line.slice(0, 80))} should be ${wanted.join(", ")}, with spaces between.`);
+      throw this.#refuse(
+        `${JSON.stringify(line.slice(0, 80))} should be ${wanted.join(", ")}, with spaces between.`,
+      );
     }
     const value = field === "pattern" ? 1 : this.#readValue(words[words.length - 1], field);
-    const [row, col] = format === "array" ? this.#cursor : [0, 1].map((axis) => this.#readIndex(words[axis], shape[axis], axis));
+    const [row, col] =
+      format === "array"
+        ? this.#cursor
+        : [0, 1].map((axis) => this.#readIndex(words[axis], shape[axis], axis));
     if (++this.#seen > count && format === "array") return;
     if (format === "array") {
       const top = symmetry === "general" ? 0 : col + (symmetry === "symmetric" ? 1 : 2);
@@ -148,7 +172,8 @@ export class MatrixMarketParser {
     const index = DECIMAL.test(word) ? Number(word) : Number.NaN;
     if (Number.isInteger(index) && index >= 1 && index <= extent) return index - 1;
     const name = ["row", "column"][axis];
-    if (index === 0) throw this.#refuse(`the ${name} is 0, so the file looks zero-based.`, "Matrix Market counts from 1.");
+    if (index === 0)
+      throw this.#refuse(`the ${name} is 0, so the file looks zero-based.`, "Matrix Market counts from 1.");
     throw this.#refuse(`${JSON.stringify(word.slice(0, 40))} is not one of the header's ${extent} ${name}s.`);
   }
 
@@ -158,7 +183,10 @@ export class MatrixMarketParser {
     if (!DECIMAL.test(word)) throw this.#refuse(`${JSON.stringify(word.slice(0, 40))} is not a number.`);
     const value = Number(word.replace(/d/i, "e"));
     if (field === "integer" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
-      throw this.#refuse(`the integer ${word} is past 2^53, and would be rounded.`, 'Change "integer" to "real" in the first line to accept that.');
+      throw this.#refuse(
+        `the integer ${word} is past 2^53, and would be rounded.`,
+        'Change "integer" to "real" in the first line to accept that.',
+      );
     }
     return value;
   }

@@ -5,7 +5,10 @@ import { type EntryBlock, matrixFromEntries } from "../storage/from-entries.js";
 import { MatrixMarketParser } from "./parser.js";
 
 /** Streams a Matrix Market file, gzipped or not, into a matrix over temporary Parquet files. */
-export function readMatrixMarket(file: string, options: OpenOptions & { labels?: AxisLabels } = {}): Promise<DuckDBMatrix> {
+export function readMatrixMarket(
+  file: string,
+  options: OpenOptions & { labels?: AxisLabels } = {},
+): Promise<DuckDBMatrix> {
   const parser = new MatrixMarketParser(file);
   async function* blocks(): AsyncGenerator<EntryBlock> {
     for await (const bytes of readLineBlocks(file, options)) yield parser.parse(bytes);

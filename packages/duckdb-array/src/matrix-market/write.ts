@@ -11,7 +11,11 @@ import { isWhole } from "../plan/value-type.js";
 const MOST_LINE_BYTES = 60;
 
 /** Writes a matrix in Matrix Market's coordinate format, by column, atomically. A name in `.gz` is gzipped. */
-export async function writeMatrixMarket(matrix: DuckDBMatrix, file: string, options: WriteOptions & RunOptions = {}): Promise<void> {
+export async function writeMatrixMarket(
+  matrix: DuckDBMatrix,
+  file: string,
+  options: WriteOptions & RunOptions = {},
+): Promise<void> {
   const { plan, shape, session, valueType } = matrix;
   const { signal, onProgress } = options;
   await writeAtomically(file, { ...options, kind: "file" }, (staging) =>
@@ -19,16 +23,22 @@ export async function writeMatrixMarket(matrix: DuckDBMatrix, file: string, opti
       async (execution) => {
         const count = await matrix.fillMissing(1).ne(0).sum({ signal });
         // Readers of the integer field have no word for a missing value.
-        const field = isWhole(valueType) && (await matrix.isMissing().sum({ signal })) === 0 ? "integer" : "real";
+        const field =
+          isWhole(valueType) && (await matrix.isMissing().sum({ signal })) === 0 ? "integer" : "real";
         async function* text(): AsyncGenerator<Buffer> {
-          yield Buffer.from(`%%MatrixMarket matrix coordinate ${field} general\n${shape.join(" ")} ${count}\n`);
+          yield Buffer.from(
+            `%%MatrixMarket matrix coordinate ${field} general\n${shape.join(" ")} ${count}\n`,
+          );
           for await (const entries of nonZeroStream(execution, plan)) {
-            if (entries.values.length > 0) onProgress?.({ stage: `Writing ${file}`, fraction: entries.coords[1][0] / shape[1] });
+            if (entries.values.length > 0)
+              onProgress?.({ stage: `Writing ${file}`, fraction: entries.coords[1][0] / shape[1] });
             yield formatLines(entries);
           }
         }
         const output = createWriteStream(staging);
-        await (file.endsWith(".gz") ? pipeline(text, createGzip({ level: 4, chunkSize: 1 << 20 }), output) : pipeline(text, output));
+        await (file.endsWith(".gz")
+          ? pipeline(text, createGzip({ level: 4, chunkSize: 1 << 20 }), output)
+          : pipeline(text, output));
       },
       { signal },
     ),

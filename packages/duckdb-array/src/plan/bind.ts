@@ -38,7 +38,10 @@ export function checkFit(first: Pick<Plan, "shape" | "labels">, part: Plan, axis
     const at = i === axis || !expected || !names ? -1 : names.findIndex((name, k) => name !== expected[k]);
     if (at < 0) continue;
     const both = [expected?.[at], names?.[at]].map((name) => JSON.stringify(name)).join(" and ");
-    throw invalid(`The labels of axis ${i} differ at position ${at}: ${both}.`, "Put them in one order first.");
+    throw invalid(
+      `The labels of axis ${i} differ at position ${at}: ${both}.`,
+      "Put them in one order first.",
+    );
   }
 }
 
@@ -46,9 +49,13 @@ function boundSource(parts: readonly Plan[], axis: number, starts: number[], sha
   const valueType = parts.map((part) => typeOf(part.expression)).reduce(widerType);
   const within = (bounds: Bounds): { plan: Plan; offsets: number[] }[] =>
     parts.map((part, p) => {
-      const clamp = (position: number): number => Math.min(part.shape[axis], Math.max(0, position - starts[p]));
+      const clamp = (position: number): number =>
+        Math.min(part.shape[axis], Math.max(0, position - starts[p]));
       const local = bounds.with(axis, { start: clamp(bounds[axis].start), end: clamp(bounds[axis].end) });
-      return { plan: subsetPlan(part, local), offsets: local.map(({ start }, i) => start + (i === axis ? starts[p] : 0)) };
+      return {
+        plan: subsetPlan(part, local),
+        offsets: local.map(({ start }, i) => start + (i === axis ? starts[p] : 0)),
+      };
     });
   const order = [axis, ...columnMajor(shape.length).filter((other) => other !== axis)];
   return {
@@ -60,7 +67,9 @@ function boundSource(parts: readonly Plan[], axis: number, starts: number[], sha
     order: axis === shape.length - 1 ? order : undefined,
     query: (bounds) => {
       const selects = within(bounds).map(({ plan, offsets }) => {
-        const indices = offsets.map((offset, i) => sql`${indexColumn(i)}::BIGINT + ${offset} AS ${indexColumn(i)}`);
+        const indices = offsets.map(
+          (offset, i) => sql`${indexColumn(i)}::BIGINT + ${offset} AS ${indexColumn(i)}`,
+        );
         return sql`SELECT ${joinSql(indices)}, value::${sqlType(valueType)} AS value FROM (${entrySql(plan)})`;
       });
       return joinSql(selects, sql` UNION ALL `);
@@ -68,7 +77,10 @@ function boundSource(parts: readonly Plan[], axis: number, starts: number[], sha
     async *stream(execution, bounds): AsyncGenerator<Entries> {
       for (const { plan, offsets } of within(bounds)) {
         for await (const { coords, values } of entryStream(execution, plan, this.order)) {
-          yield { coords: coords.map((positions, i) => shiftIndices(positions, offsets[i], shape[i])), values };
+          yield {
+            coords: coords.map((positions, i) => shiftIndices(positions, offsets[i], shape[i])),
+            values,
+          };
         }
       }
     },

@@ -119,7 +119,11 @@ function compute(operation: Operation, operands: (NumberArray | number)[], lengt
   const results = new Float64Array(length);
   // A mask of 0 makes every index 0, so one loop serves arrays and constants.
   const [a, b = a, c = a] = operands.map((operand) =>
-    typeof operand === "number" ? Float64Array.of(operand) : operand instanceof Float64Array ? operand : new Float64Array(operand),
+    typeof operand === "number"
+      ? Float64Array.of(operand)
+      : operand instanceof Float64Array
+        ? operand
+        : new Float64Array(operand),
   );
   const [maskA, maskB, maskC] = [a, b, c].map((operand) => (operand.length === length ? -1 : 0));
   const { compute: at } = operation;

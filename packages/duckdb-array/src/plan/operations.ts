@@ -34,7 +34,10 @@ function plain(compute: (a: number) => number, name: string): Operation {
 
 /** DuckDB raises an error outside a function's domain, where JavaScript gives NaN or an infinity. */
 function logarithm(compute: (a: number) => number, name: string): Operation {
-  return real(compute, (a) => sql`CASE WHEN ${a} > 0 THEN ${call(name, a)} WHEN ${a} = 0 THEN ${-INFINITY} END`);
+  return real(
+    compute,
+    (a) => sql`CASE WHEN ${a} > 0 THEN ${call(name, a)} WHEN ${a} = 0 THEN ${-INFINITY} END`,
+  );
 }
 
 function periodic(compute: (a: number) => number, name: string): Operation {
@@ -42,22 +45,43 @@ function periodic(compute: (a: number) => number, name: string): Operation {
 }
 
 export const OPERATIONS = {
-  add: real((a, b) => a + b, (a, b) => sql`${a} + ${b}`),
-  sub: real((a, b) => a - b, (a, b) => sql`${a} - ${b}`),
-  mul: real((a, b) => a * b, (a, b) => sql`${a} * ${b}`),
+  add: real(
+    (a, b) => a + b,
+    (a, b) => sql`${a} + ${b}`,
+  ),
+  sub: real(
+    (a, b) => a - b,
+    (a, b) => sql`${a} - ${b}`,
+  ),
+  mul: real(
+    (a, b) => a * b,
+    (a, b) => sql`${a} * ${b}`,
+  ),
   // An absent entry cannot keep the sign of a zero, so adding 0 drops it wherever it would show.
-  div: real((a, b) => a / (b + 0), (a, b) => sql`${a} / (${b} + 0)`),
+  div: real(
+    (a, b) => a / (b + 0),
+    (a, b) => sql`${a} / (${b} + 0)`,
+  ),
   pow: real(
     (a, b) => (Math.abs(a) === 1 && Math.abs(b) === INFINITY ? 1 : isMissing(a) ? a : (a + 0) ** b),
     (a, b) => sql`CASE WHEN NOT (isnan(${a}) OR isnan(${b})) THEN pow(${a} + 0, ${b}) END`,
   ),
-  mod: real((a, b) => a % b, (a, b) => sql`${a} % ${b}`),
+  mod: real(
+    (a, b) => a % b,
+    (a, b) => sql`${a} % ${b}`,
+  ),
   pmin: {
-    ...real((a, b) => Math.min(a, b), (a, b) => sql`(CASE WHEN ${a} < ${b} THEN ${a} WHEN ${a} >= ${b} THEN ${b} END)::DOUBLE`),
+    ...real(
+      (a, b) => Math.min(a, b),
+      (a, b) => sql`(CASE WHEN ${a} < ${b} THEN ${a} WHEN ${a} >= ${b} THEN ${b} END)::DOUBLE`,
+    ),
     wantsNull: true,
   },
   pmax: {
-    ...real((a, b) => Math.max(a, b), (a, b) => sql`(CASE WHEN ${a} > ${b} THEN ${a} WHEN ${a} <= ${b} THEN ${b} END)::DOUBLE`),
+    ...real(
+      (a, b) => Math.max(a, b),
+      (a, b) => sql`(CASE WHEN ${a} > ${b} THEN ${a} WHEN ${a} <= ${b} THEN ${b} END)::DOUBLE`,
+    ),
     wantsNull: true,
   },
   eq: comparison((a, b) => a === b, sql`=`),
@@ -74,13 +98,22 @@ export const OPERATIONS = {
     (a, b) => (a || b ? 1 : isMissing(a) || isMissing(b) ? MISSING : 0),
     (a, b) => sql`${a} <> 0 OR ${b} <> 0`,
   ),
-  isMissing: test((a) => +isMissing(a), (a) => sql`${a} IS NULL`),
+  isMissing: test(
+    (a) => +isMissing(a),
+    (a) => sql`${a} IS NULL`,
+  ),
   fillMissing: {
-    ...real((a, b) => (isMissing(a) ? b : a), (a, b) => sql`coalesce(${a}::DOUBLE, ${b}::DOUBLE)`),
+    ...real(
+      (a, b) => (isMissing(a) ? b : a),
+      (a, b) => sql`coalesce(${a}::DOUBLE, ${b}::DOUBLE)`,
+    ),
     wantsNull: true,
   },
   /** Its first argument is never missing. */
-  choose: real((a, b, c) => (a ? b : c), (a, b, c) => sql`CASE WHEN ${a} <> 0 THEN ${b} ELSE ${c} END`),
+  choose: real(
+    (a, b, c) => (a ? b : c),
+    (a, b, c) => sql`CASE WHEN ${a} <> 0 THEN ${b} ELSE ${c} END`,
+  ),
   abs: plain(Math.abs, "abs"),
   sign: { ...real(Math.sign, (a) => sql`sign(${a})::DOUBLE`), wantsNull: true },
   floor: plain(Math.floor, "floor"),
@@ -119,8 +152,16 @@ export type OperationName = keyof typeof OPERATIONS;
 
 /** A cast. To an integer it drops the fraction, and a value out of range is an error. */
 export function castTo(type: ValueType): Operation {
-  if (type === "boolean") return test((a) => (isMissing(a) ? a : +(a !== 0)), (a) => sql`${a} <> 0`);
-  if (type === "float64") return real((a) => a, (a) => a);
+  if (type === "boolean")
+    return test(
+      (a) => (isMissing(a) ? a : +(a !== 0)),
+      (a) => sql`${a} <> 0`,
+    );
+  if (type === "float64")
+    return real(
+      (a) => a,
+      (a) => a,
+    );
   if (!isWhole(type)) {
     const toSql = (a: Sql): Sql => sql`coalesce(TRY_CAST(${a} AS FLOAT), (${a} * ${INFINITY})::FLOAT)`;
     return { type, compute: Math.fround, toSql };

@@ -22,8 +22,11 @@ export function planOf(source: EntrySource, session: Session, labels?: AxisLabel
 }
 
 export function checkShape(shape: readonly number[], rank = shape.length): readonly number[] {
-  if (rank > 0 && shape.length === rank && shape.every((n) => Number.isSafeInteger(n) && n >= 0)) return [...shape];
-  throw invalid(`The shape must be ${rank || "one or more"} whole numbers from 0 up, not [${shape.join(", ")}].`);
+  if (rank > 0 && shape.length === rank && shape.every((n) => Number.isSafeInteger(n) && n >= 0))
+    return [...shape];
+  throw invalid(
+    `The shape must be ${rank || "one or more"} whole numbers from 0 up, not [${shape.join(", ")}].`,
+  );
 }
 
 export function checkLabels(labels: AxisLabels | undefined, shape: readonly number[]): AxisLabels {
@@ -57,22 +60,31 @@ export function isInMemory(plan: Plan): boolean {
 export function subsetPlan(plan: Plan, selectors: readonly (Selector | undefined)[]): Plan {
   const rank = plan.shape.length;
   if (selectors.length > rank) throw invalid(`There are ${selectors.length} selectors for ${rank} axes.`);
-  const chosen = plan.shape.map((extent, axis) => Selection.of(selectors[axis], extent, axisName(axis, rank)));
+  const chosen = plan.shape.map((extent, axis) =>
+    Selection.of(selectors[axis], extent, axisName(axis, rank)),
+  );
   const expression = mapLeaves(
     plan.expression,
     (view) => ({ ...view, selections: view.selections.map((outer, axis) => outer.subset(chosen[axis])) }),
     (vector) => {
       const selection = chosen[vector.axis];
-      return selection.isAll ? vector : { ...vector, values: selection.toArray().map((i) => vector.values[i]) };
+      return selection.isAll
+        ? vector
+        : { ...vector, values: selection.toArray().map((i) => vector.values[i]) };
     },
   );
-  const labels = plan.labels.map((names, axis) => (names && !chosen[axis].isAll ? chosen[axis].pick(names) : names));
+  const labels = plan.labels.map((names, axis) =>
+    names && !chosen[axis].isAll ? chosen[axis].pick(names) : names,
+  );
   return { ...plan, shape: chosen.map(({ length }) => length), expression, labels };
 }
 
 /** The plan with only the given positions on one axis. */
 export function sliceAxis(plan: Plan, axis: number, selector: Selector): Plan {
-  return subsetPlan(plan, plan.shape.map((_, i) => (i === axis ? selector : undefined)));
+  return subsetPlan(
+    plan,
+    plan.shape.map((_, i) => (i === axis ? selector : undefined)),
+  );
 }
 
 /** Axis `i` of the result is axis `order[i]` of the plan. */

@@ -1,4 +1,9 @@
-import { DuckomicsError, FIXED_TYPES, type FixedKind, type NumberArray } from "@duckomics/duckdb-frame/engine";
+import {
+  DuckomicsError,
+  FIXED_TYPES,
+  type FixedKind,
+  type NumberArray,
+} from "@duckomics/duckdb-frame/engine";
 
 /** The type of an array's values. Booleans count as 0 and 1. */
 export type ValueType = Exclude<FixedKind, "date">;

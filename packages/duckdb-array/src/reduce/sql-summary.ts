@@ -19,12 +19,19 @@ const GRID = 2 ** 62;
 type Aggregates = Partial<Record<keyof Summary, Sql>>;
 
 /** Summarises `measure`, which is the plan's expression or a part of it, over the plan's stored entries. */
-export async function sqlSummary(execution: Execution, plan: Plan, measure: Expression, cells: Cells, needs: Needs): Promise<Summary> {
+export async function sqlSummary(
+  execution: Execution,
+  plan: Plan,
+  measure: Expression,
+  cells: Cells,
+  needs: Needs,
+): Promise<Summary> {
   const { groups } = cells;
   const outputs: Record<string, Expression> = { value: measure };
   if (groups) outputs.code = { kind: "vector", axis: groups.axis, values: groups.codes };
   const entries = sql`(${entrySql(plan, outputs)})`;
-  const run = (from: Sql, aggregates: Aggregates): Promise<Summary> => aggregate(execution, from, cells, aggregates);
+  const run = (from: Sql, aggregates: Aggregates): Promise<Summary> =>
+    aggregate(execution, from, cells, aggregates);
 
   const type = typeOf(measure);
   const isComplete = neverMissing(measure);
@@ -93,10 +100,17 @@ function settle({ count, sum, spread, min, max }: Summary, needs: Needs): number
 }
 
 /** Sums the given cells again, each on a grid of its own, and about a value of its own if all lie close to that. */
-async function refine(summary: Summary, redo: readonly number[], needs: Needs, scan: (table: Sql) => Promise<Summary>): Promise<void> {
+async function refine(
+  summary: Summary,
+  redo: readonly number[],
+  needs: Needs,
+  scan: (table: Sql) => Promise<Summary>,
+): Promise<void> {
   const { count, sum, spread, min, max } = summary;
   // Within a factor of two of each other, values subtract exactly. The mean of a first try is closest to all.
-  const center = Float64Array.from(redo, (cell) => (max[cell] - min[cell] <= Math.min(Math.abs(min[cell]), Math.abs(max[cell])) ? min[cell] : 0));
+  const center = Float64Array.from(redo, (cell) =>
+    max[cell] - min[cell] <= Math.min(Math.abs(min[cell]), Math.abs(max[cell])) ? min[cell] : 0,
+  );
   let pending = redo.map((_, i) => i);
   for (let round = 0; round < 2 && pending.length > 0; round++) {
     const cell = Int32Array.from(pending, (i) => redo[i]);
@@ -118,11 +132,18 @@ async function refine(summary: Summary, redo: readonly number[], needs: Needs, s
   }
 }
 
-async function aggregate(execution: Execution, from: Sql, cells: Cells, aggregates: Aggregates): Promise<Summary> {
+async function aggregate(
+  execution: Execution,
+  from: Sql,
+  cells: Cells,
+  aggregates: Aggregates,
+): Promise<Summary> {
   const wanted = Object.entries(aggregates).filter(([, value]) => value) as [keyof Summary, Sql][];
   const keys = [indexColumn(cells.axis), ...(cells.groups ? [id("code")] : [])];
   const select = [...keys, ...wanted.map(([, value]) => sql`(${value})::DOUBLE`)];
-  const { length, columns } = await execution.query(sql`SELECT ${joinSql(select)} FROM ${from} GROUP BY ${joinSql(keys)}`);
+  const { length, columns } = await execution.query(
+    sql`SELECT ${joinSql(select)} FROM ${from} GROUP BY ${joinSql(keys)}`,
+  );
   const [kept, codes] = columns.slice(0, keys.length).map(toFloat64);
   const summary = emptySummary(cellCount(cells));
   for (const [i, [name]] of wanted.entries()) {

@@ -15,7 +15,8 @@ interface Definition {
   of(summary: Summary, cell: number): number;
 }
 
-const variance = ({ spread, count }: Summary, cell: number): number => (count[cell] > 1 ? spread[cell] / (count[cell] - 1) : Number.NaN);
+const variance = ({ spread, count }: Summary, cell: number): number =>
+  count[cell] > 1 ? spread[cell] / (count[cell] - 1) : Number.NaN;
 
 const STATISTICS = {
   sum: { needs: { sum: true }, of: ({ sum }, cell) => sum[cell] },
@@ -55,10 +56,17 @@ export async function reduce<S extends Statistic>(
   const needs: Needs = {};
   for (const name of names) {
     if (Object.hasOwn(STATISTICS, name)) Object.assign(needs, STATISTICS[name].needs);
-    else throw invalid(`There is no statistic ${JSON.stringify(name)}.`, `Choose from ${listNames(Object.keys(STATISTICS))}.`);
+    else
+      throw invalid(
+        `There is no statistic ${JSON.stringify(name)}.`,
+        `Choose from ${listNames(Object.keys(STATISTICS))}.`,
+      );
   }
   const cells = { axis, length: plan.shape[axis], groups };
-  const summary = await plan.session.execute((execution) => summarize(execution, plan, cells, needs), options);
+  const summary = await plan.session.execute(
+    (execution) => summarize(execution, plan, cells, needs),
+    options,
+  );
   const results = names.map((name) => {
     const { of } = STATISTICS[name];
     const values = new Float64Array(summary.count.length);
@@ -73,7 +81,8 @@ export async function reduce<S extends Statistic>(
 }
 
 export function checkExact(plan: Plan, values: Float64Array): void {
-  if (!isWhole(typeOf(plan.expression)) || !values.some((value) => Math.abs(value) > Number.MAX_SAFE_INTEGER)) return;
+  if (!isWhole(typeOf(plan.expression)) || !values.some((value) => Math.abs(value) > Number.MAX_SAFE_INTEGER))
+    return;
   throw new DuckomicsError("LIMIT_EXCEEDED", "An integer result is past 2^53, and a double would round it.", {
     remedy: 'Use cast("float64") first to accept that.',
   });
@@ -92,13 +101,22 @@ export async function reduceByGroup<S extends Statistic, G extends GroupLabel>(
     throw invalid(`There are ${labels.length} group labels for ${plan.shape[other]} ${axisName(other, 2)}.`);
   }
   const labelled = which(labels, (label) => label !== null && label !== undefined && !Number.isNaN(label));
-  const groups = [...new Set(labelled.map((i) => labels[i] as G))].sort((a, b) => (a < b ? -1 : a > b ? 1 : 0));
+  const groups = [...new Set(labelled.map((i) => labels[i] as G))].sort((a, b) =>
+    a < b ? -1 : a > b ? 1 : 0,
+  );
   const places = new Map(groups.map((group, code) => [group, code]));
   const codes = Int32Array.from(labelled, (i) => places.get(labels[i] as G) as number);
   const sizes = groups.map(() => 0);
   for (const code of codes) sizes[code]++;
-  const flat = await reduce(sliceAxis(plan, other, labelled), axis, names, options, { axis: other, codes, count: groups.length });
+  const flat = await reduce(sliceAxis(plan, other, labelled), axis, names, options, {
+    axis: other,
+    codes,
+    count: groups.length,
+  });
   const length = plan.shape[axis];
-  const split = names.map((name) => [name, groups.map((_, code) => flat[name].slice(code * length, (code + 1) * length))]);
+  const split = names.map((name) => [
+    name,
+    groups.map((_, code) => flat[name].slice(code * length, (code + 1) * length)),
+  ]);
   return { groups, sizes, ...Object.fromEntries(split) };
 }

@@ -4,7 +4,11 @@ import { hasMissing } from "../plan/value-type.js";
 import { type Cells, cellCount, cellsOf, emptySummary, type Needs, type Summary } from "./cells.js";
 
 /** `blocks` is called again for the spread, which is taken about the mean. */
-export async function streamSummary(blocks: () => AsyncIterable<Entries>, cells: Cells, needs: Needs): Promise<Summary> {
+export async function streamSummary(
+  blocks: () => AsyncIterable<Entries>,
+  cells: Cells,
+  needs: Needs,
+): Promise<Summary> {
   const summary = emptySummary(cellCount(cells));
   const { count, sum, spread } = summary;
   for await (const block of blocks()) {
@@ -38,14 +42,23 @@ function addSums(sum: Float64Array, at: IndexArray, values: Entries["values"]): 
   } else for (let k = 0; k < values.length; k++) sum[at[k]] += values[k];
 }
 
-function addCountsAndSums(count: Float64Array, sum: Float64Array, at: IndexArray, values: Entries["values"]): void {
+function addCountsAndSums(
+  count: Float64Array,
+  sum: Float64Array,
+  at: IndexArray,
+  values: Entries["values"],
+): void {
   for (let k = 0; k < values.length; k++) {
     count[at[k]]++;
     sum[at[k]] += values[k];
   }
 }
 
-function addAll({ count, missing, sum, min, max, nonZero }: Summary, at: IndexArray, values: Entries["values"]): void {
+function addAll(
+  { count, missing, sum, min, max, nonZero }: Summary,
+  at: IndexArray,
+  values: Entries["values"],
+): void {
   for (let k = 0; k < values.length; k++) {
     const cell = at[k];
     const value = values[k];
@@ -61,7 +74,13 @@ function addAll({ count, missing, sum, min, max, nonZero }: Summary, at: IndexAr
   }
 }
 
-function addSpread(spread: Float64Array, drift: Float64Array, means: Float64Array, at: IndexArray, values: Entries["values"]): void {
+function addSpread(
+  spread: Float64Array,
+  drift: Float64Array,
+  means: Float64Array,
+  at: IndexArray,
+  values: Entries["values"],
+): void {
   for (let k = 0; k < values.length; k++) {
     const distance = values[k] - means[at[k]];
     if (Number.isNaN(distance)) continue;

@@ -15,12 +15,23 @@ const FEW_ELEMENTS = 2 ** 16;
 const LEAST_KEPT_SHARE = 2 ** -12;
 
 /** Summarises all of each cell's elements: the stored ones by a scan, and the others from the fill. */
-export async function summarize(execution: Execution, plan: Plan, cells: Cells, needs: Needs): Promise<Summary> {
+export async function summarize(
+  execution: Execution,
+  plan: Plan,
+  cells: Cells,
+  needs: Needs,
+): Promise<Summary> {
   checkFits(plan.session, `A summary of ${cellCount(cells)} positions`, cellCount(cells), 64);
   const fill = fillOf(plan.expression);
   const sizes = cellSizes(plan, cells);
   if (fill.kind === "constant" || (fill.kind === "vector" && fill.axis === cells.axis)) {
-    const summary = await storedSummary(execution, plan, plan.expression, cells, isZero(fill) && !needs.range ? needs : { ...needs, count: true });
+    const summary = await storedSummary(
+      execution,
+      plan,
+      plan.expression,
+      cells,
+      isZero(fill) && !needs.range ? needs : { ...needs, count: true },
+    );
     for (let cell = 0; cell < sizes.length; cell++) {
       const value = fill.kind === "constant" ? fill.value : fill.values[cell % cells.length];
       const absent = sizes[cell] - summary.count[cell] - summary.missing[cell];
@@ -37,7 +48,13 @@ export async function summarize(execution: Execution, plan: Plan, cells: Cells, 
   }
   const isAlgebraic = fill.kind === "vector" && !needs.range && sizeOf(plan.shape) > FEW_ELEMENTS;
   const summary = isAlgebraic ? await byDifference(execution, plan, fill, cells, needs, sizes) : undefined;
-  return summary ?? streamSummary(() => elementStream(execution, plan, columnMajor(plan.shape.length)), cells, { ...needs, count: true });
+  return (
+    summary ??
+    streamSummary(() => elementStream(execution, plan, columnMajor(plan.shape.length)), cells, {
+      ...needs,
+      count: true,
+    })
+  );
 }
 
 function cellSizes({ shape }: Plan, cells: Cells): Float64Array {
@@ -46,21 +63,38 @@ function cellSizes({ shape }: Plan, cells: Cells): Float64Array {
   const members = new Float64Array(groups?.count ?? 1).fill(groups ? 0 : 1);
   for (const code of groups?.codes ?? []) members[code]++;
   const sizes = new Float64Array(cellCount(cells));
-  for (const [group, count] of members.entries()) sizes.fill(each * count, group * length, (group + 1) * length);
+  for (const [group, count] of members.entries())
+    sizes.fill(each * count, group * length, (group + 1) * length);
   return sizes;
 }
 
-function storedSummary(execution: Execution, plan: Plan, measure: Expression, cells: Cells, needs: Needs): Promise<Summary> {
+function storedSummary(
+  execution: Execution,
+  plan: Plan,
+  measure: Expression,
+  cells: Cells,
+  needs: Needs,
+): Promise<Summary> {
   if (!isNative(plan)) return sqlSummary(execution, plan, measure, cells, needs);
-  return streamSummary(async function* () {
-    for await (const entries of entryStream(execution, plan)) {
-      yield measure === plan.expression ? entries : { ...entries, values: evaluate(measure, entries) };
-    }
-  }, cells, needs);
+  return streamSummary(
+    async function* () {
+      for await (const entries of entryStream(execution, plan)) {
+        yield measure === plan.expression ? entries : { ...entries, values: evaluate(measure, entries) };
+      }
+    },
+    cells,
+    needs,
+  );
 }
 
 /** Adds more values to a cell, by the pairwise update of Chan, Golub and LeVeque. */
-function merge({ count, sum, spread }: Summary, cell: number, more: number, total: number, within: number): void {
+function merge(
+  { count, sum, spread }: Summary,
+  cell: number,
+  more: number,
+  total: number,
+  within: number,
+): void {
   const before = count[cell];
   const gap = before > 0 ? total / more - sum[cell] / before : 0 * total;
   spread[cell] += within + (gap * gap * before * more) / (before + more);
@@ -72,14 +106,31 @@ function merge({ count, sum, spread }: Summary, cell: number, more: number, tota
  * For a fill that varies within a cell, as after centring rows when columns are reduced: the absent elements
  * are the whole fill less the fill at the stored entries. Gives up where that difference is not accurate.
  */
-async function byDifference(execution: Execution, plan: Plan, fill: Vector, cells: Cells, needs: Needs, sizes: Float64Array): Promise<Summary | undefined> {
+async function byDifference(
+  execution: Execution,
+  plan: Plan,
+  fill: Vector,
+  cells: Cells,
+  needs: Needs,
+  sizes: Float64Array,
+): Promise<Summary | undefined> {
   const { groups, length } = cells;
-  if ((groups && groups.axis !== fill.axis) || fill.values.some((value) => Math.abs(value) === Number.POSITIVE_INFINITY)) return undefined;
+  if (
+    (groups && groups.axis !== fill.axis) ||
+    fill.values.some((value) => Math.abs(value) === Number.POSITIVE_INFINITY)
+  )
+    return undefined;
   const counted = { ...needs, count: true };
   const summary = await storedSummary(execution, plan, plan.expression, cells, counted);
   const covered = await storedSummary(execution, plan, fill, cells, counted);
   const line = { coords: [groups?.codes ?? new Int32Array(fill.values.length)], values: fill.values };
-  const whole = await streamSummary(async function* () { yield line; }, { axis: 0, length: groups?.count ?? 1 }, { ...counted, nonZero: true, spread: true });
+  const whole = await streamSummary(
+    async function* () {
+      yield line;
+    },
+    { axis: 0, length: groups?.count ?? 1 },
+    { ...counted, nonZero: true, spread: true },
+  );
   const repeats = sizeOf(plan.shape.filter((_, axis) => axis !== cells.axis && axis !== fill.axis));
   for (let cell = 0; cell < sizes.length; cell++) {
     const group = Math.floor(cell / length);
@@ -92,7 +143,13 @@ async function byDifference(execution: Execution, plan: Plan, fill: Vector, cell
     const excess = covered.sum[cell] - covered.count[cell] * mean;
     const all = repeats * whole.spread[group];
     const between = covered.count[cell] > 0 ? excess ** 2 / covered.count[cell] + excess ** 2 / absent : 0;
-    merge(summary, cell, absent, repeats * whole.sum[group] - covered.sum[cell], all - covered.spread[cell] - between);
+    merge(
+      summary,
+      cell,
+      absent,
+      repeats * whole.sum[group] - covered.sum[cell],
+      all - covered.spread[cell] - between,
+    );
     if (needs.spread && summary.spread[cell] < LEAST_KEPT_SHARE * all) return undefined;
   }
   return summary;

@@ -14,7 +14,12 @@ import { type AxisLabels, checkShape, type Plan, planOf } from "../plan/plan.js"
 import { invalid, isValueType } from "../plan/value-type.js";
 import { checkDistinct, checkRange, scanRanges } from "./check.js";
 import { type ArrayDescription, latestDescription, provenOrder, readFooters } from "./footers.js";
-import { type CoordColumns, type CoordFiles, type ParquetEntrySource, parquetSource } from "./parquet-source.js";
+import {
+  type CoordColumns,
+  type CoordFiles,
+  type ParquetEntrySource,
+  parquetSource,
+} from "./parquet-source.js";
 
 export interface AttachOptions extends OpenOptions, Partial<CoordColumns> {
   /** By default what `writeCoordArray` recorded, or else the number of labels or the greatest index. */
@@ -31,7 +36,11 @@ export interface Attached {
 }
 
 /** `distrust` ignores what footers claim about ranges and order. */
-export async function attach(path: string | readonly string[], options: AttachOptions, distrust = false): Promise<Attached> {
+export async function attach(
+  path: string | readonly string[],
+  options: AttachOptions,
+  distrust = false,
+): Promise<Attached> {
   const { session = defaultSession(), check = true } = options;
   if (path.length === 0) throw invalid("There are no files to open.");
   const parquet = await openParquet(path, options);
@@ -47,9 +56,15 @@ export async function attach(path: string | readonly string[], options: AttachOp
 
     const recorded = keycols.map((key) => description?.keycols.indexOf(key) ?? -1);
     const given = options.shape && checkShape(options.shape, keycols.length);
-    const stated = recorded.map((at, axis) => given?.[axis] ?? options.labels?.[axis]?.length ?? description?.shape[at]);
+    const stated = recorded.map(
+      (at, axis) => given?.[axis] ?? options.labels?.[axis]?.length ?? description?.shape[at],
+    );
     const shape = await checkedShape(execution, files, stated, check, distrust);
-    const labels = options.labels ?? recorded.map((at, axis) => (shape[axis] === description?.shape[at] ? description.labels[at] : undefined));
+    const labels =
+      options.labels ??
+      recorded.map((at, axis) =>
+        shape[axis] === description?.shape[at] ? description.labels[at] : undefined,
+      );
 
     let order = distrust ? undefined : provenOrder(footers, keycols);
     if (check && !order) order = await checkDistinct(execution, files, shape);
@@ -59,13 +74,17 @@ export async function attach(path: string | readonly string[], options: AttachOp
 }
 
 /** Reads every coordinate, and rejects if one is missing, zero-based, out of range or there twice. */
-export async function checkCoordArray(path: string | readonly string[], options: Omit<AttachOptions, "check"> = {}): Promise<void> {
+export async function checkCoordArray(
+  path: string | readonly string[],
+  options: Omit<AttachOptions, "check"> = {},
+): Promise<void> {
   await attach(path, { ...options, check: true }, true);
 }
 
 export function checkColumnNames({ keycols, datacol }: CoordColumns, rank = keycols.length): void {
   const names = [...keycols, datacol];
-  if (keycols.length !== rank || rank === 0) throw invalid(`keycols must name ${rank || "the"} columns, one for each axis.`);
+  if (keycols.length !== rank || rank === 0)
+    throw invalid(`keycols must name ${rank || "the"} columns, one for each axis.`);
   if (new Set(names.map((name) => name.toLowerCase())).size < names.length) {
     throw invalid(`keycols and datacol must differ by more than case, and are ${listNames(names)}.`);
   }

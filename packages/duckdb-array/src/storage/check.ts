@@ -6,14 +6,27 @@ import type { ColumnFacts } from "./footers.js";
 import { type CoordFiles, parquetSource, scanFiles } from "./parquet-source.js";
 
 /** Refuses indices that are missing, below 1 or past the extent, as far as the statistics tell. */
-export function checkRange({ least, greatest, nulls }: ColumnFacts, extent: number | undefined, file: string, column: string): void {
+export function checkRange(
+  { least, greatest, nulls }: ColumnFacts,
+  extent: number | undefined,
+  file: string,
+  column: string,
+): void {
   const refuse = (problem: string, remedy: string): DuckomicsError =>
     new DuckomicsError("INVALID_INPUT", problem, { file, column, remedy });
   if (nulls) throw refuse(`${nulls} of its indices are missing.`, "Every entry needs its coordinates.");
-  if (least === 0) throw refuse("it holds the index 0, so it looks zero-based.", "Stored indices start at 1: add 1 to each.");
-  if (least !== null && least < 0) throw refuse(`the index ${least} is out of range.`, "Stored indices start at 1.");
+  if (least === 0)
+    throw refuse(
+      "it holds the index 0, so it looks zero-based.",
+      "Stored indices start at 1: add 1 to each.",
+    );
+  if (least !== null && least < 0)
+    throw refuse(`the index ${least} is out of range.`, "Stored indices start at 1.");
   if (greatest !== null && greatest > (extent ?? Number.MAX_SAFE_INTEGER)) {
-    throw refuse(`the index ${greatest} is out of range for an axis of ${extent ?? "at most 2^53"}.`, "Check the shape, and the order of keycols.");
+    throw refuse(
+      `the index ${greatest} is out of range for an axis of ${extent ?? "at most 2^53"}.`,
+      "Check the shape, and the order of keycols.",
+    );
   }
 }
 
@@ -24,12 +37,22 @@ export async function scanRanges(execution: Execution, files: CoordFiles): Promi
     return sql`min(${index})::DOUBLE, max(${index})::DOUBLE, count(*) - count(${index})`;
   });
   const { columns } = await execution.query(sql`SELECT ${joinSql(aggregates)} FROM (${scanFiles(files)})`);
-  const found = columns.map((column) => toFloat64(column)[0]).map((value) => (Number.isNaN(value) ? null : value));
-  return files.keycols.map((_, axis) => ({ least: found[3 * axis], greatest: found[3 * axis + 1], nulls: found[3 * axis + 2] }));
+  const found = columns
+    .map((column) => toFloat64(column)[0])
+    .map((value) => (Number.isNaN(value) ? null : value));
+  return files.keycols.map((_, axis) => ({
+    least: found[3 * axis],
+    greatest: found[3 * axis + 1],
+    nulls: found[3 * axis + 2],
+  }));
 }
 
 /** Refuses duplicate coordinates. Gives the order of the entries, if they have one. */
-export async function checkDistinct(execution: Execution, files: CoordFiles, shape: readonly number[]): Promise<number[] | undefined> {
+export async function checkDistinct(
+  execution: Execution,
+  files: CoordFiles,
+  shape: readonly number[],
+): Promise<number[] | undefined> {
   const order = await scanOrder(execution, files, shape);
   if (order) return order;
   const indices = joinSql(shape.map((_, axis) => indexColumn(axis)));
@@ -44,12 +67,19 @@ export async function checkDistinct(execution: Execution, files: CoordFiles, sha
 }
 
 /** Entries that rise strictly are distinct, which shows in one pass and no memory. */
-async function scanOrder(execution: Execution, files: CoordFiles, shape: readonly number[]): Promise<number[] | undefined> {
+async function scanOrder(
+  execution: Execution,
+  files: CoordFiles,
+  shape: readonly number[],
+): Promise<number[] | undefined> {
   let candidates = [columnMajor(shape.length), columnMajor(shape.length).reverse()];
   let previous: Entries[] = [];
   const bounds = shape.map((end) => ({ start: 0, end }));
   // As doubles, since the values do not matter here and must not be refused for their size.
-  for await (const block of parquetSource({ ...files, valueType: "float64" }, shape).stream(execution, bounds)) {
+  for await (const block of parquetSource({ ...files, valueType: "float64" }, shape).stream(
+    execution,
+    bounds,
+  )) {
     const seam = concatEntries([...previous, sliceEntries(block, 0, 1)], shape.length);
     candidates = candidates.filter((order) =>
       [seam, block].every(({ coords }) => firstDisorder(order.map((axis) => coords[axis])) < 0),

@@ -32,23 +32,32 @@ export interface Footer {
 export async function readFooters(execution: Execution, files: readonly string[]): Promise<Footer[]> {
   const paths = files.map(literalPath);
   const [statistics, metadata] = await Promise.all([
-    execution.query(sql`
+    execution.query(
+      sql`
       SELECT file_name AS file, path_in_schema AS name,
         CASE WHEN count(low) = count(*) THEN min(low) END AS least,
         CASE WHEN count(high) = count(*) THEN max(high) END AS greatest,
         CASE WHEN count(stats_null_count) = count(*) THEN sum(stats_null_count)::DOUBLE END AS nulls
       FROM (SELECT *, TRY_CAST(stats_min_value AS DOUBLE) AS low, TRY_CAST(stats_max_value AS DOUBLE) AS high
         FROM parquet_metadata(${paths}) WHERE row_group_num_rows > 0)
-      GROUP BY ALL`, {}),
-    execution.query(sql`
+      GROUP BY ALL`,
+      {},
+    ),
+    execution.query(
+      sql`
       SELECT file_name AS file, decode(key) AS key, decode(value) AS value FROM parquet_kv_metadata(${paths})
-      WHERE key IN (encode(${ORDER_KEY}), encode(${DESCRIPTION_KEY}))`, {}),
+      WHERE key IN (encode(${ORDER_KEY}), encode(${DESCRIPTION_KEY}))`,
+      {},
+    ),
   ]);
-  const footers = new Map<string, Footer>(files.map((file) => [file, { file, columns: new Map(), metadata: new Map() }]));
+  const footers = new Map<string, Footer>(
+    files.map((file) => [file, { file, columns: new Map(), metadata: new Map() }]),
+  );
   for (const { file, name, ...facts } of toRows<ColumnFacts & { file: string; name: string }>(statistics)) {
     footers.get(file)?.columns.set(name, facts);
   }
-  for (const { file, key, value } of toRows<Record<string, string>>(metadata)) footers.get(file)?.metadata.set(key, value);
+  for (const { file, key, value } of toRows<Record<string, string>>(metadata))
+    footers.get(file)?.metadata.set(key, value);
   return files.map((file) => footers.get(file) as Footer);
 }
 
@@ -69,7 +78,8 @@ export function provenOrder(footers: readonly Footer[], keycols: readonly string
   let previous = 0;
   for (const { metadata, columns } of footers) {
     const { least = null, greatest = null } = columns.get(names[0]) ?? {};
-    if (metadata.get(ORDER_KEY) !== claim || least === null || greatest === null || least <= previous) return undefined;
+    if (metadata.get(ORDER_KEY) !== claim || least === null || greatest === null || least <= previous)
+      return undefined;
     previous = greatest;
   }
   return order;

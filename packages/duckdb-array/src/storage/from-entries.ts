@@ -17,7 +17,15 @@ import { sortDistinct } from "../entries/sort.js";
 import { type AxisLabels, axisName, checkShape } from "../plan/plan.js";
 import { invalid, narrowestType, packValues, type ValueType, widerType } from "../plan/value-type.js";
 import { attach } from "./attach.js";
-import { copyPart, indexTypeFor, inParts, orderMetadata, overlapping, type PartLayout, writePart } from "./part-writer.js";
+import {
+  copyPart,
+  indexTypeFor,
+  inParts,
+  orderMetadata,
+  overlapping,
+  type PartLayout,
+  writePart,
+} from "./part-writer.js";
 
 /** Entries of a matrix, with 0-based positions. NaN is missing. The arrays may be reused for the next block. */
 export interface EntryBlock {
@@ -59,7 +67,10 @@ const unreachable = new FinalizationRegistry<string>((folder) => {
  * Streams entries, in any order, into a matrix over temporary Parquet files. These go when the matrix and
  * all that is made from it are unreachable, or else with the session. Entries sorted by column are fastest.
  */
-export async function matrixFromEntries(blocks: AsyncIterable<EntryBlock> | Iterable<EntryBlock>, options: FromEntriesOptions): Promise<DuckDBMatrix> {
+export async function matrixFromEntries(
+  blocks: AsyncIterable<EntryBlock> | Iterable<EntryBlock>,
+  options: FromEntriesOptions,
+): Promise<DuckDBMatrix> {
   const { session = defaultSession(), signal, labels } = options;
   const stated = typeof options.shape === "function" ? undefined : checkShape(options.shape, 2);
   const folder = session.tempPath("-matrix");
@@ -71,7 +82,8 @@ export async function matrixFromEntries(blocks: AsyncIterable<EntryBlock> | Iter
       async (execution) => {
         const first = await writer.write(execution, checked(blocks, stated, extents, options));
         const shape = stated ?? checkShape((options.shape as () => number[])(), 2);
-        for (const axis of [0, 1]) if (extents[axis] > 0) toIndices([extents[axis] - 1], shape[axis], axisName(axis, 2));
+        for (const axis of [0, 1])
+          if (extents[axis] > 0) toIndices([extents[axis] - 1], shape[axis], axisName(axis, 2));
         return { shape, files: await writer.finish(execution, first, shape) };
       },
       { signal },
@@ -97,9 +109,12 @@ async function* checked(
     if (rows.length !== values.length || cols.length !== values.length) {
       throw invalid(`A block has ${rows.length} rows, ${cols.length} columns and ${values.length} values.`);
     }
-    const coords = [rows, cols].map((positions, axis) => toIndices(positions, shape?.[axis] ?? Number.POSITIVE_INFINITY, axisName(axis, 2)));
+    const coords = [rows, cols].map((positions, axis) =>
+      toIndices(positions, shape?.[axis] ?? Number.POSITIVE_INFINITY, axisName(axis, 2)),
+    );
     for (const [axis, positions] of shape ? [] : coords.entries()) {
-      for (let k = 0; k < positions.length; k++) if (positions[k] >= extents[axis]) extents[axis] = positions[k] + 1;
+      for (let k = 0; k < positions.length; k++)
+        if (positions[k] >= extents[axis]) extents[axis] = positions[k] + 1;
     }
     if (valueType) checkValuesFit(values, valueType);
     const packed = packValues(values, valueType ?? narrowestType(values));
@@ -129,7 +144,13 @@ class PartList {
       const indexType = coords.some((positions) => positions instanceof Float64Array) ? "int64" : "int32";
       const layout: PartLayout = { ...COLUMNS, indexType, valueType: this.#valueType };
       const file = this.#nextFile();
-      parts.push({ file, layout, firstColumn: coords[1][0], lastColumn: coords[1][values.length - 1], hasZeros: values.includes(0) });
+      parts.push({
+        file,
+        layout,
+        firstColumn: coords[1][0],
+        lastColumn: coords[1][values.length - 1],
+        hasZeros: values.includes(0),
+      });
       await writePart(execution, entries, file, layout);
     });
     return parts;
@@ -141,22 +162,33 @@ class PartList {
     const parts = overlap ? await this.write(execution, this.#merged(execution, written, shape)) : written;
     if (overlap) await Promise.all(written.map(({ file }) => rm(file)));
     const layout: PartLayout = { ...COLUMNS, indexType: indexTypeFor(shape), valueType: this.#valueType };
-    for (const { file, layout: { indexType, valueType }, hasZeros } of parts) {
+    for (const {
+      file,
+      layout: { indexType, valueType },
+      hasZeros,
+    } of parts) {
       if (indexType === layout.indexType && valueType === layout.valueType && !hasZeros) continue;
       const widened = this.#nextFile();
-      await execution.run(copyPart(sql`${scan([file])} WHERE value IS DISTINCT FROM 0`, widened, layout, orderMetadata(layout)));
+      await execution.run(
+        copyPart(sql`${scan([file])} WHERE value IS DISTINCT FROM 0`, widened, layout, orderMetadata(layout)),
+      );
       await rename(widened, file);
     }
     return parts.map(({ file }) => file);
   }
 
-  async *#merged(execution: Execution, parts: readonly Part[], shape: readonly number[]): AsyncGenerator<Entries> {
+  async *#merged(
+    execution: Execution,
+    parts: readonly Part[],
+    shape: readonly number[],
+  ): AsyncGenerator<Entries> {
     let previous: number[] = [];
     const query = sql`${scan(parts.map(({ file }) => file))} ORDER BY index2, index1`;
     for await (const batch of execution.stream(query)) {
       const entries = entriesOfBatch(batch, shape);
       const [rows, cols] = entries.coords;
-      if (rows[0] === previous[0] && cols[0] === previous[1] && batch.length > 0) throw this.#duplicate(previous);
+      if (rows[0] === previous[0] && cols[0] === previous[1] && batch.length > 0)
+        throw this.#duplicate(previous);
       previous = [rows[batch.length - 1], cols[batch.length - 1]];
       yield withoutZeros(sortDistinct(entries, [1, 0], (at) => this.#duplicate(at)));
     }

@@ -21,10 +21,19 @@ export function checkGrid(grid: readonly number[], rank: number): readonly numbe
 }
 
 /** The entries of each cell, still in order, with its Hive folder. No entries at all go to the first cell. */
-export function splitOnGrid(entries: Entries, grid: readonly number[], keycols: readonly string[]): { path: string; entries: Entries }[] {
+export function splitOnGrid(
+  entries: Entries,
+  grid: readonly number[],
+  keycols: readonly string[],
+): { path: string; entries: Entries }[] {
   const rank = grid.length;
-  const groups = entries.coords.map((positions, axis) => positions.map((position) => Math.floor(position / grid[axis])));
-  const sorted = sortEntries({ ...entries, coords: [...entries.coords, ...groups] }, grid.map((_, axis) => 2 * rank - 1 - axis));
+  const groups = entries.coords.map((positions, axis) =>
+    positions.map((position) => Math.floor(position / grid[axis])),
+  );
+  const sorted = sortEntries(
+    { ...entries, coords: [...entries.coords, ...groups] },
+    grid.map((_, axis) => 2 * rank - 1 - axis),
+  );
   const keys = sorted.coords.slice(rank);
   const cells = [];
   for (let start = 0, end = 1; start === 0 || start < sorted.values.length; start = end++) {
@@ -38,5 +47,8 @@ export function splitOnGrid(entries: Entries, grid: readonly number[], keycols: 
 
 /** As R names it: `__sample__group__` for an assay's axis, and `index1_group` otherwise. */
 function groupColumn(keycol: string): string {
-  return encodeURIComponent(keycol.endsWith("__") ? `${keycol}group__` : `${keycol}_group`).replaceAll(/^\.|\*/g, (mark) => (mark === "." ? "%2E" : "%2A"));
+  return encodeURIComponent(keycol.endsWith("__") ? `${keycol}group__` : `${keycol}_group`).replaceAll(
+    /^\.|\*/g,
+    (mark) => (mark === "." ? "%2E" : "%2A"),
+  );
 }

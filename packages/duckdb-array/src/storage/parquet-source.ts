@@ -34,7 +34,10 @@ export interface ParquetEntrySource extends EntrySource {
 const MOST_SEPARATE_SCANS = 256;
 
 /** A SELECT of the files that can hold entries within the bounds, in the files' order. */
-export function scanFiles({ parquet, footers, keycols, datacol, valueType }: CoordFiles, bounds?: Bounds): Sql {
+export function scanFiles(
+  { parquet, footers, keycols, datacol, valueType }: CoordFiles,
+  bounds?: Bounds,
+): Sql {
   const overlaps = ({ columns }: Footer): boolean =>
     (bounds ?? []).every(({ start, end }, axis) => {
       const facts = columns.get(keycols[axis]);
@@ -46,10 +49,17 @@ export function scanFiles({ parquet, footers, keycols, datacol, valueType }: Coo
     sql`SELECT ${joinSql(indices)}, ${id(datacol)}::${sqlType(valueType)} AS value FROM ${parquet.scanWith({ files: some })}`;
   if (files.length === 0) return sql`${select(parquet.files.slice(0, 1))} WHERE FALSE`;
   if (files.length > MOST_SEPARATE_SCANS) return select(files);
-  return joinSql(files.map((file) => select([file])), sql` UNION ALL `);
+  return joinSql(
+    files.map((file) => select([file])),
+    sql` UNION ALL `,
+  );
 }
 
-export function parquetSource(files: CoordFiles, shape: readonly number[], order?: readonly number[]): ParquetEntrySource {
+export function parquetSource(
+  files: CoordFiles,
+  shape: readonly number[],
+  order?: readonly number[],
+): ParquetEntrySource {
   const { parquet, footers, datacol, valueType } = files;
   // Temporary files go when `files` is unreachable, so SQL and executions that read them hold on to it.
   const held = deferred(async (execution) => {
@@ -63,7 +73,8 @@ export function parquetSource(files: CoordFiles, shape: readonly number[], order
     order,
     count: parquet.rowCount,
     inMemory: false,
-    complete: !valueType.startsWith("float") && footers.every(({ columns }) => columns.get(datacol)?.nulls === 0),
+    complete:
+      !valueType.startsWith("float") && footers.every(({ columns }) => columns.get(datacol)?.nulls === 0),
     query: (bounds) => sql`${held}${scanFiles(files, bounds)}`,
     async *stream(execution, bounds): AsyncGenerator<Entries> {
       const query = sql`FROM (${this.query(bounds)}) WHERE ${withinBounds(bounds, shape)}`;

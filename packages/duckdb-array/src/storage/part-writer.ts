@@ -38,13 +38,20 @@ export function fieldsOf({ columnOrder, datacol, indexType, valueType }: PartLay
 }
 
 /** The statement that writes a part from a query of 1-based `index1`, `index2`... and `value`. */
-export function copyPart(query: Sql, file: string, layout: PartLayout, metadata: Record<string, string>): Sql {
+export function copyPart(
+  query: Sql,
+  file: string,
+  layout: PartLayout,
+  metadata: Record<string, string>,
+): Sql {
   const columns = fieldsOf(layout).map(({ name, type }) => {
     const source = name === layout.datacol ? id("value") : indexColumn(layout.keycols.indexOf(name));
     return sql`${cast(source, type)} AS ${id(name)}`;
   });
   // Version 2 would store floats as BYTE_STREAM_SPLIT, which Spark 3.5 cannot read.
-  const encodings = isWhole(layout.valueType) ? { parquet_version: "v2", dictionary_size_limit: DICTIONARY_ENTRIES } : {};
+  const encodings = isWhole(layout.valueType)
+    ? { parquet_version: "v2", dictionary_size_limit: DICTIONARY_ENTRIES }
+    : {};
   return copyToParquet(sql`SELECT ${joinSql(columns)} FROM (${query})`, file, {
     rowGroupSize: ROW_GROUP_ENTRIES,
     metadata,
@@ -70,7 +77,9 @@ export async function writePart(
   // An execution of its own frees the staged table as soon as the part is written.
   await execution.session.execute(async (part) => {
     const table = await part.stage({ length: values.length, names, columns });
-    const indices = coords.map((_, axis) => sql`${cast(indexColumn(axis), { kind: layout.indexType })} + 1 AS ${indexColumn(axis)}`);
+    const indices = coords.map(
+      (_, axis) => sql`${cast(indexColumn(axis), { kind: layout.indexType })} + 1 AS ${indexColumn(axis)}`,
+    );
     const query = sql`SELECT ${joinSql(indices)}, value FROM ${table}`;
     await part.run(copyPart(query, file, layout, { ...orderMetadata(layout), ...metadata }));
   }, options);
@@ -80,7 +89,11 @@ export async function writePart(
  * Regroups blocks into parts, at least one. A part ends where the last index changes, so that footers can
  * prove the order across parts, unless one line alone has more entries than a part.
  */
-export async function* inParts(blocks: AsyncIterable<Entries>, rank: number, size = PART_ENTRIES): AsyncGenerator<Entries> {
+export async function* inParts(
+  blocks: AsyncIterable<Entries>,
+  rank: number,
+  size = PART_ENTRIES,
+): AsyncGenerator<Entries> {
   let pending: Entries[] = [];
   let count = 0;
   let isFirst = true;
@@ -104,7 +117,10 @@ export async function* inParts(blocks: AsyncIterable<Entries>, rank: number, siz
 }
 
 /** Writes each part while the next is being gathered. No write outlives the call. */
-export async function overlapping<T>(parts: AsyncIterable<T>, write: (part: T) => Promise<void>): Promise<void> {
+export async function overlapping<T>(
+  parts: AsyncIterable<T>,
+  write: (part: T) => Promise<void>,
+): Promise<void> {
   let writing = Promise.resolve();
   try {
     for await (const part of parts) {

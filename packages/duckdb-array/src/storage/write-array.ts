@@ -30,16 +30,26 @@ export interface WriteArrayOptions extends Partial<CoordColumns>, WriteOptions, 
  * Writes an array as a folder of coordinate-form Parquet, atomically, with its shape and labels.
  * The columns are by default `index1`, `index2`... and `value`.
  */
-export async function writeCoordArray(array: DuckDBArray, dir: string, options: WriteArrayOptions = {}): Promise<void> {
+export async function writeCoordArray(
+  array: DuckDBArray,
+  dir: string,
+  options: WriteArrayOptions = {},
+): Promise<void> {
   const { plan } = array;
   const { shape, labels, session } = plan;
   const { keycols = indexNames(shape.length), datacol = "value" } = options;
   const layout = layoutOf(plan, { keycols, datacol, columnOrder: [...keycols, datacol] });
-  const grid = options.grid === true ? automaticGrid(shape, estimateNonZeros(plan)) : options.grid && checkGrid(options.grid, shape.length);
+  const grid =
+    options.grid === true
+      ? automaticGrid(shape, estimateNonZeros(plan))
+      : options.grid && checkGrid(options.grid, shape.length);
   const metadata = describe({ version: 0, keycols, datacol, shape, labels, grid });
   const foreignEntries = (folder: string): Promise<string[]> => foreignParquetEntries(folder, session);
   await writeAtomically(dir, { ...options, kind: "folder", foreignEntries }, (staging) =>
-    session.execute((execution) => encodeParts(execution, plan, staging, layout, { shape, grid, metadata }), options),
+    session.execute(
+      (execution) => encodeParts(execution, plan, staging, layout, { shape, grid, metadata }),
+      options,
+    ),
   );
 }
 
@@ -47,26 +57,40 @@ export async function writeCoordArray(array: DuckDBArray, dir: string, options: 
  * Extends what `writeCoordArray` wrote along an axis, by default the last, atomically. The old parts are
  * only encoded again if the new entries need a wider type.
  */
-export async function appendCoordArray(array: DuckDBArray, dir: string, options: RunOptions & { axis?: number } = {}): Promise<void> {
+export async function appendCoordArray(
+  array: DuckDBArray,
+  dir: string,
+  options: RunOptions & { axis?: number } = {},
+): Promise<void> {
   const { plan } = array;
   const { session } = plan;
   const axis = checkAxis(options.axis ?? plan.shape.length - 1, plan.shape.length);
   const root = await attach(dir, { session, check: false }).then(() => realpath(dir));
   const { plan: old, source, description } = await attach(root, { session, check: false });
   if (!description) {
-    throw new DuckomicsError("INVALID_INPUT", "it does not record its shape, so nothing can be appended to it.", {
-      file: dir,
-      remedy: "Open it, and write it with writeCoordArray first.",
-    });
+    throw new DuckomicsError(
+      "INVALID_INPUT",
+      "it does not record its shape, so nothing can be appended to it.",
+      {
+        file: dir,
+        remedy: "Open it, and write it with writeCoordArray first.",
+      },
+    );
   }
   checkFit(old, plan, axis);
   const [before, added] = [old.labels[axis], plan.labels[axis]];
   if (!before !== !added && old.shape[axis] > 0 && plan.shape[axis] > 0) {
-    throw invalid(`Only one of the stored and the appended array has labels on axis ${axis}.`, "Use withLabels() to add or drop them.");
+    throw invalid(
+      `Only one of the stored and the appended array has labels on axis ${axis}.`,
+      "Use withLabels() to add or drop them.",
+    );
   }
   const shape = old.shape.with(axis, old.shape[axis] + plan.shape[axis]);
   const joined = [...(before ?? []), ...(added ?? [])];
-  const labels = old.labels.with(axis, (before || added) && joined.length === shape[axis] ? joined : undefined);
+  const labels = old.labels.with(
+    axis,
+    (before || added) && joined.length === shape[axis] ? joined : undefined,
+  );
   const { keycols, datacol, parquet } = source.files;
   const layout: PartLayout = {
     keycols,
@@ -78,7 +102,10 @@ export async function appendCoordArray(array: DuckDBArray, dir: string, options:
   const placement = {
     shape,
     offsets: shape.map((_, i) => (i === axis ? old.shape[axis] : 0)),
-    firstPart: parquet.files.reduce((next, file) => Math.max(next, Number(/\d+/.exec(basename(file))?.[0] ?? 0) + 1), 0),
+    firstPart: parquet.files.reduce(
+      (next, file) => Math.max(next, Number(/\d+/.exec(basename(file))?.[0] ?? 0) + 1),
+      0,
+    ),
     grid: description.grid,
     metadata: describe({ ...description, version: description.version + 1, shape, labels }),
   };
@@ -87,13 +114,19 @@ export async function appendCoordArray(array: DuckDBArray, dir: string, options:
     const current = await attach(folder, { session, check: false });
     await session.execute((execution) => execution.compile(parquet.scan));
     if (current.description?.version === description.version) return foreignParquetEntries(folder, session);
-    throw new DuckomicsError("STALE_SOURCE", "it was appended to in the meantime.", { file: dir, remedy: "Try again." });
+    throw new DuckomicsError("STALE_SOURCE", "it was appended to in the meantime.", {
+      file: dir,
+      remedy: "Try again.",
+    });
   };
-  await writeAtomically(root, { signal: options.signal, overwrite: true, kind: "folder", foreignEntries }, (staging) =>
-    session.execute(async (execution) => {
-      await carryOver(execution, source.files, (file) => join(staging, relative(root, file)), layout);
-      await encodeParts(execution, plan, staging, layout, placement);
-    }, options),
+  await writeAtomically(
+    root,
+    { signal: options.signal, overwrite: true, kind: "folder", foreignEntries },
+    (staging) =>
+      session.execute(async (execution) => {
+        await carryOver(execution, source.files, (file) => join(staging, relative(root, file)), layout);
+        await encodeParts(execution, plan, staging, layout, placement);
+      }, options),
   );
 }
 
@@ -102,12 +135,25 @@ function describe(description: ArrayDescription): Record<string, string> {
 }
 
 /** Links the old parts into the new folder, or widens them. Those without entries are left behind. */
-async function carryOver(execution: Execution, files: CoordFiles, target: (file: string) => string, layout: PartLayout): Promise<void> {
+async function carryOver(
+  execution: Execution,
+  files: CoordFiles,
+  target: (file: string) => string,
+  layout: PartLayout,
+): Promise<void> {
   const isSame = JSON.stringify(files.parquet.fields) === JSON.stringify(fieldsOf(layout));
   for (const footer of files.footers) {
     const { file, metadata } = footer;
     await mkdir(dirname(target(file)), { recursive: true });
     if (isSame) await link(file, target(file)).catch(() => copyFile(file, target(file)));
-    else await execution.run(copyPart(scanFiles({ ...files, footers: [footer] }), target(file), layout, Object.fromEntries(metadata)));
+    else
+      await execution.run(
+        copyPart(
+          scanFiles({ ...files, footers: [footer] }),
+          target(file),
+          layout,
+          Object.fromEntries(metadata),
+        ),
+      );
   }
 }

@@ -1,7 +1,13 @@
 import { constants } from "node:fs";
 import { copyFile, mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { type Execution, listNames, type NamedType, type RunOptions, sql } from "@duckomics/duckdb-frame/engine";
+import {
+  type Execution,
+  listNames,
+  type NamedType,
+  type RunOptions,
+  sql,
+} from "@duckomics/duckdb-frame/engine";
 import type { DuckDBArray } from "../api/array.js";
 import { columnMajor, type Entries, shiftIndices } from "../entries/entries.js";
 import { nonZeroStream } from "../entries/filled-stream.js";
@@ -35,12 +41,17 @@ export interface Placement {
  * Fills a folder with `part-<n>.parquet`, at least one, sorted by the last axis, and gives their columns.
  * It is not atomic: aim it inside a staging folder. `writeCoordArray` is the one for everyday use.
  */
-export async function writeCoordParts(array: DuckDBArray, folder: string, options: WritePartsOptions): Promise<NamedType[]> {
+export async function writeCoordParts(
+  array: DuckDBArray,
+  folder: string,
+  options: WritePartsOptions,
+): Promise<NamedType[]> {
   const { plan } = array;
   const layout = layoutOf(plan, options);
   await plan.session.execute(async (execution) => {
     await mkdir(folder, { recursive: true });
-    if (!(await copyParts(execution, plan, folder, layout))) await encodeParts(execution, plan, folder, layout, { shape: plan.shape });
+    if (!(await copyParts(execution, plan, folder, layout)))
+      await encodeParts(execution, plan, folder, layout, { shape: plan.shape });
   }, options);
   return fieldsOf(layout);
 }
@@ -52,19 +63,34 @@ export function layoutOf(plan: Plan, options: WritePartsOptions): PartLayout {
   if (columnOrder.length !== names.length || !names.every((name) => columnOrder.includes(name))) {
     throw invalid(`columnOrder must list ${listNames(names)}, once each.`);
   }
-  return { keycols, datacol, columnOrder, indexType: indexTypeFor(plan.shape), valueType: typeOf(plan.expression) };
+  return {
+    keycols,
+    datacol,
+    columnOrder,
+    indexType: indexTypeFor(plan.shape),
+    valueType: typeOf(plan.expression),
+  };
 }
 
-export async function encodeParts(execution: Execution, plan: Plan, folder: string, layout: PartLayout, placement: Placement): Promise<void> {
+export async function encodeParts(
+  execution: Execution,
+  plan: Plan,
+  folder: string,
+  layout: PartLayout,
+  placement: Placement,
+): Promise<void> {
   const { shape, offsets, grid } = placement;
   let { firstPart: part = 0, metadata } = placement;
   const last = shape.length - 1;
   const { signal, onProgress } = execution.options;
   async function* blocks(reading: Execution): AsyncGenerator<Entries> {
     for await (const { coords, values } of nonZeroStream(reading, plan)) {
-      if (values.length > 0) onProgress?.({ stage: "Writing an array", fraction: coords[last][0] / plan.shape[last] });
+      if (values.length > 0)
+        onProgress?.({ stage: "Writing an array", fraction: coords[last][0] / plan.shape[last] });
       yield {
-        coords: offsets ? coords.map((positions, axis) => shiftIndices(positions, offsets[axis], shape[axis])) : coords,
+        coords: offsets
+          ? coords.map((positions, axis) => shiftIndices(positions, offsets[axis], shape[axis]))
+          : coords,
         values: packValues(values, layout.valueType),
       };
     }
@@ -76,7 +102,13 @@ export async function encodeParts(execution: Execution, plan: Plan, folder: stri
         const cells = grid ? splitOnGrid(entries, grid, layout.keycols) : [{ path: "", entries }];
         for (const cell of cells) {
           await mkdir(join(folder, cell.path), { recursive: true });
-          await writePart(execution, cell.entries, join(folder, cell.path, `part-${part++}.parquet`), layout, metadata);
+          await writePart(
+            execution,
+            cell.entries,
+            join(folder, cell.path, `part-${part++}.parquet`),
+            layout,
+            metadata,
+          );
           metadata = undefined;
         }
       }),
@@ -85,15 +117,27 @@ export async function encodeParts(execution: Execution, plan: Plan, folder: stri
 }
 
 /** Copies the files of an untouched array, if they are our own and just what would be written. */
-async function copyParts(execution: Execution, { expression }: Plan, folder: string, layout: PartLayout): Promise<boolean> {
-  if (expression.kind !== "input" || !isZero(expression.fill) || !("files" in expression.view.source)) return false;
+async function copyParts(
+  execution: Execution,
+  { expression }: Plan,
+  folder: string,
+  layout: PartLayout,
+): Promise<boolean> {
+  if (expression.kind !== "input" || !isZero(expression.fill) || !("files" in expression.view.source))
+    return false;
   const { axes, selections } = expression.view;
   const { files, order } = expression.view.source as ParquetEntrySource;
   const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
   const isCopy =
     selections.every(({ isAll }) => isAll) &&
-    same(axes.map((axis) => files.keycols[axis]), layout.keycols) &&
-    same(order, columnMajor(axes.length).map((axis) => axes[axis])) &&
+    same(
+      axes.map((axis) => files.keycols[axis]),
+      layout.keycols,
+    ) &&
+    same(
+      order,
+      columnMajor(axes.length).map((axis) => axes[axis]),
+    ) &&
     files.datacol === layout.datacol &&
     same(files.parquet.fields, fieldsOf(layout)) &&
     files.footers.length > 0 &&
