@@ -16,6 +16,8 @@ export type OutputOptions = WriteOptions & { signal?: AbortSignal } & (
         kind: "folder";
         /** The entries of an existing folder that this writer would not have made. Any at all protect it. */
         foreignEntries(folder: string): Promise<string[]>;
+        /** Runs with nothing between it and the swap, which it stops by throwing. */
+        beforeSwap?(): void;
       }
   );
 
@@ -43,6 +45,7 @@ export async function writeAtomically<T>(
     const replacing = await isReplacing(target, options);
     if (replacing) await flush(staging);
     options.signal?.throwIfAborted();
+    if (options.kind === "folder") options.beforeSwap?.();
     if (options.kind === "folder") placeFolder(staging, target, replacing ? `${hidden}.old` : undefined);
     else placeFile(staging, target, options.overwrite);
     await rm(`${hidden}.old`, { recursive: true, force: true });
