@@ -1,9 +1,11 @@
+import { statSync } from "node:fs";
 import { copyFile, link, mkdir, realpath } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import {
   DuckomicsError,
   type Execution,
   foreignParquetEntries,
+  listParquetFiles,
   type RunOptions,
   type WriteOptions,
   writeAtomically,
@@ -65,7 +67,9 @@ export async function appendCoordArray(
   const { plan } = array;
   const { session } = plan;
   const axis = checkAxis(options.axis ?? plan.shape.length - 1, plan.shape.length);
-  const root = await attach(dir, { session, check: false }).then(() => realpath(dir));
+  await listParquetFiles(dir);
+  const root = await realpath(dir);
+  const identity = identityOf(root);
   const { plan: old, source, description } = await attach(root, { session, check: false });
   if (!description) {
     throw new DuckomicsError(
@@ -109,25 +113,26 @@ export async function appendCoordArray(
     grid: description.grid,
     metadata: describe({ ...description, version: description.version + 1, shape, labels }),
   };
-  const foreignEntries = async (folder: string): Promise<string[]> => {
-    // Asked again just before the swap, when another append may have got there first.
-    const current = await attach(folder, { session, check: false });
-    await session.execute((execution) => execution.compile(parquet.scan));
-    if (current.description?.version === description.version) return foreignParquetEntries(folder, session);
-    throw new DuckomicsError("STALE_SOURCE", "it was appended to in the meantime.", {
+  const foreignEntries = (folder: string): Promise<string[]> => foreignParquetEntries(folder, session);
+  const beforeSwap = (): void => {
+    if (identityOf(root) === identity) return;
+    throw new DuckomicsError("STALE_SOURCE", "another writer changed it during the append.", {
       file: dir,
       remedy: "Try again.",
     });
   };
-  await writeAtomically(
-    root,
-    { signal: options.signal, overwrite: true, kind: "folder", foreignEntries },
-    (staging) =>
-      session.execute(async (execution) => {
-        await carryOver(execution, source.files, (file) => join(staging, relative(root, file)), layout);
-        await encodeParts(execution, plan, staging, layout, placement);
-      }, options),
+  const output = { signal: options.signal, overwrite: true, foreignEntries, beforeSwap };
+  await writeAtomically(root, { ...output, kind: "folder" }, (staging) =>
+    session.execute(async (execution) => {
+      await carryOver(execution, source.files, (file) => join(staging, relative(root, file)), layout);
+      await encodeParts(execution, plan, staging, layout, placement);
+    }, options),
   );
+}
+
+function identityOf(folder: string): string {
+  const { ino, mtimeNs } = statSync(folder, { bigint: true });
+  return `${ino}:${mtimeNs}`;
 }
 
 function describe(description: ArrayDescription): Record<string, string> {
