@@ -146,6 +146,13 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      d3-random:
+        specifier: ^3.0.2
+        version: 3.0.2
+    devDependencies:
+      '@types/d3-random':
+        specifier: ^3.0.4
+        version: 3.0.4
 
   packages/vcf-ingest:
     dependencies:

@@ -1,0 +1,60 @@
+// What all commands share.
+import { configure, type RunOptions, type WriteOptions } from "@duckomics/duckdb-frame/engine";
+import { Command, InvalidArgumentError } from "commander";
+import { ProgressBar } from "./progress-bar.js";
+
+export interface CommonFlags {
+  threads?: number;
+  memoryLimit?: string;
+  overwrite?: boolean;
+  quiet?: boolean;
+}
+
+/** What a command's work gets. It can be spread into the options of any function of the library. */
+export interface Job extends RunOptions, WriteOptions {
+  /** Writes a line of the result to standard output. */
+  print(text: string): void;
+  /** Tells the person what happened, on standard error, unless `--quiet` is set. */
+  note(text: string): void;
+}
+
+/** A parser for an option that counts something. */
+export function positiveInteger(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number from 1 up.");
+  return Number(text);
+}
+
+/** A command with the common options. One that `writes` has `--overwrite` too. */
+export function createCommand(name: string, description: string, { writes = false } = {}): Command {
+  const command = new Command(name)
+    .description(description)
+    .option("--threads <n>", "how many threads to use (default: all cores)", positiveInteger)
+    .option("--memory-limit <size>", "DuckDB's memory limit, such as 4GB")
+    .option("--quiet", "show no progress or notes");
+  return writes ? command.option("--overwrite", "replace the output if it exists") : command;
+}
+
+/** Runs a command's work with the common options applied, a progress bar, and a clean stop on Ctrl-C. */
+export async function runJob(flags: CommonFlags, work: (job: Job) => Promise<void>): Promise<void> {
+  configure({ threads: flags.threads, memoryLimit: flags.memoryLimit });
+  const bar = process.stderr.isTTY && !flags.quiet ? new ProgressBar(process.stderr) : undefined;
+  const writeLine = (stream: NodeJS.WriteStream, text: string): void => {
+    bar?.clear();
+    stream.write(`${text}\n`);
+  };
+  // Only the first signal is caught, so a second one ends the process at once.
+  const controller = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => controller.abort());
+  try {
+    await work({
+      overwrite: flags.overwrite,
+      signal: controller.signal,
+      onProgress: bar && ((progress) => bar.show(progress)),
+      onWarning: (message) => writeLine(process.stderr, `Warning: ${message}`),
+      print: (text) => writeLine(process.stdout, text),
+      note: (text) => flags.quiet || writeLine(process.stderr, text),
+    });
+  } finally {
+    bar?.clear();
+  }
+}

@@ -1,0 +1,24 @@
+import { readFileSync } from "node:fs";
+import { Command } from "commander";
+import { infoCommand } from "./commands/info.js";
+import { validateCommand } from "./commands/validate.js";
+
+const COMMANDS = [infoCommand, validateCommand];
+
+const { version } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
+const program = new Command("duckomics")
+  .description("Genomics data larger than memory, as Parquet, through DuckDB.")
+  .version(version);
+for (const create of COMMANDS) program.addCommand(create());
+
+// A reader such as `head` may stop early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const { name, message } = error as Error;
+  console.error(name === "AbortError" ? "duckomics: stopped." : `duckomics: ${message}`);
+  if (process.env.DUCKOMICS_DEBUG) console.error(error);
+  process.exitCode = name === "AbortError" ? 130 : 1;
+}

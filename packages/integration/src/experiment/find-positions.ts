@@ -1,0 +1,59 @@
+import { Frame } from "@duckomics/duckdb-frame";
+import {
+  DuckomicsError,
+  type Execution,
+  freshName,
+  id,
+  listNames,
+  type Relation,
+  type RunOptions,
+  sql,
+  withPositions,
+} from "@duckomics/duckdb-frame/engine";
+
+/** Names, or a row function over the axis' annotations. */
+// biome-ignore lint/suspicious/noExplicitAny: the columns of a stored table are only known at run time.
+export type AxisFilter = readonly string[] | ((row: any, params: any) => unknown);
+
+/** The positions of the wanted names, in the order asked for. A name that the axis repeats gives them all. */
+export function positionsOfNames(
+  names: readonly string[],
+  wanted: readonly string[],
+  what: string,
+): number[] {
+  const positions = new Map<string, number[]>(wanted.map((name) => [name, []]));
+  for (const [position, name] of names.entries()) positions.get(name)?.push(position);
+  const absent = [...positions].filter(([, found]) => found.length === 0).map(([name]) => name);
+  if (absent.length > 0) {
+    throw new DuckomicsError("NOT_FOUND", `No ${what} is named ${listNames(absent)}.`, {
+      remedy: `The names look like ${listNames(names.slice(0, 3))}.`,
+    });
+  }
+  return wanted.flatMap((name) => positions.get(name) ?? []);
+}
+
+/** The positions of the rows that pass a row function. */
+export async function positionsWhere(
+  table: Frame,
+  test: Exclude<AxisFilter, readonly string[]>,
+  params?: Record<string, unknown>,
+  options?: RunOptions,
+): Promise<number[]> {
+  const name = freshName(
+    "__position__",
+    (await table.fields(options)).map((field) => field.name),
+  );
+  const open = async (execution: Execution): Promise<Relation> => {
+    const relation = withPositions(await table.toRelation(execution));
+    const taken = [...relation.fields, ...relation.order].map((field) => field.column);
+    const column = freshName(name, taken);
+    return {
+      ...relation,
+      query: sql`SELECT *, ${id(relation.order[0].column)} AS ${id(column)} FROM (${relation.query})`,
+      fields: [...relation.fields, { name, column, type: { kind: "int64" } }],
+    };
+  };
+  const numbered = Frame.fromSource({ label: "annotations", open }, table.session);
+  const rows = await numbered.toRows(options);
+  return rows.filter((row) => test(row, params)).map((row) => row[name] as number);
+}

@@ -1,0 +1,11 @@
+export type { AxisFilter } from "./find-positions.js";
+export type { Outline } from "./outline.js";
+export type { NamesInput, TableInput } from "./parts/aligned-table.js";
+export type { AxisExtras, EmbeddingInput } from "./parts/axis-extras.js";
+export { Embedding, type EmbeddingOptions } from "./parts/embedding.js";
+export { Graph } from "./parts/graph.js";
+export type { Metadata } from "./parts/metadata.js";
+export type { Named } from "./parts/named.js";
+export { TableAssay } from "./parts/table-assay.js";
+export { SingleCellExperiment, type SingleCellInit, type SingleCellParts } from "./single-cell-experiment.js";
+export * from "./summarized-experiment.js";

@@ -1,0 +1,79 @@
+// Tables with one row for each feature or sample.
+import { Frame } from "@duckomics/duckdb-frame";
+import {
+  batchOf,
+  type ColumnInput,
+  DuckomicsError,
+  type Execution,
+  fromValues,
+  type Relation,
+  type RunOptions,
+  type Session,
+  sql,
+  toFloat64,
+} from "@duckomics/duckdb-frame/engine";
+
+/** A frame, or its columns. */
+// biome-ignore lint/suspicious/noExplicitAny: a frame of any row type serves, and Frame is invariant in it.
+export type TableInput = Frame<any> | Record<string, ColumnInput>;
+
+/** Names, or a frame whose only column holds them. */
+// biome-ignore lint/suspicious/noExplicitAny: as above.
+export type NamesInput = readonly string[] | Frame<any>;
+
+export function toFrame(input: TableInput, session?: Session): Frame {
+  return input instanceof Frame ? input : Frame.fromBatch(batchOf(input), session);
+}
+
+export function namesFrame(input: NamesInput, session?: Session): Frame {
+  if (input instanceof Frame) return input;
+  if (!Array.isArray(input) || input.findIndex((name) => typeof name !== "string") >= 0) {
+    throw new DuckomicsError("INVALID_ARGUMENT", "Row and column names must be an array of strings.");
+  }
+  return toFrame({ name: fromValues(input, { kind: "string" }) }, session);
+}
+
+export function emptyTable(length: number, session?: Session): Frame {
+  return Frame.fromBatch({ length, names: [], columns: [] }, session);
+}
+
+/** The length that a table is known to have. An object without columns fits any. */
+export function knownLength(input: TableInput | NamesInput | undefined): number | undefined {
+  if (input instanceof Frame) return input.knownRowCount;
+  return Array.isArray(input) ? input.length : Object.values(input ?? {})[0]?.length;
+}
+
+export function assertLength(what: string, length: number, expected: number): void {
+  if (length === expected) return;
+  throw new DuckomicsError(
+    "INVALID_ARGUMENT",
+    `${what} has ${length} rows, and the experiment needs ${expected}.`,
+  );
+}
+
+/** The table, held to `length` rows: at once where its length is known, and else whenever it is read. */
+export function alignedTable(
+  input: TableInput | undefined,
+  length: number,
+  what: string,
+  session: Session,
+): Frame {
+  if (!(input instanceof Frame) && knownLength(input) === undefined) return emptyTable(length, session);
+  const table = toFrame(input as TableInput, session);
+  if (table.knownRowCount !== undefined) {
+    assertLength(what, table.knownRowCount, length);
+    return table;
+  }
+  const open = async (execution: Execution): Promise<Relation> => {
+    const relation = await table.toRelation(execution);
+    const counted = await execution.query(sql`SELECT count(*) FROM (${relation.query})`);
+    assertLength(what, toFloat64(counted.columns[0])[0], length);
+    return { ...relation, rowCount: length };
+  };
+  return Frame.fromSource({ label: what, open, fields: table.knownFields, rowCount: length }, table.session);
+}
+
+/** A copy in memory, which no longer depends on any file. */
+export async function realizeTable<Row>(table: Frame<Row>, options?: RunOptions): Promise<Frame<Row>> {
+  return Frame.fromBatch(await table.toBatch(options), table.session);
+}

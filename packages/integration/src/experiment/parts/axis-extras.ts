@@ -1,0 +1,52 @@
+// What a single-cell experiment keeps along an axis, beside its table of annotations.
+import type { Frame } from "@duckomics/duckdb-frame";
+import type { RunOptions, Selection, Session } from "@duckomics/duckdb-frame/engine";
+import { alignedTable, assertLength, realizeTable, type TableInput } from "./aligned-table.js";
+import { Embedding } from "./embedding.js";
+import type { Graph } from "./graph.js";
+import { mapNamed, mapNamedAsync, type Named } from "./named.js";
+
+export type EmbeddingInput = Embedding | readonly (readonly number[])[];
+
+export interface AxisExtras {
+  readonly embeddings: ReadonlyMap<string, Embedding>;
+  readonly tables: ReadonlyMap<string, Frame>;
+  readonly pairs: ReadonlyMap<string, Graph>;
+}
+
+export function alignExtras(
+  given: { embeddings?: Named<EmbeddingInput>; tables?: Named<TableInput>; pairs?: Named<Graph> },
+  length: number,
+  session: Session,
+): AxisExtras {
+  return {
+    embeddings: mapNamed(given.embeddings, (input, name) => {
+      const embedding = input instanceof Embedding ? input : Embedding.fromRows(input, { session });
+      assertLength(`The embedding ${JSON.stringify(name)}`, embedding.shape[0], length);
+      return embedding;
+    }),
+    tables: mapNamed(given.tables, (table, name) =>
+      alignedTable(table, length, `The table ${JSON.stringify(name)}`, session),
+    ),
+    pairs: mapNamed(given.pairs, (graph, name) => {
+      assertLength(`The graph ${JSON.stringify(name)}`, graph.nodeCount, length);
+      return graph;
+    }),
+  };
+}
+
+export function subsetExtras({ embeddings, tables, pairs }: AxisExtras, rows: Selection): AxisExtras {
+  return {
+    embeddings: mapNamed(embeddings, (embedding) => embedding.subset({ rows })),
+    tables: mapNamed(tables, (table) => table.subset({ rows })),
+    pairs: mapNamed(pairs, (graph) => graph.subset(rows)),
+  };
+}
+
+export async function realizeExtras(extras: AxisExtras, options: RunOptions): Promise<AxisExtras> {
+  return {
+    embeddings: await mapNamedAsync(extras.embeddings, (embedding) => embedding.realize(options)),
+    tables: await mapNamedAsync(extras.tables, (table) => realizeTable(table, options)),
+    pairs: await mapNamedAsync(extras.pairs, (graph) => graph.realize(options)),
+  };
+}

@@ -1,0 +1,31 @@
+import { Frame } from "@duckomics/duckdb-frame";
+import type { RunOptions } from "@duckomics/duckdb-frame/engine";
+import { realizeTable } from "./aligned-table.js";
+
+/** JSON values and frames, nested in any way. */
+export type Metadata = Readonly<Record<string, unknown>>;
+
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return (
+    typeof value === "object" &&
+    value !== null &&
+    [null, Object.prototype].includes(Object.getPrototypeOf(value))
+  );
+}
+
+/** A copy of an array or a plain object with each member changed. Any other value is returned as it is. */
+export async function mapMembers(
+  value: unknown,
+  change: (member: unknown, key: string) => Promise<unknown>,
+): Promise<unknown> {
+  if (!Array.isArray(value) && !isPlainObject(value)) return value;
+  const entries: [string, unknown][] = [];
+  for (const [key, member] of Object.entries(value)) entries.push([key, await change(member, key)]);
+  return Array.isArray(value) ? entries.map(([, member]) => member) : Object.fromEntries(entries);
+}
+
+export function realizeMetadata(metadata: Metadata, options?: RunOptions): Promise<Metadata> {
+  const realize = (value: unknown): Promise<unknown> =>
+    value instanceof Frame ? realizeTable(value, options) : mapMembers(value, realize);
+  return realize(metadata) as Promise<Metadata>;
+}

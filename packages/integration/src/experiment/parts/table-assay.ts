@@ -1,0 +1,78 @@
+import { inspect } from "node:util";
+import { Frame } from "@duckomics/duckdb-frame";
+import {
+  DuckomicsError,
+  type Execution,
+  id,
+  joinSql,
+  makeUnique,
+  type NamedType,
+  type Relation,
+  type RunOptions,
+  Selection,
+  type Selector,
+  sql,
+  toFields,
+  withPositions,
+} from "@duckomics/duckdb-frame/engine";
+import { realizeTable, type TableInput, toFrame } from "./aligned-table.js";
+
+/** An assay whose values are not all numbers, such as clinical measurements, held as a table. */
+export class TableAssay {
+  readonly table: Frame;
+  /** What the table's rows are. Its columns are the other axis. */
+  readonly rowsAre: "samples" | "features";
+  readonly shape: readonly [features: number, samples: number];
+  readonly #fields: readonly NamedType[];
+
+  constructor(table: TableInput, rowsAre: "samples" | "features" = "samples") {
+    this.table = toFrame(table);
+    this.rowsAre = rowsAre;
+    const { knownFields: fields, knownRowCount: length } = this.table;
+    if (!fields || length === undefined) {
+      throw new DuckomicsError(
+        "INVALID_ARGUMENT",
+        "The shape of a table assay must be known without reading it.",
+        {
+          remedy: "Call compute() on the frame first.",
+        },
+      );
+    }
+    this.#fields = fields;
+    this.shape = rowsAre === "samples" ? [fields.length, length] : [length, fields.length];
+  }
+
+  subset({ rows, cols }: { rows?: Selector; cols?: Selector }): TableAssay {
+    const selections = [Selection.of(rows, this.shape[0]), Selection.of(cols, this.shape[1], "columns")];
+    const [down, across] = this.rowsAre === "features" ? selections : selections.reverse();
+    const source = this.table.subset({ rows: down });
+    // A column chosen twice needs a second name.
+    const picked = across.pick(this.#fields);
+    const names = makeUnique(picked.map((field) => field.name));
+    const named = toFields([...picked.map(({ type }, i) => ({ name: names[i], type })), POSITION]);
+    const fields = named.slice(0, -1);
+    const open = async (execution: Execution): Promise<Relation> => {
+      const relation = withPositions(await source.toRelation(execution));
+      const select = [...across.pick(relation.fields), relation.order[0]].map(
+        ({ column }, i) => sql`source.${id(column)} AS ${id(named[i].column)}`,
+      );
+      const query = sql`SELECT ${joinSql(select)} FROM (${relation.query}) AS source`;
+      return { ...relation, query, fields, order: named.slice(-1) };
+    };
+    const table = Frame.fromSource(
+      { label: "table assay", open, fields, rowCount: down.length },
+      source.session,
+    );
+    return new TableAssay(table, this.rowsAre);
+  }
+
+  async realize(options?: RunOptions): Promise<TableAssay> {
+    return new TableAssay(await realizeTable(this.table, options), this.rowsAre);
+  }
+
+  [inspect.custom](): string {
+    return `TableAssay ${this.shape.join(" x ")}, with ${this.rowsAre} as rows`;
+  }
+}
+
+const POSITION: NamedType = { name: "__row__", type: { kind: "int64" } };

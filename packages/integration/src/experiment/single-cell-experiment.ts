@@ -1,0 +1,172 @@
+import type { Frame } from "@duckomics/duckdb-frame";
+import { DuckomicsError, type RunOptions, type Selection } from "@duckomics/duckdb-frame/engine";
+import type { Outline } from "./outline.js";
+import type { TableInput } from "./parts/aligned-table.js";
+import {
+  type AxisExtras,
+  alignExtras,
+  type EmbeddingInput,
+  realizeExtras,
+  subsetExtras,
+} from "./parts/axis-extras.js";
+import type { Embedding } from "./parts/embedding.js";
+import type { Graph } from "./parts/graph.js";
+import { mapNamed, mapNamedAsync, type Named, partOf, withEntry } from "./parts/named.js";
+import { type ExperimentInit, type ExperimentParts, SummarizedExperiment } from "./summarized-experiment.js";
+
+export interface SingleCellInit extends ExperimentInit {
+  /** Other features measured on the same cells, such as antibodies. */
+  altExps?: Named<SummarizedExperiment>;
+  mainExpName?: string;
+  reducedDims?: Named<EmbeddingInput>;
+  rowLoadings?: Named<EmbeddingInput>;
+  colTables?: Named<TableInput>;
+  rowTables?: Named<TableInput>;
+  colPairs?: Named<Graph>;
+  rowPairs?: Named<Graph>;
+}
+
+interface ExtraParts {
+  readonly reducedDims: AxisExtras["embeddings"];
+  readonly rowLoadings: AxisExtras["embeddings"];
+  readonly colTables: AxisExtras["tables"];
+  readonly rowTables: AxisExtras["tables"];
+  readonly colPairs: AxisExtras["pairs"];
+  readonly rowPairs: AxisExtras["pairs"];
+}
+
+/** A `SingleCellInit` after checking. */
+export interface SingleCellParts extends ExperimentParts, ExtraParts {
+  readonly altExps: ReadonlyMap<string, SummarizedExperiment>;
+  readonly mainExpName?: string;
+}
+
+export function extraParts(rows: AxisExtras, cols: AxisExtras): ExtraParts {
+  return {
+    reducedDims: cols.embeddings,
+    rowLoadings: rows.embeddings,
+    colTables: cols.tables,
+    rowTables: rows.tables,
+    colPairs: cols.pairs,
+    rowPairs: rows.pairs,
+  };
+}
+
+/** An experiment on cells, which also keeps embeddings, graphs and alternative experiments aligned. */
+export class SingleCellExperiment extends SummarizedExperiment {
+  readonly mainExpName?: string;
+  /** The embeddings, tables and graphs along each axis. */
+  readonly extras: { readonly feature: AxisExtras; readonly sample: AxisExtras };
+  readonly #altExps: ReadonlyMap<string, SummarizedExperiment>;
+
+  constructor(init: SingleCellInit = {}) {
+    super(init);
+    const [features, cells] = this.shape;
+    const { rowLoadings, rowTables, rowPairs, reducedDims, colTables, colPairs } = init;
+    this.mainExpName = init.mainExpName;
+    this.extras = {
+      feature: alignExtras(
+        { embeddings: rowLoadings, tables: rowTables, pairs: rowPairs },
+        features,
+        this.session,
+      ),
+      sample: alignExtras(
+        { embeddings: reducedDims, tables: colTables, pairs: colPairs },
+        cells,
+        this.session,
+      ),
+    };
+    this.#altExps = mapNamed(init.altExps, (other, name) => {
+      if (other.shape[1] === cells) return other;
+      const problem = `The alternative experiment ${JSON.stringify(name)} has ${other.shape[1]} cells, not ${cells}.`;
+      throw new DuckomicsError("INVALID_ARGUMENT", problem);
+    });
+  }
+
+  override get model(): string {
+    return "single_cell_experiment";
+  }
+
+  override get parts(): SingleCellParts {
+    const extras = extraParts(this.extras.feature, this.extras.sample);
+    return { ...super.parts, ...extras, altExps: this.#altExps, mainExpName: this.mainExpName };
+  }
+
+  override with(changes: SingleCellInit): this {
+    return super.with(changes);
+  }
+
+  get altExpNames(): string[] {
+    return [...this.#altExps.keys()];
+  }
+
+  get reducedDimNames(): string[] {
+    return [...this.extras.sample.embeddings.keys()];
+  }
+
+  altExp(name: string | number = 0): SummarizedExperiment {
+    return partOf(this.#altExps, name, "alternative experiment");
+  }
+
+  reducedDim(name: string | number = 0): Embedding {
+    return partOf(this.extras.sample.embeddings, name, "reduced dimension");
+  }
+
+  rowLoading(name: string | number = 0): Embedding {
+    return partOf(this.extras.feature.embeddings, name, "row loading");
+  }
+
+  colTable(name: string | number = 0): Frame {
+    return partOf(this.extras.sample.tables, name, "column table");
+  }
+
+  rowTable(name: string | number = 0): Frame {
+    return partOf(this.extras.feature.tables, name, "row table");
+  }
+
+  colPair(name: string | number = 0): Graph {
+    return partOf(this.extras.sample.pairs, name, "column graph");
+  }
+
+  rowPair(name: string | number = 0): Graph {
+    return partOf(this.extras.feature.pairs, name, "row graph");
+  }
+
+  /**
+   * A copy with one named part added or replaced, or removed by passing `undefined`.
+   *
+   * @example
+   * sce.withPart("reducedDims", "UMAP", coordinates)
+   */
+  withPart<Kind extends keyof ExtraParts | "altExps">(
+    kind: Kind,
+    name: string,
+    part: (NonNullable<SingleCellInit[Kind]> extends Named<infer Part> ? Part : never) | undefined,
+  ): this {
+    return this.with({ [kind]: withEntry<unknown>(this.parts[kind], name, part) });
+  }
+
+  override outline(): Outline {
+    const outline = super.outline();
+    const named = { altExps: this.#altExps, ...extraParts(this.extras.feature, this.extras.sample) };
+    const names = Object.entries(named).map(([kind, parts]) => [kind, [...parts.keys()]]);
+    return { ...outline, parts: { ...outline.parts, ...Object.fromEntries(names) } };
+  }
+
+  protected override subsetParts(rows: Selection, cols: Selection): SingleCellInit {
+    return {
+      ...super.subsetParts(rows, cols),
+      ...extraParts(subsetExtras(this.extras.feature, rows), subsetExtras(this.extras.sample, cols)),
+      altExps: mapNamed(this.#altExps, (other) => other.subset({ cols })),
+    };
+  }
+
+  protected override async realizeParts(options: RunOptions): Promise<SingleCellInit> {
+    const { feature, sample } = this.extras;
+    return {
+      ...(await super.realizeParts(options)),
+      ...extraParts(await realizeExtras(feature, options), await realizeExtras(sample, options)),
+      altExps: await mapNamedAsync(this.#altExps, (other) => other.realize(options)),
+    };
+  }
+}

@@ -1,0 +1,263 @@
+import { inspect } from "node:util";
+import { DuckDBMatrix } from "@duckomics/duckdb-array";
+import type { Frame } from "@duckomics/duckdb-frame";
+import {
+  asStage,
+  DuckomicsError,
+  defaultSession,
+  type RunOptions,
+  Selection,
+  type Selector,
+  type Session,
+  toValues,
+} from "@duckomics/duckdb-frame/engine";
+import { type AxisFilter, positionsOfNames, positionsWhere } from "./find-positions.js";
+import { formatOutline, type Outline } from "./outline.js";
+import {
+  alignedTable,
+  knownLength,
+  type NamesInput,
+  namesFrame,
+  realizeTable,
+  type TableInput,
+} from "./parts/aligned-table.js";
+import { type Metadata, realizeMetadata } from "./parts/metadata.js";
+import { mapNamed, mapNamedAsync, type Named, partOf, withEntry } from "./parts/named.js";
+import { TableAssay } from "./parts/table-assay.js";
+
+export type Assay = DuckDBMatrix | TableAssay;
+export type AssayInput = Assay | readonly (readonly number[])[];
+
+/** What an experiment is made from. The first of these that has a length sets that of its axis. */
+export interface ExperimentInit {
+  /** Matrices of features by samples. The first is the main one. */
+  assays?: Named<AssayInput>;
+  rowNames?: NamesInput;
+  colNames?: NamesInput;
+  rowData?: TableInput;
+  colData?: TableInput;
+  metadata?: Metadata;
+  session?: Session;
+}
+
+/** An `ExperimentInit` after checking. */
+export interface ExperimentParts extends ExperimentInit {
+  readonly assays: ReadonlyMap<string, Assay>;
+  readonly rowNames?: Frame;
+  readonly colNames?: Frame;
+  readonly rowData: Frame;
+  readonly colData: Frame;
+  readonly metadata: Metadata;
+  readonly session: Session;
+}
+
+/**
+ * Matrices of features by samples, with a table of annotations along each axis. It is immutable, and the same
+ * whether its parts are on disk or in memory.
+ */
+export class SummarizedExperiment {
+  readonly shape: readonly [features: number, samples: number];
+  readonly #parts: ExperimentParts;
+
+  constructor(init: ExperimentInit = {}) {
+    const given = [...mapNamed(init.assays, (assay) => assay).values()].find(
+      (assay) => assay instanceof DuckDBMatrix,
+    );
+    const session = init.session ?? given?.session ?? defaultSession();
+    const assays = mapNamed(init.assays, (assay, name) => toAssay(assay, name, session));
+    const [first] = assays.values();
+    const [features, samples] = first?.shape ?? [
+      knownLength(init.rowNames) ?? knownLength(init.rowData) ?? 0,
+      knownLength(init.colNames) ?? knownLength(init.colData) ?? 0,
+    ];
+    for (const [name, { shape }] of assays) {
+      if (shape[0] === features && shape[1] === samples) continue;
+      const problem = `The assay ${JSON.stringify(name)} is ${shape.join(" x ")}, not ${features} x ${samples}.`;
+      throw new DuckomicsError("INVALID_ARGUMENT", problem);
+    }
+    this.shape = Object.freeze([features, samples] as const);
+    this.#parts = {
+      assays,
+      rowNames:
+        init.rowNames && alignedTable(namesFrame(init.rowNames, session), features, "rowNames", session),
+      colNames:
+        init.colNames && alignedTable(namesFrame(init.colNames, session), samples, "colNames", session),
+      rowData: alignedTable(init.rowData, features, "rowData", session),
+      colData: alignedTable(init.colData, samples, "colData", session),
+      metadata: init.metadata ?? {},
+      session,
+    };
+  }
+
+  /** The `model` of its data package. */
+  get model(): string {
+    return "summarized_experiment";
+  }
+
+  /** Everything in it, in a form that its constructor accepts. */
+  get parts(): ExperimentParts {
+    return this.#parts;
+  }
+
+  get session(): Session {
+    return this.#parts.session;
+  }
+
+  get rowData(): Frame {
+    return this.#parts.rowData;
+  }
+
+  get colData(): Frame {
+    return this.#parts.colData;
+  }
+
+  get metadata(): Metadata {
+    return this.#parts.metadata;
+  }
+
+  get assayNames(): string[] {
+    return [...this.#parts.assays.keys()];
+  }
+
+  /** An assay by name or position; by default the first. */
+  assay(name: string | number = 0): DuckDBMatrix {
+    const assay = partOf(this.#parts.assays, name, "assay");
+    if (assay instanceof DuckDBMatrix) return assay;
+    throw new DuckomicsError(
+      "INVALID_ARGUMENT",
+      `The assay ${JSON.stringify(name)} is a table. Use tableAssay().`,
+    );
+  }
+
+  tableAssay(name: string | number = 0): TableAssay {
+    const assay = partOf(this.#parts.assays, name, "assay");
+    if (assay instanceof TableAssay) return assay;
+    throw new DuckomicsError(
+      "INVALID_ARGUMENT",
+      `The assay ${JSON.stringify(name)} is a matrix. Use assay().`,
+    );
+  }
+
+  /** The features' names; if they have none, their positions as text. */
+  rowNames(options?: RunOptions): Promise<string[]> {
+    return readNames(this.#parts.rowNames, this.shape[0], options);
+  }
+
+  /** The samples' names; if they have none, their positions as text. */
+  colNames(options?: RunOptions): Promise<string[]> {
+    return readNames(this.#parts.colNames, this.shape[1], options);
+  }
+
+  /**
+   * A copy with some parts replaced.
+   *
+   * @example
+   * experiment.with({ colData: experiment.colData.mutate({ treated: (d) => d.dose > 0 }) })
+   */
+  with(changes: ExperimentInit): this {
+    const Experiment = this.constructor as new (init: ExperimentInit) => this;
+    return new Experiment({ ...this.parts, ...changes });
+  }
+
+  /** A copy with an assay added or replaced, or removed by passing `undefined`. */
+  withAssay(name: string, assay: AssayInput | undefined): this {
+    return this.with({ assays: withEntry<AssayInput>(this.#parts.assays, name, assay) });
+  }
+
+  /** Chooses features and samples by 0-based position, in every part alike. It reads no data. */
+  subset({ rows, cols }: { rows?: Selector; cols?: Selector }): this {
+    return this.with(
+      this.subsetParts(Selection.of(rows, this.shape[0]), Selection.of(cols, this.shape[1], "columns")),
+    );
+  }
+
+  /**
+   * Chooses features and samples by name, or by a row function over `rowData` or `colData`.
+   *
+   * @example
+   * await experiment.filter({ rows: ["TP53", "MYC"], cols: (d, $) => d.age > $.min }, { min: 40 })
+   */
+  async filter(
+    { rows, cols }: { rows?: AxisFilter; cols?: AxisFilter },
+    params?: Record<string, unknown>,
+    options?: RunOptions,
+  ): Promise<this> {
+    const find = async (
+      filter: AxisFilter | undefined,
+      axis: "row" | "col",
+    ): Promise<number[] | undefined> => {
+      if (typeof filter === "function") return positionsWhere(this[`${axis}Data`], filter, params, options);
+      return filter && positionsOfNames(await this[`${axis}Names`](options), filter, AXIS_NOUNS[axis]);
+    };
+    return this.subset({ rows: await find(rows, "row"), cols: await find(cols, "col") });
+  }
+
+  /** A copy in memory, which no longer depends on any file. */
+  async realize(options: RunOptions = {}): Promise<this> {
+    return this.with(await this.realizeParts(options));
+  }
+
+  /** Its shape, and the names of its parts. It reads no data. */
+  outline(): Outline {
+    const columns = (table: Frame): string[] | undefined => table.knownFields?.map((field) => field.name);
+    return {
+      model: this.model,
+      shape: this.shape,
+      parts: {
+        assays: this.assayNames,
+        rowData: columns(this.rowData),
+        colData: columns(this.colData),
+        metadata: Object.keys(this.metadata),
+      },
+    };
+  }
+
+  toString(): string {
+    return formatOutline(this.outline());
+  }
+
+  [inspect.custom](): string {
+    return this.toString();
+  }
+
+  /** A subclass adds its own parts to the result. */
+  protected subsetParts(rows: Selection, cols: Selection): ExperimentInit {
+    const { assays, rowNames, colNames, rowData, colData } = this.#parts;
+    return {
+      assays: mapNamed(assays, (assay) => assay.subset({ rows, cols })),
+      rowNames: rowNames?.subset({ rows }),
+      colNames: colNames?.subset({ rows: cols }),
+      rowData: rowData.subset({ rows }),
+      colData: colData.subset({ rows: cols }),
+    };
+  }
+
+  /** A subclass adds its own parts to the result. */
+  protected async realizeParts(options: RunOptions): Promise<ExperimentInit> {
+    const { assays, rowNames, colNames, rowData, colData, metadata } = this.#parts;
+    return {
+      assays: await mapNamedAsync<Assay, Assay>(assays, (assay, name) =>
+        assay.realize(asStage(options, `Loading ${name}`)),
+      ),
+      rowNames: rowNames && (await realizeTable(rowNames, options)),
+      colNames: colNames && (await realizeTable(colNames, options)),
+      rowData: await realizeTable(rowData, options),
+      colData: await realizeTable(colData, options),
+      metadata: await realizeMetadata(metadata, options),
+    };
+  }
+}
+
+const AXIS_NOUNS = { row: "feature", col: "sample" };
+
+function toAssay(assay: AssayInput, name: string, session: Session): Assay {
+  if (assay instanceof DuckDBMatrix || assay instanceof TableAssay) return assay;
+  if (Array.isArray(assay)) return DuckDBMatrix.fromRows(assay, { session });
+  const problem = `The assay ${JSON.stringify(name)} must be a DuckDBMatrix, a TableAssay or an array of rows.`;
+  throw new DuckomicsError("INVALID_ARGUMENT", problem);
+}
+
+async function readNames(names: Frame | undefined, length: number, options?: RunOptions): Promise<string[]> {
+  if (!names) return Array.from({ length }, (_, position) => String(position));
+  return toValues((await names.toBatch(options)).columns[0], { missing: "" }).map(String);
+}

@@ -1,0 +1,24 @@
+// Importing this registers the layouts and models of the format. A subclass's model must follow its parent's.
+import { coordArrayLayout } from "./layouts/coord-array.js";
+import { dataFrameLayout, nestedDataFrameLayout } from "./layouts/data-frame.js";
+import { embeddingTableLayout } from "./layouts/embedding-table.js";
+import { graphEdgesLayout } from "./layouts/graph-edges.js";
+import { nestedExperimentLayout } from "./layouts/nested-experiment.js";
+import { TABLE_ASSAY_LAYOUTS } from "./layouts/table-assay.js";
+import { collectionModel } from "./models/collection.js";
+import { singleCellExperimentModel } from "./models/single-cell-experiment.js";
+import { summarizedExperimentModel } from "./models/summarized-experiment.js";
+import { registerLayout, registerModel } from "./registry.js";
+
+registerLayout(dataFrameLayout);
+registerLayout(nestedDataFrameLayout);
+registerLayout(TABLE_ASSAY_LAYOUTS.samples);
+registerLayout(TABLE_ASSAY_LAYOUTS.features);
+registerLayout(coordArrayLayout);
+registerLayout(embeddingTableLayout);
+registerLayout(graphEdgesLayout);
+registerLayout(nestedExperimentLayout);
+
+registerModel(collectionModel);
+registerModel(summarizedExperimentModel);
+registerModel(singleCellExperimentModel);

@@ -1,0 +1,56 @@
+import "./built-ins.js";
+import { statSync } from "node:fs";
+import { isParquetResource } from "@duckomics/datapackage";
+import { readFrame } from "@duckomics/duckdb-frame";
+import { type OpenOptions, typeLabel } from "@duckomics/duckdb-frame/engine";
+import type { Outline } from "../experiment/outline.js";
+import { isPackage } from "./is-package.js";
+import { PackageReader } from "./package-reader.js";
+import { readModel } from "./read-model.js";
+
+export interface ResourceSummary {
+  name: string;
+  layout?: string;
+  /** For a Parquet resource. An array has a row for each stored entry. */
+  rows?: number;
+  bytes?: number;
+  columns?: string[];
+}
+
+export interface PathDescription {
+  /** `null` for a plain collection of resources, or a table. */
+  model: string | null;
+  shape: readonly number[] | null;
+  parts: Outline["parts"];
+  resources: ResourceSummary[];
+}
+
+/** What a package or a table holds, from its descriptor and footers. */
+export async function describePath(path: string, options: OpenOptions = {}): Promise<PathDescription> {
+  if (!(await isPackage(path))) {
+    const table = await readFrame(path, options);
+    const columns = (await table.fields()).map(({ name, type }) => `${name} <${typeLabel(type)}>`);
+    return {
+      model: null,
+      shape: [await table.nrow(options), columns.length],
+      parts: { columns },
+      resources: [],
+    };
+  }
+  return PackageReader.use(path, options, async (reader) => {
+    const outline = ((await readModel(reader)) as { outline?(): Outline }).outline?.();
+    const resources: ResourceSummary[] = [];
+    for (const resource of reader.descriptor.resources) {
+      const source = isParquetResource(resource) ? await reader.source(resource) : undefined;
+      resources.push({
+        name: resource.name,
+        layout: resource.layout,
+        rows: source?.rowCount,
+        bytes: source?.files.reduce((total, file) => total + statSync(file).size, 0),
+        columns: source?.fields.map((field) => field.name),
+      });
+    }
+    const model = reader.descriptor.model ?? null;
+    return { model, shape: outline?.shape ?? null, parts: outline?.parts ?? {}, resources };
+  });
+}

@@ -1,0 +1,124 @@
+import { type Category, keyFieldNames, type Resource, type SchemaField } from "@duckomics/datapackage";
+import {
+  type AttachOptions,
+  checkCoordArray,
+  DuckDBArray,
+  DuckDBMatrix,
+  writeCoordParts,
+} from "@duckomics/duckdb-array";
+import { sql } from "@duckomics/duckdb-frame/engine";
+import type { PackageReader } from "../package-reader.js";
+import type { Layout, ResourceTarget } from "../registry.js";
+import { checkFieldTypes } from "../tables/check-table.js";
+import { describeField } from "../tables/field-schema.js";
+
+const MATRIX_KEYS = ["__feature__", "__sample__"];
+const AXIS_RESOURCES = ["features", "samples"];
+
+/**
+ * An array with a row for each stored entry. An assay takes its shape from the tables `features` and `samples`.
+ * Any other array carries its own shape and labels.
+ */
+export const coordArrayLayout: Layout<DuckDBArray> = {
+  name: "coord_array",
+  holds: (value) => value instanceof DuckDBArray,
+
+  async read(resource, reader) {
+    const options = { ...(await attachment(resource, reader)), check: false };
+    const { files } = await reader.source(resource);
+    return (options.keycols.length === 2 ? DuckDBMatrix : DuckDBArray).open(files, options);
+  },
+
+  write: (array, target) =>
+    target.dimension === "crossed" ? writeAssay(array, target) : writeFreeArray(array, target),
+
+  async check(resource, reader) {
+    await checkFieldTypes(resource, reader);
+    const { files, scan } = await reader.source(resource);
+    await checkCoordArray(files, await attachment(resource, reader));
+    await reader.options.session.run(sql`SELECT max(hash(COLUMNS(*))) FROM ${scan}`, reader.options);
+  },
+};
+
+async function writeAssay(
+  matrix: DuckDBArray,
+  { folder, options }: ResourceTarget,
+): Promise<Partial<Resource>> {
+  const columns = await writeCoordParts(matrix, folder, {
+    ...options,
+    keycols: MATRIX_KEYS,
+    datacol: "value",
+  });
+  const foreignKeys = MATRIX_KEYS.map((key, axis) => ({
+    fields: key,
+    reference: { fields: key, resource: AXIS_RESOURCES[axis] },
+  }));
+  // No sortOrder and no primaryKey: R would take either for the only key.
+  return {
+    schema: {
+      fields: columns.map(({ name, type }) => describeField(name, type)),
+      foreignKeys: foreignKeys.reverse(),
+    },
+  };
+}
+
+/** Stores an array with its shape and labels, under `keycols` or else `index1`, `index2`... */
+export async function writeFreeArray(
+  array: DuckDBArray,
+  { folder, options }: ResourceTarget,
+  keycols: readonly string[] = array.shape.map((_, axis) => `index${axis + 1}`),
+): Promise<Partial<Resource>> {
+  const columnOrder = [...keycols, "value"];
+  const columns = await writeCoordParts(array, folder, {
+    ...options,
+    keycols,
+    datacol: "value",
+    columnOrder,
+  });
+  const fields = columns.map(({ name, type }, axis): SchemaField => {
+    const categories = array.labels[axis]?.map((label, position) => ({ value: position + 1, label }));
+    return {
+      ...describeField(name, type),
+      ...(categories?.length ? { categories, categoriesOrdered: true } : {}),
+    };
+  });
+  const foreignKeys = keycols.map((key) => ({ fields: key, reference: { fields: "" } }));
+  return { shape: [...array.shape], schema: { fields, foreignKeys } };
+}
+
+async function attachment(
+  resource: Resource,
+  reader: PackageReader,
+): Promise<AttachOptions & { keycols: string[] }> {
+  const { fields = [], foreignKeys = [], partitioning = [] } = resource.schema ?? {};
+  const names = fields.map((field) => field.name).filter((name) => !partitioning.includes(name));
+  const declared = foreignKeys.flatMap((key) => keyFieldNames(key.fields));
+  const stored = declared.length > 0 ? declared : names.slice(0, -1);
+  const datacol = names.find((name) => !stored.includes(name));
+  if (stored.length === 0 || datacol === undefined) {
+    throw reader.error(resource, "needs index fields and a value field in its schema.");
+  }
+  // An assay is stored sample first, and is features by samples all the same.
+  const isMatrix = stored.length === 2 && MATRIX_KEYS.every((key) => stored.includes(key));
+  const tableOf = (key: string): string | undefined =>
+    foreignKeys.find((foreign) => keyFieldNames(foreign.fields).includes(key))?.reference.resource ||
+    undefined;
+  const keycols = isMatrix ? MATRIX_KEYS : tableOf(stored[0]) === "samples" ? stored.toReversed() : stored;
+
+  const labels = keycols.map((key) => labelsOf(fields.find((field) => field.name === key)?.categories));
+  const shape: (number | undefined)[] = [];
+  for (const [axis, key] of keycols.entries()) {
+    const table = tableOf(key);
+    const rowCount = table === undefined ? undefined : (await reader.source(reader.resource(table))).rowCount;
+    shape.push(rowCount ?? resource.shape?.[stored.indexOf(key)] ?? labels[axis]?.length);
+  }
+  const isKnown = shape.every((extent) => extent !== undefined);
+  return { ...reader.options, keycols, datacol, labels, shape: isKnown ? shape : undefined };
+}
+
+function labelsOf(categories: readonly Category[] | undefined): string[] | undefined {
+  return categories
+    ?.map((category) => (typeof category === "object" ? category : { value: category }))
+    .sort((a, b) => Number(a.value) - Number(b.value))
+    .map((category) => category.label ?? String(category.value));
+}

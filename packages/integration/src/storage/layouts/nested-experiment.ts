@@ -1,0 +1,34 @@
+import { realpath } from "node:fs/promises";
+import type { Resource } from "@duckomics/datapackage";
+import { SummarizedExperiment } from "../../experiment/summarized-experiment.js";
+import { PackageReader } from "../package-reader.js";
+import { PackageWriter } from "../package-writer.js";
+import { readModel } from "../read-model.js";
+import type { Layout } from "../registry.js";
+
+/** An experiment inside another container, as a package of its own. */
+export const nestedExperimentLayout: Layout = {
+  name: "nested_experiment",
+  holds: (value) => value instanceof SummarizedExperiment,
+
+  read: (resource, reader) => useNested(resource, reader, readModel),
+
+  async write(experiment, { folder, options }) {
+    await PackageWriter.write(experiment, folder, options);
+    return {};
+  },
+};
+
+/** Lends `work` the package that a resource is. */
+export async function useNested<T>(
+  resource: Resource,
+  reader: PackageReader,
+  work: (nested: PackageReader) => Promise<T>,
+): Promise<T> {
+  const folder = await reader.locate(resource);
+  const [inner, outer] = await Promise.all(
+    [folder, reader.path].map((path) => realpath(path).catch(() => path)),
+  );
+  if (inner === outer) throw reader.error(resource, "is the package that holds it.");
+  return PackageReader.use(folder, reader.options, work);
+}

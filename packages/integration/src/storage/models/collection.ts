@@ -1,0 +1,23 @@
+import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
+import { layoutHolding, layoutOf, type Model } from "../registry.js";
+
+/** A package without a model, or a list of experiments: a `Map` from each resource's name to its value. */
+export const collectionModel: Model<ReadonlyMap<string, unknown>> = {
+  names: ["", "experiment_list"],
+  nameFor: (value) => (value instanceof Map ? "" : undefined),
+
+  read: (reader) => reader.readAll(reader.descriptor.resources.filter((resource) => layoutOf(resource))),
+
+  async write(values, writer) {
+    for (const [name, value] of values) {
+      const layout = layoutHolding(value);
+      if (!layout)
+        throw new DuckomicsError(
+          "INVALID_ARGUMENT",
+          `${JSON.stringify(name)} is not a value that can be stored.`,
+        );
+      await writer.add(layout, value, { name, dimension: "unbound" });
+    }
+    return {};
+  },
+};

@@ -1,0 +1,63 @@
+import type { Frame } from "@duckomics/duckdb-frame";
+import { TableAssay } from "../../experiment/parts/table-assay.js";
+import {
+  type Assay,
+  type ExperimentInit,
+  SummarizedExperiment,
+} from "../../experiment/summarized-experiment.js";
+import { coordArrayLayout } from "../layouts/coord-array.js";
+import { dataFrameLayout } from "../layouts/data-frame.js";
+import { TABLE_ASSAY_LAYOUTS } from "../layouts/table-assay.js";
+import type { PackageReader } from "../package-reader.js";
+import type { PackageWriter } from "../package-writer.js";
+import type { Model } from "../registry.js";
+import { readTable } from "../tables/read-table.js";
+import { readAnnotations, writeAnnotations } from "./annotations.js";
+
+export const summarizedExperimentModel: Model<SummarizedExperiment> = {
+  names: ["summarized_experiment"],
+  nameFor: (value) => (value instanceof SummarizedExperiment ? value.model : undefined),
+
+  async read(reader) {
+    return new SummarizedExperiment({
+      ...(await readAxesAndAssays(reader)),
+      metadata: await readAnnotations(reader),
+    });
+  },
+
+  async write(experiment, writer) {
+    await writeAxesAndAssays(experiment, writer);
+    return writeAnnotations(experiment.metadata, writer);
+  },
+};
+
+/** The parts that every kind of experiment has, but for its metadata. */
+export async function readAxesAndAssays(reader: PackageReader): Promise<ExperimentInit> {
+  const [features, samples] = ["features", "samples"].map((name) => reader.resource(name));
+  return {
+    rowData: await reader.read<Frame>(features),
+    rowNames: (await readTable(features, reader)).names,
+    colData: await reader.read<Frame>(samples),
+    colNames: (await readTable(samples, reader)).names,
+    assays: await reader.readAll<Assay>(
+      reader.find("crossed", "coord_array", "data_frame", "transposed_data_frame"),
+    ),
+    session: reader.options.session,
+  };
+}
+
+export async function writeAxesAndAssays(
+  experiment: SummarizedExperiment,
+  writer: PackageWriter,
+): Promise<void> {
+  const { rowData, rowNames, colData, colNames, assays } = experiment.parts;
+  await writer.add(dataFrameLayout, rowData, { name: "features", dimension: "feature", names: rowNames });
+  await writer.add(dataFrameLayout, colData, { name: "samples", dimension: "sample", names: colNames });
+  for (const [name, assay] of assays) {
+    const placement = { name, dimension: "crossed", prefix: "assay_" } as const;
+    if (assay instanceof TableAssay) {
+      const names = assay.rowsAre === "samples" ? colNames : rowNames;
+      await writer.add(TABLE_ASSAY_LAYOUTS[assay.rowsAre], assay, { ...placement, names });
+    } else await writer.add(coordArrayLayout, assay, placement);
+  }
+}

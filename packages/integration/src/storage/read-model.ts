@@ -1,0 +1,30 @@
+import { DuckomicsError, listNames, warn } from "@duckomics/duckdb-frame/engine";
+import type { PackageReader } from "./package-reader.js";
+import { modelNamed } from "./registry.js";
+
+/** Opens a package as the container that its `model` names. */
+export async function readModel(reader: PackageReader): Promise<unknown> {
+  const { model: name = "" } = reader.descriptor;
+  const model = modelNamed(name);
+  if (!model) {
+    throw new DuckomicsError("UNSUPPORTED", `its model ${JSON.stringify(name)} is unknown.`, {
+      file: reader.path,
+      remedy: "Upgrade duckomics, or register the model.",
+    });
+  }
+  let value: unknown;
+  try {
+    value = await model.read(reader);
+  } catch (cause) {
+    // Parts that do not fit together are the package's fault here, not the caller's.
+    if (!(cause instanceof DuckomicsError) || cause.code !== "INVALID_ARGUMENT") throw cause;
+    throw new DuckomicsError("INVALID_INPUT", cause.message, { file: reader.path, cause });
+  }
+  // R's bare `images` and `labels` only group other resources.
+  const left = reader.unread
+    .filter((resource) => resource.layout ?? resource.format)
+    .map((resource) => resource.name);
+  if (left.length > 0)
+    warn(reader.options, `${reader.path}: the resources ${listNames(left)} were not read.`);
+  return value;
+}

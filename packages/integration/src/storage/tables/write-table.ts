@@ -1,0 +1,113 @@
+import { join } from "node:path";
+import type { Resource, ResourceDimension, SchemaField } from "@duckomics/datapackage";
+import type { Frame } from "@duckomics/duckdb-frame";
+import {
+  batchOf,
+  batchRelation,
+  cast,
+  copyToParquet,
+  type DataType,
+  DuckomicsError,
+  type Execution,
+  id,
+  joinSql,
+  makeUnique,
+  openParquet,
+  orderedQuery,
+  type ParquetOptions,
+  type Relation,
+  sql,
+  sqlNames,
+  toFloat64,
+  toValues,
+  which,
+  withPositions,
+} from "@duckomics/duckdb-frame/engine";
+import type { ResourceTarget } from "../registry.js";
+import { describeField } from "./field-schema.js";
+
+export const NAME_COLUMN = "__name__";
+
+export function indexColumn(dimension: ResourceDimension): string {
+  return dimension === "feature" || dimension === "sample" ? `__${dimension}__` : "__index__";
+}
+
+/** Stores a frame as the format's table: a 1-based index, the names if there are any, and then its columns. */
+export function writeTable(
+  table: Frame,
+  target: ResourceTarget,
+  options: ParquetOptions & { index?: string } = {},
+): Promise<Partial<Resource> & Required<Pick<Resource, "schema">>> {
+  const { index = indexColumn(target.dimension) } = options;
+  return table.session.execute(async (execution) => {
+    const rows = withPositions(await table.toRelation(execution));
+    const names = target.names && (await uniqueNames(execution, target.names));
+    const position = sql`rows.${id(rows.order[0].column)}`;
+    const indexType: DataType = { kind: (rows.rowCount ?? 2 ** 31) < 2 ** 31 ? "int32" : "int64" };
+    const [, , ...stored] = sqlNames([index, NAME_COLUMN, ...rows.fields.map((field) => field.name)]);
+
+    const select = [sql`${cast(sql`${position} + 1`, indexType)} AS ${id(index)}`];
+    const fields: SchemaField[] = [describeField(index, indexType)];
+    let from = sql`(${rows.query}) AS rows`;
+    if (names) {
+      const {
+        query,
+        fields: [name],
+        order,
+      } = names.relation;
+      select.push(sql`names.${id(name.column)}::VARCHAR AS ${id(NAME_COLUMN)}`);
+      fields.push(describeField(NAME_COLUMN, { kind: "string" }));
+      from = sql`${from} JOIN (${query}) AS names ON ${position} = names.${id(order[0].column)}`;
+    }
+    for (const [i, { name, column, type }] of rows.fields.entries()) {
+      const storable = storableType(type);
+      const value = sql`rows.${id(column)}`;
+      select.push(sql`${storable === type ? value : cast(value, storable)} AS ${id(stored[i])}`);
+      fields.push({
+        ...describeField(stored[i], storable),
+        ...(stored[i] === name ? {} : { originalName: name }),
+      });
+    }
+
+    const sort = rows.sorted && !names ? sql`` : sql` ORDER BY 1`;
+    const file = join(target.folder, "part-0.parquet");
+    await execution.run(copyToParquet(sql`SELECT ${joinSql(select)} FROM ${from}${sort}`, file, options));
+    return {
+      rowCount: (await openParquet([file], { session: table.session })).rowCount,
+      schema: {
+        fields,
+        sortOrder: [{ field: index, direction: "ascending" }],
+        primaryKey: names ? NAME_COLUMN : index,
+        ...(names?.suffixed.length ? { suffixedNames: names.suffixed } : {}),
+      },
+    };
+  }, target.options);
+}
+
+/** DuckDB would write a 128-bit integer, which is what a sum gives, as a rounded DOUBLE. */
+function storableType(type: DataType): DataType {
+  return type.kind === "other" && type.sql.endsWith("HUGEINT")
+    ? { kind: "other", sql: "DECIMAL(38,0)" }
+    : type;
+}
+
+/** The names made unique, as R needs them, with the 1-based indices of those that gained a suffix. */
+async function uniqueNames(
+  execution: Execution,
+  names: Frame,
+): Promise<{ relation: Relation; suffixed: number[] }> {
+  const relation = withPositions(await names.toRelation(execution));
+  const name = sql`${id(relation.fields[0].column)}::VARCHAR`;
+  const counts = await execution.query(
+    sql`SELECT count(*) - count(${name}), count(*) - count(DISTINCT ${name}) FROM (${relation.query})`,
+  );
+  const [missing, repeats] = counts.columns.map((column) => toFloat64(column)[0]);
+  if (missing > 0)
+    throw new DuckomicsError("INVALID_ARGUMENT", `${missing} row or column names are missing.`);
+  if (repeats === 0) return { relation, suffixed: [] };
+
+  const given = toValues<string>((await execution.query(orderedQuery(relation, [name]))).columns[0]);
+  const unique = makeUnique(given);
+  const suffixed = which(unique, (candidate, i) => candidate !== given[i]).map((position) => position + 1);
+  return { relation: batchRelation(batchOf({ name: unique })), suffixed };
+}

@@ -1,0 +1,39 @@
+import "./built-ins.js";
+import { DatapackageError } from "@duckomics/datapackage";
+import { DuckomicsError, type OpenOptions } from "@duckomics/duckdb-frame/engine";
+import { nestedExperimentLayout, useNested } from "./layouts/nested-experiment.js";
+import { PackageReader } from "./package-reader.js";
+import { readModel } from "./read-model.js";
+import { layoutOf } from "./registry.js";
+
+/**
+ * Checks a package's descriptor, and all its data against the descriptor: parts, types, indices and names.
+ *
+ * @returns A message for each fault, at most one a resource. None means that the package is sound.
+ */
+export async function validatePackage(path: string, options: OpenOptions = {}): Promise<string[]> {
+  const faults = new Set<string>();
+  const attempt = (check: () => Promise<unknown>, subject?: string): Promise<unknown> =>
+    check().catch((error) => {
+      if (!(error instanceof DuckomicsError || error instanceof DatapackageError)) throw error;
+      const isPlaced = error instanceof DatapackageError || error.file !== undefined;
+      faults.add(subject && !isPlaced ? `${subject}: ${error.message}` : error.message);
+    });
+  const checkAll = async (reader: PackageReader): Promise<void> => {
+    const { resources } = reader.descriptor;
+    for (const resource of resources) {
+      options.onProgress?.({ stage: `Checking ${resource.name}` });
+      const layout = layoutOf(resource);
+      await attempt(
+        async () => {
+          if (layout === nestedExperimentLayout) await useNested(resource, reader, checkAll);
+          else if (layout) await (layout.check ?? layout.read)(resource, reader);
+        },
+        `${reader.path}, resource ${JSON.stringify(resource.name)}`,
+      );
+    }
+    if (faults.size === 0) await readModel(reader);
+  };
+  await attempt(() => PackageReader.use(path, options, checkAll));
+  return [...faults];
+}

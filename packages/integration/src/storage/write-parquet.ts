@@ -1,0 +1,103 @@
+import "./built-ins.js";
+import { readdir } from "node:fs/promises";
+import { basename, resolve } from "node:path";
+import {
+  createDescriptor,
+  type DataPackage,
+  foreignEntries,
+  type PackageModel,
+  type Resource,
+  type ResourceDimension,
+  readDescriptor,
+  resourceFiles,
+  writeDescriptor,
+} from "@duckomics/datapackage";
+import {
+  DuckomicsError,
+  defaultSession,
+  foreignParquetEntries,
+  type RunOptions,
+  type WriteOptions,
+  writeAtomically,
+} from "@duckomics/duckdb-frame/engine";
+import { type NamesInput, namesFrame } from "../experiment/parts/aligned-table.js";
+import { PackageWriter, writeResource } from "./package-writer.js";
+import { layoutHolding, layoutOf, modelHolding } from "./registry.js";
+
+export interface WriteParquetOptions extends RunOptions, WriteOptions {
+  /** For a single resource: its name. By default its folder's, without `assay_`. */
+  name?: string;
+  /** For a single resource: the axis that it runs along. A `crossed` matrix is an assay. By default `unbound`. */
+  dimension?: ResourceDimension;
+  /** For a single table: the names of its rows. */
+  names?: NamesInput;
+}
+
+/**
+ * Writes a container, or a `Map` of tables and arrays, as a data package. Anything else, such as a frame or a
+ * matrix, is written as one resource's folder, for `writeDatapackage` to assemble. The write is atomic, so a
+ * lazy object can replace its own source.
+ *
+ * @returns The resources written.
+ */
+export async function writeParquet(
+  value: unknown,
+  path: string,
+  options: WriteParquetOptions = {},
+): Promise<Resource[]> {
+  const { overwrite, signal } = options;
+  if (modelHolding(value)) {
+    const output = { kind: "folder", overwrite, signal, foreignEntries: foreignToPackage } as const;
+    return (await writeAtomically(path, output, (folder) => PackageWriter.write(value, folder, options)))
+      .resources;
+  }
+  const layout = layoutHolding(value);
+  if (!layout) {
+    throw new DuckomicsError(
+      "INVALID_ARGUMENT",
+      "writeParquet takes an experiment, a frame, an array or a Map of them.",
+      {
+        remedy: value instanceof Promise ? "This is a promise: await it first." : undefined,
+      },
+    );
+  }
+  const folderName = basename(resolve(path));
+  const { dimension = "unbound", name = folderName.replace(/^assay_/, "") } = options;
+  const names = options.names && namesFrame(options.names);
+  const foreign = (folder: string): Promise<string[]> => foreignParquetEntries(folder, defaultSession());
+  const described = await writeAtomically(
+    path,
+    { kind: "folder", overwrite, signal, foreignEntries: foreign },
+    (folder) => writeResource(layout, value, { folder, dimension, names, options }),
+  );
+  return [{ ...described, name, path: folderName }];
+}
+
+/** What overwriting a package would lose: all of it if it is another tool's, or else what we cannot read. */
+async function foreignToPackage(folder: string): Promise<string[]> {
+  const descriptor = await readDescriptor(folder).catch(() => undefined);
+  if (descriptor && !descriptor.duckomics && !descriptor.model) return readdir(folder);
+  const unknown = descriptor?.resources.filter(
+    (resource) => (resource.layout ?? resource.format) && !layoutOf(resource),
+  );
+  return [...(await foreignEntries(folder)), ...(unknown ?? []).map((resource) => resource.path)];
+}
+
+/**
+ * Makes a package of resources that were written into `dir` separately.
+ *
+ * @example
+ * const features = await writeParquet(genes, "study/features", { dimension: "feature" });
+ * await writeDatapackage("summarized_experiment", [features, samples, counts], "study");
+ */
+export async function writeDatapackage(
+  model: PackageModel | undefined,
+  resources: readonly (Resource | readonly Resource[])[],
+  dir: string,
+  options: WriteOptions & { properties?: Partial<DataPackage> } = {},
+): Promise<DataPackage> {
+  const descriptor = createDescriptor({ ...options.properties, model, resources: resources.flat() });
+  for (const resource of descriptor.resources) if (resource.schema) await resourceFiles(dir, resource);
+  await writeDescriptor(dir, descriptor, options);
+  return descriptor;
+}
