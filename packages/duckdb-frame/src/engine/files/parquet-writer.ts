@@ -21,7 +21,7 @@ export interface ParquetOptions {
 }
 
 /** The footer key that marks a file as our output. */
-const WRITER_KEY = "duckomics";
+export const WRITER_KEY = "duckomics";
 
 /** The statement that writes a query's rows, in order. It is not atomic: aim it at `writeAtomically`'s staging path. */
 export function copyToParquet(query: Sql, file: string, options: ParquetOptions = {}): Sql {
