@@ -1,1 +1,1 @@
-export {};
+export * from "./vcf/index.js";

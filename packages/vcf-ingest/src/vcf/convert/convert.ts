@@ -1,0 +1,94 @@
+// Reads until the schema holds every value. Parquet cannot widen what is written, so that means reading again.
+import { DuckomicsError, listNames } from "@duckomics/duckdb-frame/engine";
+import { checkContigs } from "../input/regions.js";
+import { fieldKey, mergeFields, shapeLabel, type VcfField } from "../schema/field.js";
+import type { VcfColumn } from "../schema/layout.js";
+import { checkNames, columnsFor, type Job, labelOf } from "./job.js";
+import type { Output } from "./output.js";
+import { type Outcome, type Pass, runPass } from "./pass.js";
+import { Pool } from "./pool.js";
+import { Oddities } from "./warnings.js";
+
+export interface Conversion {
+  readonly fields: readonly VcfField[];
+  readonly columns: readonly VcfColumn[];
+  readonly records: number;
+  readonly warnings: readonly string[];
+}
+
+/** A surprise in the first few pieces restarts at once. After a later one, the rest is scanned for more. */
+const EARLY_PIECES = 4;
+const MOST_EARLY_RESTARTS = 3;
+
+/** Without an output, it only finds the schema. */
+export async function convert(job: Job, output?: Output): Promise<Conversion> {
+  const pool = new Pool(job.threads);
+  try {
+    let { fields } = job;
+    for (let restarts = 0; ; restarts++) {
+      const pass = { fields, columns: columnsFor(job, fields), scanOnly: !output };
+      const result = await readOnce(job, pass, pool, restarts, output);
+      if (!Array.isArray(result)) return result;
+      fields = result;
+      await output?.reset();
+    }
+  } finally {
+    await pool.close();
+  }
+}
+
+/** Gives the conversion, or else the wider fields to try next. */
+async function readOnce(
+  job: Job,
+  pass: Pass,
+  pool: Pool,
+  restarts: number,
+  output?: Output,
+): Promise<Conversion | VcfField[]> {
+  const { options, regions } = job;
+  const oddities = new Oddities();
+  const contigs = new Set(job.contigs);
+  let wider: VcfField[] | undefined;
+  let records = 0;
+  let pieces = 0;
+  const report = (fraction: number): void =>
+    options.onProgress?.({
+      stage: pass.scanOnly ? "Finding the column types" : "Converting variants",
+      fraction,
+    });
+
+  report(0);
+  for await (const outcome of runPass(job, pass, pool)) {
+    if (outcome.widened.length > 0) {
+      if (options.shard || options.schema) throw frozenError(outcome);
+      wider = mergeFields(wider ?? pass.fields, outcome.widened);
+      if (pieces < EARLY_PIECES && restarts < MOST_EARLY_RESTARTS) return wider;
+      // Refuses a table that has grown too wide, before reading on.
+      columnsFor(job, wider);
+      pass.scanOnly = true;
+    }
+    if (!wider) await output?.add(outcome.groups);
+    oddities.add(outcome.notices);
+    for (const contig of outcome.contigs) contigs.add(contig);
+    records += outcome.records;
+    pieces++;
+    report(outcome.fraction);
+  }
+  if (wider) return wider;
+  if (regions && !options.shard) checkContigs(regions, contigs, labelOf(job.inputs));
+  checkNames(job, pass.fields, options.columns ?? []);
+  report(1);
+  return { ...pass, records, warnings: [...job.warnings, ...oddities.warnings(pass.fields)] };
+}
+
+function frozenError({ widened, input }: Outcome): Error {
+  const needs = listNames(widened.map((field) => `${fieldKey(field)} as ${shapeLabel(field)}`));
+  return new DuckomicsError(
+    "INVALID_INPUT",
+    `its records need ${needs}, which the fixed schema does not have.`,
+    {
+      file: input.source.label,
+      remedy: "Run scanVcf (duckomics vcf --scan) once, and give its schema to every shard.",
+    },
+  );
+}

@@ -1,0 +1,126 @@
+// Opens a conversion's inputs, and settles all that can be known before a record is read.
+import { type Execution, listNames } from "@duckomics/duckdb-frame/engine";
+import type { VcfInput } from "../input/byte-source.js";
+import { loadIndex, spansFor } from "../input/index-query.js";
+import type { Span } from "../input/pieces.js";
+import { checkContigs, parseRegions, type Regions } from "../input/regions.js";
+import { openVcf, type VcfFile } from "../input/vcf-file.js";
+import { declaredFields } from "../schema/declared-fields.js";
+import { mergeFields, type VcfField } from "../schema/field.js";
+import { checkChosen, layOut, type VcfColumn } from "../schema/layout.js";
+import { checkOptions, invalid, type VcfToParquetOptions } from "./options.js";
+
+export interface JobInput extends VcfFile {
+  readonly declared: readonly VcfField[];
+  /** In the file's order, with a gap for each that is not wanted. */
+  readonly wantedSamples: readonly (string | undefined)[];
+  /** Where its index says that the regions are. */
+  readonly spans?: readonly Span[];
+  readonly skipped?: boolean;
+}
+
+export interface Job {
+  readonly inputs: readonly JobInput[];
+  readonly options: VcfToParquetOptions;
+  readonly partitionBy: readonly string[];
+  readonly threads: number;
+  /** The wanted samples of all inputs. */
+  readonly samples: readonly string[];
+  /** The fields to start from. */
+  readonly fields: readonly VcfField[];
+  readonly regions?: Regions;
+  /** The contigs that headers and indexes name. */
+  readonly contigs: ReadonlySet<string>;
+  readonly warnings: readonly string[];
+}
+
+export async function openJob(
+  given: VcfInput | readonly VcfInput[],
+  options: VcfToParquetOptions,
+  execution: Execution,
+): Promise<Job> {
+  checkOptions(options);
+  const files: VcfFile[] = [];
+  for (const input of Array.isArray(given) ? given : [given]) files.push(await openVcf(input, execution));
+  if (files.length === 0) throw invalid("There is no input to read.");
+
+  const warnings: string[] = [];
+  const contigs = new Set(files.flatMap(({ header }) => header.contigs.map(({ id }) => id)));
+  const wanted = options.samples && new Set(options.samples);
+  const inputs: JobInput[] = [];
+  for (const file of files) {
+    const index =
+      options.region === undefined ? undefined : await loadIndex(file, (text) => warnings.push(text));
+    for (const contig of index?.keys() ?? []) contigs.add(contig);
+    inputs.push({
+      ...file,
+      declared: declaredFields(file.header),
+      wantedSamples: file.header.samples.map((sample) =>
+        wanted?.has(sample) === false ? undefined : sample,
+      ),
+      spans: index && spansFor(index, parseRegions(options.region ?? [], contigs)),
+    });
+  }
+  const regions = options.region === undefined ? undefined : parseRegions(options.region, contigs);
+  // A scan may meet contigs that the header lacks, but a shard sees too little to tell.
+  if (regions && (inputs.every(({ spans }) => spans) || (options.shard && contigs.size > 0))) {
+    checkContigs(regions, contigs, labelOf(inputs));
+  }
+
+  const present = new Set(files.flatMap(({ header }) => header.samples));
+  const absent = options.samples?.filter((sample) => !present.has(sample)) ?? [];
+  if (absent.length > 0) {
+    throw invalid(`There is no sample ${listNames(absent)}.`, `The samples are ${listNames([...present])}.`);
+  }
+  const samples = [...present].filter((sample) => wanted?.has(sample) ?? true);
+  const job = {
+    // In the tidy form, an input that has none of the wanted samples has no rows.
+    inputs: inputs.map((input) =>
+      options.tidyFormat && samples.length > 0 && wanted && input.wantedSamples.every((s) => s === undefined)
+        ? { ...input, skipped: true }
+        : input,
+    ),
+    options,
+    partitionBy: [...new Set([options.partitionBy ?? []].flat())],
+    threads: options.threads ?? execution.session.settings.threads,
+    samples,
+    fields: mergeFields(options.schema?.fields ?? [], ...inputs.map(({ declared }) => declared)),
+    regions,
+    contigs,
+    warnings,
+  };
+  // A record may yet bring a tag that the header lacks, so those names are checked at the end.
+  checkNames(job, job.fields, options.columns?.filter((name) => !/^(INFO|FORMAT)_/.test(name)) ?? []);
+  return job;
+}
+
+export function labelOf(inputs: readonly VcfFile[]): string | undefined {
+  return inputs.length === 1 ? inputs[0].source.label : undefined;
+}
+
+export function columnsFor(job: Job, fields: readonly VcfField[]): VcfColumn[] {
+  const columns = layOut(fields, job.samples, { ...job.options, partitionBy: job.partitionBy });
+  for (const { name, group, kind, list } of columns) {
+    if (job.partitionBy.includes(name) && (list || group === "FORMAT" || kind.startsWith("float"))) {
+      throw invalid(
+        `The output cannot be partitioned by ${JSON.stringify(name)}.`,
+        "Choose SAMPLE_ID, or a column with one text, integer or flag for each record, such as CHROM.",
+      );
+    }
+  }
+  return columns;
+}
+
+/** Throws unless the names, and those to partition by, are columns. */
+export function checkNames(job: Job, fields: readonly VcfField[], names: readonly string[]): void {
+  const { tidyFormat } = job.options;
+  const available = (): string[] =>
+    layOut(fields, job.samples.slice(0, 1), { tidyFormat, partitionBy: [] }).map(({ name }) => name);
+  const columns = columnsFor(job, fields);
+  checkChosen(names, columns, available);
+  checkChosen(
+    job.partitionBy,
+    columns.map((column) => ({ ...column, group: "SITE" })),
+    available,
+  );
+}

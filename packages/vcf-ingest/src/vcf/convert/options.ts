@@ -1,0 +1,79 @@
+import {
+  type Compression,
+  DuckomicsError,
+  listNames,
+  type OpenOptions,
+  type WriteOptions,
+} from "@duckomics/duckdb-frame/engine";
+import { CODECS } from "../parquet/compress.js";
+import type { VcfField } from "../schema/field.js";
+
+/** Every field of some inputs, with the type that holds all its values. It is plain JSON. */
+export interface VcfSchema {
+  readonly fields: readonly VcfField[];
+}
+
+export interface ReadVcfOptions extends OpenOptions {
+  /** One row for each record and sample, with `SAMPLE_ID` and `FORMAT_<tag>`. */
+  tidyFormat?: boolean;
+  /** Such as `chr1`, `chr1:1000-2000` (1-based, closed), or several. Records stay in the file's order. */
+  region?: string | readonly string[];
+  /** The columns to keep, in this order. In the wide form, `FORMAT_<tag>` means that tag of every sample. */
+  columns?: readonly string[];
+  /** The samples to keep. They stay in the file's order. */
+  samples?: readonly string[];
+  /** How many threads work at once. By default, the session's. */
+  threads?: number;
+}
+
+export interface VcfToParquetOptions extends ReadVcfOptions, WriteOptions {
+  /** By default zstd. lz4_raw is not available. */
+  compression?: Compression;
+  /** The most rows in a row group. A record's rows are never split. */
+  rowGroupSize?: number;
+  /** Makes the output a folder of `COLUMN=value` folders. The columns stay in the files too. */
+  partitionBy?: string | readonly string[];
+  /** `[i, n]` converts part `i` of `n`, counted from 0. In order, the parts equal the whole. */
+  shard?: readonly [index: number, count: number];
+  /** From `scanVcf`. With it, or with `shard`, a value that does not fit its column is an error. */
+  schema?: VcfSchema;
+}
+
+const KINDS = ["boolean", "int32", "int64", "float32", "float64", "string"];
+
+export function checkOptions(options: VcfToParquetOptions): void {
+  const { compression = "zstd", shard, schema, columns, samples } = options;
+  if (!Object.hasOwn(CODECS, compression)) {
+    throw invalid(
+      `compression must be one of ${listNames(Object.keys(CODECS))}, not ${JSON.stringify(compression)}.`,
+    );
+  }
+  for (const name of ["threads", "rowGroupSize"] as const) {
+    const value = options[name];
+    if (value !== undefined && !(Number.isSafeInteger(value) && value > 0)) {
+      throw invalid(`${name} must be a whole number from 1 up, not ${value}.`);
+    }
+  }
+  if (
+    shard &&
+    !(shard.length === 2 && shard.every(Number.isSafeInteger) && shard[0] >= 0 && shard[0] < shard[1])
+  ) {
+    throw invalid(`shard must be [i, n], with i from 0 to n - 1, not ${JSON.stringify(shard)}.`);
+  }
+  if (columns !== undefined && !(Array.isArray(columns) && columns.length > 0)) {
+    throw invalid("columns must be a list of one name or more.");
+  }
+  if (samples !== undefined && !Array.isArray(samples)) throw invalid("samples must be a list of names.");
+  if (schema !== undefined && !(Array.isArray(schema?.fields) && schema.fields.every(isField))) {
+    throw invalid("schema must be a result of scanVcf.");
+  }
+}
+
+function isField(field: VcfField | null): boolean {
+  const named = typeof field?.tag === "string" && ["INFO", "FORMAT", "VEP"].includes(field.group);
+  return named && KINDS.includes(field.kind) && typeof field.list === "boolean";
+}
+
+export function invalid(problem: string, remedy?: string): DuckomicsError {
+  return new DuckomicsError("INVALID_ARGUMENT", problem, { remedy });
+}

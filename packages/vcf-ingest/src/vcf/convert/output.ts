@@ -1,0 +1,129 @@
+// The Parquet files of a conversion: one, or one for each partition.
+import { mkdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
+import type { PartitionGroup } from "../decode/task.js";
+import { ParquetFileWriter } from "../parquet/file-writer.js";
+import type { VcfColumn } from "../schema/layout.js";
+
+export interface VcfOutputFile {
+  readonly path: string;
+  readonly rows: number;
+  /** The value of each partition column, as text. Empty for output without partitions, or without rows. */
+  readonly partition: Readonly<Record<string, string | null>>;
+}
+
+export const MOST_VCF_PARTITIONS = 100_000;
+const FILE_NAME = "data_0.parquet";
+const MISSING_VALUE = "__HIVE_DEFAULT_PARTITION__";
+const HELD_BYTES_ALONE = 1 << 20;
+const HELD_BYTES_A_PARTITION = 4096;
+/** File operations wait on the system, so several at once hide the waits. */
+const FILES_AT_ONCE = 16;
+
+interface Part {
+  readonly key: PartitionGroup["key"];
+  /** Below the output's folder. */
+  readonly path: string;
+  readonly writer: ParquetFileWriter;
+}
+
+export class Output {
+  readonly #staging: string;
+  readonly #partitionBy: readonly string[];
+  readonly #parts = new Map<string, Part>();
+  readonly #foldersIgnoringCase = new Map<string, string>();
+
+  constructor(staging: string, partitionBy: readonly string[]) {
+    this.#staging = staging;
+    this.#partitionBy = partitionBy;
+  }
+
+  async add(groups: readonly PartitionGroup[]): Promise<void> {
+    const byPart = new Map<Part, PartitionGroup[]>();
+    for (const group of groups) {
+      const part = await this.#partFor(group.key);
+      if (!byPart.has(part)) byPart.set(part, []);
+      byPart.get(part)?.push(group);
+    }
+    await inBatches([...byPart], async ([{ writer }, ofPart]) => {
+      for (const { group } of ofPart) await writer.add(group);
+    });
+  }
+
+  /** Removes all that was written, to start again. */
+  async reset(): Promise<void> {
+    for (const { path, writer } of this.#parts.values()) {
+      await writer.discard();
+      if (path) await rm(join(this.#staging, path.split("/")[0]), { recursive: true, force: true });
+    }
+    this.#parts.clear();
+    this.#foldersIgnoringCase.clear();
+  }
+
+  /** Ends the files, and lists them with the paths that they will have below `target`. */
+  async finish(
+    target: string,
+    columns: readonly VcfColumn[],
+    metadata: (fileIndex: number) => Record<string, string>,
+  ): Promise<VcfOutputFile[]> {
+    if (this.#parts.size === 0) await this.#partFor([]);
+    const parts = [...this.#parts.values()];
+    await inBatches([...parts.entries()], ([i, { writer }]) => writer.finish(columns, metadata(i)));
+    return parts.map(({ key, path, writer }) => ({
+      path: join(target, path),
+      rows: writer.rows,
+      partition: Object.fromEntries(key.map((value, i) => [this.#partitionBy[i], value])),
+    }));
+  }
+
+  async #partFor(key: PartitionGroup["key"]): Promise<Part> {
+    const id = JSON.stringify(key);
+    const known = this.#parts.get(id);
+    if (known) return known;
+    if (this.#parts.size === MOST_VCF_PARTITIONS) {
+      const problem = `There would be more than ${MOST_VCF_PARTITIONS.toLocaleString("en")} partitions.`;
+      throw new DuckomicsError("LIMIT_EXCEEDED", problem, {
+        remedy: "Partition by a column with fewer values.",
+      });
+    }
+    let path = "";
+    if (this.#partitionBy.length > 0) {
+      const folder = key.reduce<string>((parent, value, i) => this.#folderFor(parent, i, value), "");
+      await mkdir(join(this.#staging, folder), { recursive: true });
+      path = folder + FILE_NAME;
+    }
+    const writer = new ParquetFileWriter(
+      join(this.#staging, path),
+      path ? HELD_BYTES_A_PARTITION : HELD_BYTES_ALONE,
+    );
+    const part = { key, path, writer };
+    this.#parts.set(id, part);
+    return part;
+  }
+
+  #folderFor(parent: string, level: number, value: string | null): string {
+    const named = (text: string): string => `${parent}${percentEncode(this.#partitionBy[level])}=${text}/`;
+    if (value === null) return named(MISSING_VALUE);
+    const folder = named(percentEncode(value));
+    const first = this.#foldersIgnoringCase.get(folder.toLowerCase()) ?? folder;
+    this.#foldersIgnoringCase.set(folder.toLowerCase(), first);
+    // Readers take these words as missing, and some file systems take `a` and `A` as one folder.
+    const ambiguous = first !== folder || /^null$/i.test(value) || value === MISSING_VALUE;
+    return ambiguous ? named(percentEncode(value, /./gsu)) : folder;
+  }
+}
+
+function percentEncode(text: string, unsafe = /[^\w.-]|\.$/gu): string {
+  return text.replace(unsafe, (character) =>
+    Buffer.from(character).toString("hex").toUpperCase().replace(/../g, "%$&"),
+  );
+}
+
+async function inBatches<T>(items: readonly T[], work: (item: T) => Promise<void>): Promise<void> {
+  for (let start = 0; start < items.length; start += FILES_AT_ONCE) {
+    // All must have ended before a failure lets the caller remove their folder.
+    const results = await Promise.allSettled(items.slice(start, start + FILES_AT_ONCE).map(work));
+    for (const result of results) if (result.status === "rejected") throw result.reason;
+  }
+}

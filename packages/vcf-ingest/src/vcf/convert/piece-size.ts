@@ -1,0 +1,39 @@
+import { LINE_FEED } from "../decode/ascii.js";
+import type { DecodePlan } from "../decode/task.js";
+import { afterHeader, wholeRecords } from "../input/pieces.js";
+import type { VcfFile } from "../input/vcf-file.js";
+
+const MEBIBYTE = 1 << 20;
+const USUAL_BYTES = 8 * MEBIBYTE;
+const MOST_BYTES = 64 * MEBIBYTE;
+/** Each column of each row group costs headers and a footer entry, so many columns need larger pieces. */
+const BYTES_A_COLUMN = 8192;
+
+/** How many inflated bytes to give a worker at a time. A piece becomes a row group, or several. */
+export async function pieceBytesFor(file: VcfFile, plan: DecodePlan, rowGroupSize?: number): Promise<number> {
+  const samples = Math.max(1, plan.samples.filter((sample) => sample !== undefined).length);
+  const files = plan.partitionBy.includes("SAMPLE_ID") ? samples : 1;
+  // BCF holds the same values in about half the bytes.
+  const usual =
+    Math.min(MOST_BYTES, Math.max(USUAL_BYTES, files * plan.columns.length * BYTES_A_COLUMN)) /
+    (file.bcf ? 2 : 1);
+  if (rowGroupSize === undefined) return usual;
+  const records = Math.max(1, Math.floor(rowGroupSize / (plan.tidy ? samples / files : 1)));
+  const groupBytes = records * (await meanRecordBytes(file));
+  // A little under a whole number of row groups, so that no small one is left over.
+  const groups = Math.max(1, Math.floor(usual / groupBytes));
+  return Math.ceil(Math.min(MOST_BYTES, (groups - 0.05) * groupBytes));
+}
+
+async function meanRecordBytes(file: VcfFile): Promise<number> {
+  for await (const { bytes } of wholeRecords(afterHeader(file), MEBIBYTE / 4, file.bcf !== undefined)) {
+    const view = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    let records = 0;
+    for (let at = 0; at < view.length; records++) {
+      if (file.bcf) at += 8 + view.readUInt32LE(at) + view.readUInt32LE(at + 4);
+      else at = view.indexOf(LINE_FEED, at) + 1 || view.length;
+    }
+    return view.length / records;
+  }
+  return 1;
+}

@@ -1,0 +1,139 @@
+import { realpath } from "node:fs/promises";
+import { resolve } from "node:path";
+import {
+  defaultSession,
+  type Field,
+  foreignParquetEntries,
+  type OutputOptions,
+  WRITER_KEY,
+  warn,
+  writeAtomically,
+} from "@duckomics/duckdb-frame/engine";
+import type { VcfInput } from "../input/byte-source.js";
+import {
+  describeColumns,
+  HEADER_KEY,
+  LAYOUT_KEY,
+  mergeHeaders,
+  type StoredLayout,
+} from "../schema/footer.js";
+import { toField, type VcfColumn } from "../schema/layout.js";
+import { convert } from "./convert.js";
+import { type Job, openJob } from "./job.js";
+import { invalid, type ReadVcfOptions, type VcfSchema, type VcfToParquetOptions } from "./options.js";
+import { Output, type VcfOutputFile } from "./output.js";
+
+/** What `vcfToParquet` wrote. */
+export interface VcfToParquetResult {
+  /** The file, or the folder of partitions. */
+  readonly path: string;
+  readonly files: readonly VcfOutputFile[];
+  readonly rows: number;
+  readonly records: number;
+  /** Each column's true `name`, its `column` name in the files, and its type. */
+  readonly fields: readonly Field[];
+  /** For each of `fields`, the tag and sample that it holds. */
+  readonly columns: readonly VcfColumn[];
+  readonly samples: readonly string[];
+  /** The VCF header, as the footer has it. */
+  readonly header: string;
+  readonly warnings: readonly string[];
+}
+
+/**
+ * Converts one or more VCF or BCF files to a Parquet file, or with `partitionBy` to a folder of them.
+ *
+ * @example
+ * await vcfToParquet("cohort.vcf.gz", "cohort.parquet", { tidyFormat: true, threads: 8 });
+ */
+export async function vcfToParquet(
+  input: VcfInput | readonly VcfInput[],
+  path: string,
+  options: VcfToParquetOptions = {},
+): Promise<VcfToParquetResult> {
+  const { session = defaultSession(), overwrite, signal } = options;
+  const target: OutputOptions =
+    [options.partitionBy ?? []].flat().length > 0
+      ? {
+          kind: "folder",
+          overwrite,
+          signal,
+          foreignEntries: (folder) => foreignParquetEntries(folder, session),
+        }
+      : { kind: "file", overwrite, signal };
+  const write = (staging: string): Promise<VcfToParquetResult> =>
+    session.execute(async (execution) => {
+      const job = await openJob(input, options, execution);
+      await refuseInputAsOutput(job, path);
+      const output = new Output(staging, job.partitionBy);
+      const { columns, records, warnings } = await convert(job, output);
+      const { samples } = job;
+      const header = mergeHeaders(
+        job.inputs.map((each) => each.header),
+        samples,
+      );
+      const files = await output.finish(resolve(path), columns, footerFor(job, columns, header));
+      const rows = files.reduce((sum, file) => sum + file.rows, 0);
+      return {
+        path: resolve(path),
+        files,
+        rows,
+        records,
+        fields: columns.map(toField),
+        columns,
+        samples,
+        header,
+        warnings,
+      };
+    }, options);
+  const result = await writeAtomically(path, target, write);
+  for (const message of result.warnings) warn(options, message);
+  return result;
+}
+
+/** Reads the inputs through, and gives the schema that holds all their values, for shards to share. */
+export async function scanVcf(
+  input: VcfInput | readonly VcfInput[],
+  options: Omit<ReadVcfOptions, "tidyFormat" | "columns"> = {},
+): Promise<VcfSchema> {
+  const { region, samples, threads, signal, onProgress } = options;
+  return (options.session ?? defaultSession()).execute(async (execution) => {
+    const job = await openJob(
+      input,
+      { region, samples, threads, signal, onProgress, tidyFormat: true },
+      execution,
+    );
+    const { fields, warnings } = await convert(job);
+    for (const message of warnings) warn(options, message);
+    return { fields };
+  }, options);
+}
+
+/** The table does not keep the file byte for byte, so it must never take the file's place. */
+async function refuseInputAsOutput({ inputs }: Job, path: string): Promise<void> {
+  const real = (name: string): Promise<string | undefined> => realpath(name).catch(() => undefined);
+  const target = await real(path);
+  if (target === undefined) return;
+  for (const { source } of inputs) {
+    if ((await real(source.label)) === target)
+      throw invalid(`The output ${path} is also an input.`, "Choose another path.");
+  }
+}
+
+function footerFor(
+  job: Job,
+  columns: readonly VcfColumn[],
+  header: string,
+): (fileIndex: number) => Record<string, string> {
+  const { partitionBy, inputs, options } = job;
+  const layout: StoredLayout = {
+    tidy: options.tidyFormat ?? false,
+    partitionBy,
+    inputs: inputs.length,
+    columns: describeColumns(columns),
+  };
+  const common = { [WRITER_KEY]: "1", [LAYOUT_KEY]: JSON.stringify(layout) };
+  // The header names every sample, so a copy in each sample's file would grow with their square.
+  return (fileIndex) =>
+    fileIndex > 0 && partitionBy.includes("SAMPLE_ID") ? common : { ...common, [HEADER_KEY]: header };
+}

@@ -1,0 +1,246 @@
+import { shortestDecimal } from "@duckomics/duckdb-frame/engine";
+import type { BcfDictionaries } from "../header/header.js";
+import { RegionFilter } from "../input/intervals.js";
+import { ByteWriter } from "../parquet/byte-writer.js";
+import type { ColumnBuilder } from "../parquet/column-builder.js";
+import { BAR, DOT, LINE_FEED, TAB, textOf, ZERO } from "./ascii.js";
+import { BCF_TYPE, BcfCursor, damaged, END_WORDS, MISSING_WORDS } from "./bcf-cursor.js";
+import type { FieldReader } from "./field-reader.js";
+import type { InfoReader } from "./info-reader.js";
+import type { Table } from "./table.js";
+import { InputFault } from "./task.js";
+import { addList, type Decoder } from "./text-decoder.js";
+
+const FIXED_BYTES = 24;
+const SLASH = 47;
+const SMALLEST_FLOAT_BITS = 0x00800000;
+
+/**
+ * Numbers of the column's own type are copied. Everything else is spelled as VCF would have it and handed
+ * to the text readers, so that a BCF and its VCF give one table.
+ */
+export class BcfDecoder implements Decoder {
+  readonly filter?: RegionFilter;
+  readonly #table: Table;
+  readonly #names: BcfDictionaries;
+  readonly #infoReaders = new Map<number, InfoReader>();
+  readonly #formatReaders = new Map<number, FieldReader | undefined>();
+  /** The values of the current record that were spelled out. */
+  readonly #text = new ByteWriter();
+  readonly #marksFirstPhase: boolean;
+
+  constructor(table: Table, names: BcfDictionaries) {
+    this.#table = table;
+    this.#names = names;
+    this.#marksFirstPhase = Number(table.plan.version) >= 4.4;
+    this.filter = table.plan.regions && new RegionFilter(table.plan.regions);
+  }
+
+  decode(records: Uint8Array, added: () => void): number {
+    const cursor = new BcfCursor(records);
+    let count = 0;
+    try {
+      for (let start = 0; start < records.length; ) {
+        count++;
+        const samplesStart = start + 8 + cursor.view.getUint32(start, true);
+        const end = samplesStart + cursor.view.getUint32(start + 4, true);
+        if (samplesStart < start + 8 + FIXED_BYTES) throw damaged();
+        if (this.#readRecord(cursor, start + 8, samplesStart, end)) added();
+        start = end;
+      }
+    } catch (error) {
+      if (error instanceof InputFault) error.line = count;
+      throw error;
+    }
+    return count;
+  }
+
+  #readRecord(cursor: BcfCursor, start: number, samplesStart: number, end: number): boolean {
+    const { view } = cursor;
+    const { site, rows: row, wantsInfo, wantsFormat, places } = this.#table;
+    const contig = nameIn(this.#names.contigs, view.getInt32(start, true));
+    const position =
+      view.getUint32(start + 4, true) === 2 ** 32 - 1 ? 0 : view.getUint32(start + 4, true) + 1;
+    const last = position + Math.max(1, view.getInt32(start + 8, true)) - 1;
+    if (this.filter && this.filter.nextStart(contig, position) > last) return false;
+
+    cursor.at = start + FIXED_BYTES;
+    cursor.limit = samplesStart;
+    this.#text.length = 0;
+    site.CHROM?.open(row);
+    addString(site.CHROM, contig);
+    site.POS?.open(row);
+    site.POS?.addNumber(position);
+    if (view.getInt32(start + 12, true) !== MISSING_WORDS[BCF_TYPE.float]) {
+      site.QUAL?.open(row);
+      site.QUAL?.addNumber(shortestDecimal(view.getFloat32(start + 12, true)));
+    }
+    this.#readNames(cursor, view.getUint16(start + 18, true));
+    if (wantsInfo) for (let i = view.getUint16(start + 16, true); i > 0; i--) this.#readInfo(cursor);
+
+    const tags = cursor.bytes[start + 23];
+    if (tags > 0 && (view.getUint32(start + 20, true) & 0xffffff) !== places.length) {
+      throw new InputFault(`a record does not have the ${places.length} samples that the header names`);
+    }
+    cursor.at = samplesStart;
+    cursor.limit = end;
+    const seen = new Set<number>();
+    if (wantsFormat) for (let i = 0; i < tags; i++) this.#readFormat(cursor, seen);
+    return true;
+  }
+
+  /** ID, the alleles and FILTER. */
+  #readNames(cursor: BcfCursor, alleles: number): void {
+    const { site, rows: row } = this.#table;
+    site.ALT?.open(row);
+    if (alleles < 2) site.ALT?.addEmptyList();
+    for (let i = -1; i < alleles; i++) {
+      cursor.nextVector();
+      if (cursor.count > 0 && cursor.type !== BCF_TYPE.char) throw damaged();
+      const from = this.#spell(cursor, cursor.start);
+      const { bytes, length } = this.#text;
+      if (i > 0) site.ALT?.addText(bytes, from, length - 1);
+      else addList(i < 0 ? site.ID : site.REF, row, bytes, from, length - 1, TAB);
+    }
+    cursor.nextVector();
+    if (cursor.count > 0) site.FILTER?.open(row);
+    for (let i = 0; i < cursor.count; i++) {
+      addString(
+        site.FILTER,
+        nameIn(this.#names.tags, cursor.word(cursor.start + i * cursor.width, cursor.width)),
+      );
+    }
+  }
+
+  #readInfo(cursor: BcfCursor): void {
+    const { rows: row, records } = this.#table;
+    const key = cursor.nextInteger();
+    cursor.nextVector();
+    const reader = this.#infoReaders.get(key) ?? this.#table.infoReader(nameIn(this.#names.tags, key));
+    this.#infoReaders.set(key, reader);
+    const { whole } = reader;
+    const column = whole?.columns[0];
+    if (!whole && reader.parts.length === 0) return;
+    if (whole && column && row < column.rows && !column.list && column.kind !== "boolean") whole.needList();
+    if (whole && column && cursor.count > 0 && copyNumbers(cursor, cursor.start, whole, column, row)) return;
+    // The specification lets a flag carry the number 1.
+    if (whole?.declaredKind === "boolean" && cursor.type !== BCF_TYPE.char) cursor.count = 0;
+    const from = this.#spell(cursor, cursor.start);
+    this.#checkEnd(reader.read(this.#text.bytes, from, row, records));
+  }
+
+  #readFormat(cursor: BcfCursor, seen: Set<number>): void {
+    const { places, interleaved, rows, samples } = this.#table;
+    const key = cursor.nextInteger();
+    const tag = nameIn(this.#names.tags, key);
+    if (seen.has(key)) throw new InputFault("FORMAT names a tag twice");
+    seen.add(key);
+    cursor.nextVector(places.length);
+    if (!this.#formatReaders.has(key)) this.#formatReaders.set(key, this.#table.formatReader(tag));
+    const reader = this.#formatReaders.get(key);
+    if (!reader || cursor.count === 0) return;
+    if (reader.undeclared) reader.counts.undeclared++;
+    const isGenotype = tag === "GT" && cursor.type <= BCF_TYPE.int32;
+    for (let sample = 0; sample < places.length; sample++) {
+      const place = places[sample];
+      const column = place < 0 ? undefined : reader.columns[interleaved ? 0 : place];
+      if (!column) continue;
+      const row = interleaved ? rows * samples.length + place : rows;
+      const start = cursor.start + sample * cursor.count * cursor.width;
+      if (!isGenotype && copyNumbers(cursor, start, reader, column, row)) continue;
+      this.#text.length = 0;
+      if (isGenotype) this.#spellGenotype(cursor, start);
+      else this.#spell(cursor, start);
+      this.#checkEnd(reader.read(this.#text.bytes, 0, column, row));
+    }
+  }
+
+  /** Appends the vector at `start` as a line of text, and returns where that starts. */
+  #spell(cursor: BcfCursor, start: number): number {
+    const text = this.#text;
+    const from = text.length;
+    if (cursor.type !== BCF_TYPE.char) text.append(Buffer.from(cursor.numbersAsText(start)));
+    else {
+      const end = cursor.endOfText(start);
+      let bits = 0;
+      for (let at = start; at < end; at++) {
+        text.byte(cursor.bytes[at]);
+        bits |= cursor.bytes[at];
+      }
+      if (bits > 127) {
+        text.length = from;
+        text.append(Buffer.from(textOf(cursor.bytes, start, end)));
+      }
+    }
+    text.byte(LINE_FEED);
+    return from;
+  }
+
+  #spellGenotype(cursor: BcfCursor, start: number): void {
+    const text = this.#text;
+    const { type, width } = cursor;
+    let end = start;
+    let othersPhased = 1;
+    for (; end < start + cursor.count * width; end += width) {
+      const word = cursor.word(end, width);
+      if (word === END_WORDS[type]) break;
+      if (end > start) othersPhased &= word;
+    }
+    for (let at = start; at < end; at += width) {
+      const word = cursor.word(at, width);
+      const allele = (word >> 1) - 1;
+      // A first allele's mark is written only where it differs from what the others imply.
+      const marked = at > start || (this.#marksFirstPhase && allele >= 0 && (word & 1) !== othersPhased);
+      if (marked) text.byte(word & 1 ? BAR : SLASH);
+      if (allele < 10) text.byte(allele < 0 ? DOT : ZERO + allele);
+      else text.append(Buffer.from(String(allele)));
+    }
+    text.byte(LINE_FEED);
+  }
+
+  #checkEnd(end: number): void {
+    if (end !== this.#text.length - 1) throw new InputFault("a value has a control character in it");
+  }
+}
+
+/** Copies a vector whose type is the column's own. Otherwise it adds nothing and returns false. */
+function copyNumbers(
+  cursor: BcfCursor,
+  start: number,
+  reader: FieldReader,
+  column: ColumnBuilder,
+  row: number,
+): boolean {
+  const { type, width } = cursor;
+  const kind = type === BCF_TYPE.float ? "float32" : "int32";
+  if (type === BCF_TYPE.char || column.kind !== kind || reader.declaredKind !== kind) return false;
+  const missing = MISSING_WORDS[type];
+  let end = start;
+  for (const limit = start + cursor.count * width; end < limit; end += width) {
+    const word = cursor.word(end, width);
+    if (word === missing + 1) break;
+    const size = word & 0x7fffffff;
+    if (kind === "float32" && size > 0 && size < SMALLEST_FLOAT_BITS) return false;
+  }
+  if (end > start + width) reader.needList();
+  else if (end === start || cursor.word(start, width) === missing) return true;
+  column.open(row);
+  for (let at = start; at < end; at += width) {
+    const word = cursor.word(at, width);
+    if (word === missing) column.addMissing();
+    else column.addWord(word);
+  }
+  return true;
+}
+
+function nameIn(dictionary: ReadonlyMap<number, string>, key: number): string {
+  const name = dictionary.get(key);
+  if (name === undefined)
+    throw new InputFault(`a record refers to entry ${key} of the header, which has none`);
+  return name;
+}
+
+function addString(column: ColumnBuilder | undefined, text: string): void {
+  const bytes = Buffer.from(text);
+  column?.addText(bytes, 0, bytes.length);
+}

@@ -1,0 +1,212 @@
+import { ColumnBuilder, type ColumnShape, type ValueKind } from "../parquet/column-builder.js";
+import { type VcfField, widerKind } from "../schema/field.js";
+import { COMMA, DOT, isMissing, LINE_FEED, PERCENT, textOf, ZERO } from "./ascii.js";
+import { unescapeValue } from "./escapes.js";
+import { NumberParser } from "./number-parser.js";
+import type { Oddity } from "./task.js";
+
+export interface Dialect {
+  /** The byte that ends a value, besides a tab and a line feed. */
+  readonly separator: number;
+  readonly escapes: boolean;
+  /** Whether an empty value is a list of no items, as from version 4.5. */
+  readonly emptyLists: boolean;
+}
+
+const SMALLEST_FLOAT = 2 ** -126;
+const LARGEST_FLOAT = 3.4028235e38;
+
+const number = new NumberParser();
+
+/**
+ * Reads one field's values from text into its columns. Text is read as the header declares it, and stored
+ * as the column's type. A value that does not fit widens `field`, which makes the piece's columns void.
+ */
+export class FieldReader {
+  field: VcfField;
+  widened = false;
+  /** One column, or one for each sample. A gap is a sample that is not wanted. */
+  columns: (ColumnBuilder | undefined)[];
+  readonly counts: Record<Oddity, number> = {
+    undeclared: 0,
+    misfit: 0,
+    several: 0,
+    valueless: 0,
+    surplus: 0,
+  };
+  readonly undeclared: boolean;
+  readonly declaredKind: ValueKind;
+  readonly #declaredList: boolean;
+  readonly #numeric: boolean;
+  readonly #dialect: Dialect;
+  readonly #separator: number;
+  /** Whether it is declared and stored as INTEGER. */
+  #integers: boolean;
+
+  constructor(
+    field: VcfField,
+    declared: ColumnShape | undefined,
+    columns: FieldReader["columns"],
+    dialect: Dialect,
+  ) {
+    this.field = field;
+    this.columns = columns;
+    this.undeclared = declared === undefined;
+    this.declaredKind = (declared ?? field).kind;
+    this.#declaredList = (declared ?? field).list;
+    this.#numeric = this.declaredKind !== "string" && this.declaredKind !== "boolean";
+    this.#integers = this.declaredKind === "int32" && field.kind === "int32";
+    this.#dialect = dialect;
+    this.#separator = dialect.separator;
+  }
+
+  /** Reads the value at `start` into a row, and returns where it ends. */
+  read(bytes: Uint8Array, start: number, column: ColumnBuilder, row: number): number {
+    const separator = this.#separator;
+    const first = bytes[start];
+    if (first === DOT) {
+      const next = bytes[start + 1];
+      if (next <= LINE_FEED || next === separator) return start + 1;
+    } else if (first <= LINE_FEED || first === separator) {
+      if (this.#dialect.emptyLists && column.list) this.addBare(column, row);
+      return start;
+    }
+    column.open(row);
+    if (this.#integers) return this.#readIntegers(bytes, start, column);
+    return this.#numeric ? this.#readNumbers(bytes, start, column) : this.#readText(bytes, start, column);
+  }
+
+  /** Notes a tag that stands without a value. */
+  addBare(column: ColumnBuilder, row: number): void {
+    if (row < column.rows) return;
+    if (!column.list && column.kind !== "boolean" && column.kind !== "string") {
+      this.counts.valueless++;
+      return;
+    }
+    column.open(row);
+    if (column.list) column.addEmptyList();
+    else if (column.kind === "boolean") column.addTrue();
+    else column.addText(column.definitions, 0, 0);
+  }
+
+  /** Adds one value, or one item of a list, to the open row. */
+  addItem(bytes: Uint8Array, start: number, end: number, column: ColumnBuilder): void {
+    if (isMissing(bytes, start, end)) column.addMissing();
+    else if (this.#numeric) this.#addNumber(bytes, start, end, column);
+    else this.#addText(bytes, start, end, column);
+  }
+
+  /** Notes that a row has more than one value. */
+  needList(): void {
+    if (!this.#declaredList) this.counts.several++;
+    if (!this.field.list) this.#widen({ ...this.field, list: true });
+  }
+
+  /** The path that most values of a cohort take. */
+  #readIntegers(bytes: Uint8Array, from: number, column: ColumnBuilder): number {
+    const separator = this.#separator;
+    for (let start = from; ; ) {
+      let at = start;
+      let value = 0;
+      let byte = bytes[at];
+      for (; byte >= ZERO && byte <= ZERO + 9; byte = bytes[++at]) value = (value * 10 + byte - ZERO) | 0;
+      if (at === start || at - start > 9 || !(byte === separator || byte === COMMA || byte <= LINE_FEED)) {
+        at = this.#endOfItem(bytes, at);
+        byte = bytes[at];
+        this.addItem(bytes, start, at, column);
+      } else column.addWord(value);
+      if (byte !== COMMA) return at;
+      if (!this.#declaredList) this.#noteComma(bytes, from, at);
+      start = at + 1;
+    }
+  }
+
+  #readNumbers(bytes: Uint8Array, from: number, column: ColumnBuilder): number {
+    for (let start = from; ; ) {
+      const end = this.#endOfItem(bytes, start);
+      if (isMissing(bytes, start, end)) column.addMissing();
+      else this.#addNumber(bytes, start, end, column);
+      if (bytes[end] !== COMMA) return end;
+      if (!this.#declaredList) this.#noteComma(bytes, from, end);
+      start = end + 1;
+    }
+  }
+
+  #readText(bytes: Uint8Array, from: number, column: ColumnBuilder): number {
+    if (this.declaredKind === "boolean") this.#need("string");
+    const separator = this.#separator;
+    const comma = this.#declaredList ? COMMA : separator;
+    for (let start = from; ; ) {
+      let end = start;
+      let byte = bytes[end];
+      while (byte > LINE_FEED && byte !== separator && byte !== comma) byte = bytes[++end];
+      if (end === start + 1 && bytes[start] === DOT) column.addMissing();
+      else this.#addText(bytes, start, end, column);
+      if (byte !== COMMA) return end;
+      start = end + 1;
+    }
+  }
+
+  #endOfItem(bytes: Uint8Array, start: number): number {
+    const separator = this.#separator;
+    let end = start;
+    for (let byte = bytes[end]; byte > LINE_FEED && byte !== separator && byte !== COMMA; )
+      byte = bytes[++end];
+    return end;
+  }
+
+  /** A value counts once, however many commas it has. */
+  #noteComma(bytes: Uint8Array, from: number, at: number): void {
+    if (bytes.indexOf(COMMA, from) === at) this.needList();
+  }
+
+  #addText(bytes: Uint8Array, start: number, end: number, column: ColumnBuilder): void {
+    if (this.#dialect.escapes) {
+      for (let at = start; at < end - 2; at++) {
+        if (bytes[at] !== PERCENT) continue;
+        const decoded = Buffer.from(unescapeValue(textOf(bytes, start, end)));
+        column.addText(decoded, 0, decoded.length);
+        return;
+      }
+    }
+    column.addText(bytes, start, end);
+  }
+
+  #addNumber(bytes: Uint8Array, start: number, end: number, column: ColumnBuilder): void {
+    const needed = number.parse(bytes, start, end) ? this.#kindFor(number.value, number.whole) : "string";
+    if (needed !== this.declaredKind) this.#need(needed);
+    if (column.kind === "string") this.#addText(bytes, start, end, column);
+    else if (needed !== "int64" || Number.isSafeInteger(number.value)) column.addNumber(number.value);
+    else {
+      const exact = BigInt(textOf(bytes, start, end));
+      if (this.field.kind === "int64" && BigInt.asIntN(64, exact) === exact) column.addBigInt(exact);
+      else if (this.field.kind !== "string") this.#widen({ ...this.field, kind: "string" });
+    }
+  }
+
+  #kindFor(value: number, whole: boolean): ValueKind {
+    const declared = this.declaredKind;
+    if (declared === "int32" || declared === "int64") {
+      return !whole ? "float64" : (value | 0) === value ? declared : "int64";
+    }
+    const size = Math.abs(value);
+    return (size < SMALLEST_FLOAT && size > 0) || (size > LARGEST_FLOAT && size < Infinity)
+      ? "float64"
+      : declared;
+  }
+
+  #need(kind: ValueKind): void {
+    if (!this.undeclared) this.counts.misfit++;
+    const wider = widerKind(this.field.kind, kind);
+    if (wider !== this.field.kind) this.#widen({ ...this.field, kind: wider });
+  }
+
+  #widen(field: VcfField): void {
+    this.field = field;
+    this.widened = true;
+    this.#integers &&= field.kind === "int32";
+    // Reading goes on only to find what else must widen, so all samples can share one column.
+    const scratch = new ColumnBuilder(field);
+    this.columns = this.columns.map((column) => column && scratch);
+  }
+}

@@ -1,0 +1,88 @@
+// Walks the blocks of a BGZF file, inflating only those that it must look into.
+import { LINE_FEED } from "../decode/ascii.js";
+import { InputFault } from "../decode/task.js";
+import { blockSize, damagedBlock, END_BLOCK, inflateBlocks, MOST_BLOCK_BYTES, type Place } from "./bgzf.js";
+import type { ByteSource } from "./byte-source.js";
+
+export interface Block {
+  readonly offset: number;
+  readonly bytes: Buffer;
+  /** How many bytes it holds. */
+  readonly size: number;
+}
+
+const MOST_READ_BYTES = 4 << 20;
+
+/** The blocks from the one at `from` to the one at `last`. Reads start small, for callers that stop early. */
+export async function* readBlocks(source: ByteSource, from: number, last = Infinity): AsyncGenerator<Block> {
+  let length = 2 * MOST_BLOCK_BYTES;
+  for (
+    let offset = from;
+    offset < source.size && offset <= last;
+    length = Math.min(2 * length, MOST_READ_BYTES)
+  ) {
+    const bytes = await source.read(offset, Math.min(length, last - offset + MOST_BLOCK_BYTES));
+    const start = offset;
+    while (offset <= last) {
+      const at = offset - start;
+      const end = at + blockSize(bytes, at);
+      if (end === at || end > bytes.length) break;
+      const size = bytes.readUInt32LE(end - 4);
+      if (size > MOST_BLOCK_BYTES) throw damagedBlock(offset);
+      yield { offset, bytes: bytes.subarray(at, end), size };
+      offset = start + end;
+    }
+    if (offset === start) throw damagedBlock(offset);
+  }
+}
+
+export function inflate({ bytes, offset, size }: Block): Buffer {
+  return inflateBlocks(bytes, offset, size);
+}
+
+/** Whether the file is BGZF to its end. If plain gzip was appended, it is not; if it was cut, that is a fault. */
+export async function isWholeBgzf(source: ByteSource): Promise<boolean> {
+  const tail = await source.read(Math.max(0, source.size - END_BLOCK.length), END_BLOCK.length);
+  if (blockSize(tail, 0) === END_BLOCK.length) return true;
+  let end = 0;
+  try {
+    for await (const { offset, bytes } of readBlocks(source, 0)) end = offset + bytes.length;
+  } catch (error) {
+    const next = await source.read(end, 4);
+    if (next[0] === 0x1f && next[1] === 0x8b && !(next[3] & 4)) return false;
+    throw error;
+  }
+  throw new InputFault(
+    `it stops at byte ${end} without the block that ends a BGZF file, so it was cut short`,
+  );
+}
+
+/** The place of an offset among the inflated bytes. */
+export async function placeOf(source: ByteSource, inflatedOffset: number): Promise<Place> {
+  return settle(source, { block: 0, within: inflatedOffset });
+}
+
+/** The one name of a place: the end of a block is the start of the next that holds anything. */
+export async function settle(source: ByteSource, place: Place): Promise<Place> {
+  let { within } = place;
+  for await (const { offset, size } of readBlocks(source, place.block)) {
+    if (within < size) return { block: offset, within };
+    within -= size;
+  }
+  return { block: source.size, within };
+}
+
+/** The start of the first line that begins after a line feed in a block at or past `offset`. */
+export async function lineStartAfter(source: ByteSource, offset: number): Promise<Place> {
+  const window = await source.read(offset, 3 * MOST_BLOCK_BYTES);
+  let at = 0;
+  // Compressed bytes could mimic one block's header, but hardly that and the next one's too.
+  const startsBlock = (size: number): boolean =>
+    size > 0 && (offset + at + size === source.size || blockSize(window, at + size) > 0);
+  while (at < window.length && !startsBlock(blockSize(window, at))) at++;
+  for await (const block of readBlocks(source, offset + at)) {
+    const within = inflate(block).indexOf(LINE_FEED) + 1;
+    if (within > 0) return { block: block.offset, within };
+  }
+  return { block: source.size, within: 0 };
+}

@@ -1,0 +1,83 @@
+// Reads .tbi and .csi indexes, which list the spans of a BGZF file that hold each bin of positions.
+import { gunzipSync } from "node:zlib";
+import { textOf } from "../decode/ascii.js";
+import type { Place } from "./bgzf.js";
+import type { Span } from "./pieces.js";
+
+export interface Bin {
+  /** The 0-based positions that its records lie within, the end excluded. */
+  readonly start: number;
+  readonly end: number;
+  readonly spans: readonly Span[];
+  /** In a .csi, no record that reaches `start` lies before this place. */
+  readonly earliest?: Place;
+}
+
+export interface ContigIndex {
+  readonly bins: readonly Bin[];
+  /** In a .tbi, that place for each window of 2^14 positions. */
+  readonly windows: readonly Place[];
+}
+
+export interface IndexFile {
+  /** Absent for a BCF, whose header numbers the contigs. */
+  readonly names?: readonly string[];
+  readonly contigs: readonly ContigIndex[];
+}
+
+export const WINDOW_SHIFT = 14;
+export const MOST_INDEX_BYTES: number = 2 ** 28;
+const TABIX_DEPTH = 5;
+const TABIX_SETTINGS_BYTES = 24;
+
+/** Throws if the bytes are no index. */
+export function parseIndex(compressed: Uint8Array): IndexFile {
+  const bytes = gunzipSync(compressed, { maxOutputLength: MOST_INDEX_BYTES });
+  let at = 4;
+  const pass = (size: number): number => {
+    at += size;
+    if (at > bytes.length) throw new RangeError("The index is cut short.");
+    return at - size;
+  };
+  const uint32 = (): number => bytes.readUInt32LE(pass(4));
+  const place = (): Place => ({ within: bytes.readUInt16LE(pass(2)), block: bytes.readUIntLE(pass(6), 6) });
+  // No room is made for a stated count: a false one runs into the end of the bytes.
+  const repeat = <T>(count: number, read: () => T): T[] => {
+    const items: T[] = [];
+    while (items.length < count) items.push(read());
+    return items;
+  };
+  const readNames = (): string[] => {
+    pass(TABIX_SETTINGS_BYTES);
+    const start = pass(uint32());
+    return textOf(bytes, start, at).split("\0").slice(0, -1);
+  };
+
+  const magic = bytes.toString("latin1", 0, 4);
+  const isCsi = magic === "CSI\x01";
+  if (!isCsi && magic !== "TBI\x01") throw new RangeError("It is not an index.");
+  const shift = isCsi ? uint32() : WINDOW_SHIFT;
+  const depth = isCsi ? uint32() : TABIX_DEPTH;
+  if (shift + 3 * depth > 62) throw new RangeError("The index has impossible bins.");
+  const stated = uint32();
+  const extraEnd = at + stated;
+  const names = !isCsi || stated > TABIX_SETTINGS_BYTES ? readNames() : undefined;
+  if (isCsi) at = extraEnd;
+
+  const readBin = (): Bin[] => {
+    let number = uint32();
+    const earliest = isCsi ? place() : undefined;
+    const spans = repeat(uint32(), () => ({ start: place(), end: place() }));
+    let level = 0;
+    for (; level <= depth && number >= 8 ** level; level++) number -= 8 ** level;
+    const size = 2 ** (shift + 3 * (depth - level));
+    // The bin past the last level holds counts, not places.
+    return level > depth ? [] : [{ start: number * size, end: (number + 1) * size, spans, earliest }];
+  };
+  const contigs = repeat(isCsi ? uint32() : stated, () => ({
+    bins: repeat(uint32(), readBin).flat(),
+    windows: isCsi ? [] : repeat(uint32(), place),
+  }));
+  if (names && names.length !== contigs.length) throw new RangeError("The index lacks names.");
+  return { names, contigs };
+}

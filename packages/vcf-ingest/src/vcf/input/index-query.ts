@@ -1,0 +1,98 @@
+// Finds the spans that may hold some regions, through an index that is first checked against its file.
+import { comparePlaces, type Place } from "./bgzf.js";
+import { placeOf, settle } from "./blocks.js";
+import type { ByteSource } from "./byte-source.js";
+import { type ContigIndex, MOST_INDEX_BYTES, parseIndex, WINDOW_SHIFT } from "./index-file.js";
+import { type Intervals, nextStart } from "./intervals.js";
+import type { Span } from "./pieces.js";
+import type { Regions } from "./regions.js";
+import type { VcfFile } from "./vcf-file.js";
+
+export type Index = ReadonlyMap<string, ContigIndex>;
+
+/**
+ * Copying leaves many a good index older than its file. A large file that changed has all but surely
+ * another length, which `fits` notices; a small one may not, and costs little to scan.
+ */
+const MOST_DOUBTED_BYTES = 16 << 20;
+const FILE_START: Place = { block: 0, within: 0 };
+
+/** The file's index by contig, if it has one that can be trusted. */
+export async function loadIndex(file: VcfFile, warn: (message: string) => void): Promise<Index | undefined> {
+  if (file.packing !== "bgzf") return undefined;
+  const { source } = file;
+  let doubt: string | undefined;
+  for (const suffix of file.bcf ? [".csi"] : [".tbi", ".csi"]) {
+    const stored = await source.sibling?.(suffix);
+    if (!stored) continue;
+    const index = await readIndex(stored, file).catch(() => undefined);
+    const older = (stored.modified ?? Infinity) < (source.modified ?? 0) && source.size <= MOST_DOUBTED_BYTES;
+    if (!index || !(await fits(index, file).catch(() => false)))
+      doubt = `${stored.label} is stale or damaged`;
+    else if (older) doubt = `${stored.label} is older than its file and may be stale`;
+    else return index;
+  }
+  if (doubt) warn(`The index ${doubt}, so the whole file was scanned for the region. Index it again.`);
+  return undefined;
+}
+
+async function readIndex(stored: ByteSource, { bcf }: VcfFile): Promise<Index> {
+  const { names, contigs } = parseIndex(await stored.read(0, MOST_INDEX_BYTES));
+  const index = new Map<string, ContigIndex>();
+  for (const [i, contig] of contigs.entries()) {
+    if (contig.bins.length === 0) continue;
+    const name = bcf ? bcf.contigs.get(i) : names?.[i];
+    if (name === undefined) throw new RangeError("The index has a contig that the file does not.");
+    index.set(name, contig);
+  }
+  return index;
+}
+
+/** Whether the index starts at the file's first record and ends at its last. */
+async function fits(index: Index, { source, headerBytes }: VcfFile): Promise<boolean> {
+  const spans = mergeSpans([...index.values()].flatMap(({ bins }) => bins.flatMap((bin) => bin.spans)));
+  const first = await placeOf(source, headerBytes);
+  const last = { block: source.size, within: 0 };
+  if (spans.length === 0) return comparePlaces(first, last) === 0;
+  const isAt = async (place: Place, expected: Place): Promise<boolean> =>
+    place.block <= source.size && comparePlaces(await settle(source, place), expected) === 0;
+  return (await isAt(spans[0].start, first)) && isAt(spans[spans.length - 1].end, last);
+}
+
+export function spansFor(index: Index, regions: Regions): Span[] {
+  return mergeSpans(
+    [...regions].flatMap(([name, intervals]) => {
+      const contig = index.get(name);
+      return contig ? contigSpans(contig, intervals) : [];
+    }),
+  );
+}
+
+function contigSpans({ bins, windows }: ContigIndex, intervals: Intervals): Span[] {
+  const byStart = bins.filter((bin) => bin.earliest).sort((a, b) => a.start - b.start);
+  const earliestFor = (position: number): Place =>
+    windows[Math.min(windows.length - 1, Math.floor(position / 2 ** WINDOW_SHIFT))] ??
+    byStart.findLast((bin) => bin.start <= position)?.earliest ??
+    FILE_START;
+  const cache = new Map<number, Place>();
+  return bins.flatMap((bin) => {
+    // A record at position 0 is filed with those at 1.
+    const start = nextStart(intervals, bin.start === 0 ? 0 : bin.start + 1);
+    if (start > bin.end) return [];
+    const earliest = cache.get(start) ?? earliestFor(Math.max(0, start - 1));
+    cache.set(start, earliest);
+    return bin.spans.filter((span) => comparePlaces(span.end, earliest) > 0);
+  });
+}
+
+/** Sorted, and joined where they share a block, so that no record or block is read twice. */
+function mergeSpans(spans: Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const span of spans.sort((a, b) => comparePlaces(a.start, b.start))) {
+    const last = merged.at(-1);
+    if (!last || span.start.block > last.end.block) merged.push(span);
+    else if (comparePlaces(span.end, last.end) > 0)
+      merged[merged.length - 1] = { start: last.start, end: span.end };
+  }
+  return merged;
+}

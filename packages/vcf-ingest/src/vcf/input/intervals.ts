@@ -1,0 +1,30 @@
+/** Closed intervals that are sorted and do not touch. */
+export type Intervals = readonly (readonly [start: number, end: number])[];
+
+/** Tells which records reach into a set of regions. */
+export class RegionFilter {
+  /** The contigs that it was asked about. */
+  readonly met = new Set<string>();
+  readonly #regions: ReadonlyMap<string, Intervals>;
+
+  constructor(regions: ReadonlyMap<string, Intervals>) {
+    this.#regions = regions;
+  }
+
+  /** The start of the first region that ends at `position` or later. A record there must reach it. */
+  nextStart(contig: string, position: number): number {
+    this.met.add(contig);
+    return nextStart(this.#regions.get(contig) ?? [], position);
+  }
+}
+
+export function nextStart(intervals: Intervals, position: number): number {
+  let low = 0;
+  let high = intervals.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (intervals[middle][1] < position) low = middle + 1;
+    else high = middle;
+  }
+  return low < intervals.length ? intervals[low][0] : Infinity;
+}

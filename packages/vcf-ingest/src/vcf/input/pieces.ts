@@ -1,0 +1,196 @@
+// Cuts an input into pieces of whole records. The cuts depend on the file alone, never on the threads.
+import { MOST_LINE_BYTES } from "@duckomics/duckdb-frame/engine";
+import { LINE_FEED } from "../decode/ascii.js";
+import { InputFault, type Piece } from "../decode/task.js";
+import { comparePlaces, type Place } from "./bgzf.js";
+import { type Block, inflate, lineStartAfter, placeOf, readBlocks } from "./blocks.js";
+import type { ByteSource } from "./byte-source.js";
+import { readInflated, type Stretch, type VcfFile } from "./vcf-file.js";
+
+/** Records from one place to another (excluded). */
+export interface Span {
+  readonly start: Place;
+  readonly end: Place;
+}
+
+/** A part of a file, between two fractions of it. Shares that meet have no record in common and none between. */
+export type Share = readonly [from: number, to: number];
+
+export interface Cutting {
+  /** About how many inflated bytes a piece has. */
+  readonly pieceBytes: number;
+  /** From an index. Without them, the whole file is read. */
+  readonly spans?: readonly Span[];
+  readonly share?: Share;
+}
+
+export interface PlacedPiece extends Piece {
+  /** About how far into the file it reaches. */
+  readonly reached: number;
+}
+
+export async function* readPieces(file: VcfFile, cutting: Cutting): AsyncGenerator<PlacedPiece> {
+  const { source, packing, bcf } = file;
+  const { pieceBytes, spans, share } = cutting;
+  if (packing === "bgzf" && !bcf && !spans) {
+    yield* compressedPieces(source, await spanOfShare(file, share), pieceBytes);
+    return;
+  }
+  if (packing === "plain" && !bcf && share) {
+    yield* wholeRecords(plainShare(file, share), pieceBytes, false);
+    return;
+  }
+  const records = (): AsyncGenerator<PlacedPiece> =>
+    wholeRecords(spans ? readSpans(source, spans) : afterHeader(file), pieceBytes, bcf !== undefined);
+  yield* share ? countedShare(records, share, bcf !== undefined) : records();
+}
+
+async function spanOfShare({ source, headerBytes }: VcfFile, [from, to]: Share = [0, 1]): Promise<Span> {
+  const first = await placeOf(source, headerBytes);
+  const cut = async (fraction: number): Promise<Place> => {
+    if (fraction === 0) return first;
+    const place = await lineStartAfter(
+      source,
+      first.block + Math.floor((source.size - first.block) * fraction),
+    );
+    return comparePlaces(place, first) < 0 ? first : place;
+  };
+  return { start: await cut(from), end: await cut(to) };
+}
+
+/** Leaves the inflating to the workers, but for the blocks in which a piece ends. */
+async function* compressedPieces(
+  source: ByteSource,
+  span: Span,
+  pieceBytes: number,
+): AsyncGenerator<PlacedPiece> {
+  let held: Block[] = [];
+  let size = 0;
+  let start = span.start.within;
+  const piece = (end: number): PlacedPiece => ({
+    bytes: Buffer.concat(held.map((block) => block.bytes)),
+    blocks: { offset: held[0].offset, size, start, end },
+    reached: held[held.length - 1].offset,
+  });
+  let beyond = 0;
+  for await (const block of readBlocks(source, span.start.block, span.end.block)) {
+    held.push(block);
+    size += block.size;
+    if (block.offset === span.end.block) beyond = block.size - span.end.within;
+    else if (size - start >= pieceBytes) {
+      const within = inflate(block).lastIndexOf(LINE_FEED) + 1;
+      if (size - start > pieceBytes + MOST_LINE_BYTES) throw tooLong();
+      if (within === 0 || size - block.size + within <= start) continue;
+      yield piece(size - block.size + within);
+      held = [block];
+      size = block.size;
+      start = within;
+    }
+  }
+  if (size - beyond > start) yield piece(size - beyond);
+}
+
+export async function* afterHeader({ source, packing, headerBytes }: VcfFile): AsyncGenerator<Stretch> {
+  let passed = 0;
+  for await (const { bytes, reached } of readInflated(source, packing)) {
+    yield { bytes: bytes.subarray(Math.max(0, headerBytes - passed)), reached };
+    passed += bytes.length;
+  }
+}
+
+async function* readSpans(source: ByteSource, spans: readonly Span[]): AsyncGenerator<Stretch> {
+  for (const { start, end } of spans) {
+    for await (const block of readBlocks(source, start.block, end.block)) {
+      const from = block.offset === start.block ? start.within : 0;
+      const to = block.offset === end.block ? end.within : block.size;
+      yield { bytes: inflate(block).subarray(from, to), reached: block.offset };
+    }
+  }
+}
+
+async function* plainShare({ source, headerBytes }: VcfFile, [from, to]: Share): AsyncGenerator<Stretch> {
+  const step = 1 << 20;
+  const cut = async (fraction: number): Promise<number> => {
+    const offset = headerBytes + Math.floor((source.size - headerBytes) * fraction);
+    for (let at = offset - 1; at < source.size; at += step) {
+      const feed = (await source.read(at, step)).indexOf(LINE_FEED);
+      if (feed >= 0) return at + feed + 1;
+    }
+    return source.size;
+  };
+  const end = await cut(to);
+  for (let at = await cut(from); at < end; at += step) {
+    yield { bytes: await source.read(at, Math.min(step, end - at)), reached: at };
+  }
+}
+
+export async function* wholeRecords(
+  stretches: AsyncIterable<Stretch>,
+  pieceBytes: number,
+  isBcf: boolean,
+): AsyncGenerator<PlacedPiece> {
+  let held: Buffer[] = [];
+  let size = 0;
+  let enough = pieceBytes;
+  let reached = 0;
+  function* drain(): Generator<PlacedPiece> {
+    let bytes = Buffer.concat(held);
+    for (let end = recordEnd(bytes, pieceBytes, isBcf); end > 0; end = recordEnd(bytes, pieceBytes, isBcf)) {
+      yield { bytes: bytes.subarray(0, end), reached };
+      bytes = bytes.subarray(end);
+    }
+    held = [bytes];
+    size = bytes.length;
+    if (size > pieceBytes + MOST_LINE_BYTES) throw tooLong();
+    // While one record outgrows the piece, looking again only after half as much more keeps this linear.
+    enough = Math.max(pieceBytes, size < pieceBytes ? 0 : 1.5 * size);
+  }
+  for await (const stretch of stretches) {
+    held.push(stretch.bytes);
+    size += stretch.bytes.length;
+    reached = stretch.reached;
+    if (size > enough + (1 << 16)) yield* drain();
+  }
+  yield* drain();
+  if (isBcf && size > 0 && recordEnd(held[0], size, true) !== size) {
+    throw new InputFault("its last record is cut short");
+  }
+  if (size > 0) yield { bytes: held[0], reached };
+}
+
+/** The end of the first record that ends at `least` or later, or 0 if the bytes stop before it. */
+function recordEnd(bytes: Uint8Array, least: number, isBcf: boolean): number {
+  if (!isBcf) return bytes.indexOf(LINE_FEED, least - 1) + 1;
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  let end = 0;
+  while (end < least && end + 8 <= bytes.length) {
+    const size = 8 + view.getUint32(end, true) + view.getUint32(end + 4, true);
+    if (size > MOST_LINE_BYTES) throw tooLong();
+    end += size;
+  }
+  return end >= least && end <= bytes.length ? end : 0;
+}
+
+/** For input that cannot be entered midway: measures it, and then keeps the records that start in one part. */
+async function* countedShare(
+  pieces: () => AsyncGenerator<PlacedPiece>,
+  [from, to]: Share,
+  isBcf: boolean,
+): AsyncGenerator<PlacedPiece> {
+  let total = 0;
+  for await (const { bytes } of pieces()) total += bytes.length;
+  const [first, last] = [from, to].map((fraction) => Math.floor(total * fraction));
+  let passed = 0;
+  for await (const { bytes, reached } of pieces()) {
+    const cut = (offset: number): number =>
+      offset <= passed ? 0 : recordEnd(bytes, offset - passed, isBcf) || bytes.length;
+    const kept = bytes.subarray(cut(first), cut(last));
+    if (kept.length > 0) yield { bytes: kept, reached };
+    passed += bytes.length;
+    if (passed >= last) return;
+  }
+}
+
+function tooLong(): InputFault {
+  return new InputFault("a record is over 256 MiB, so the file may be damaged");
+}

@@ -1,0 +1,53 @@
+import { DuckomicsError, listNames } from "@duckomics/duckdb-frame/engine";
+import type { Intervals } from "./intervals.js";
+
+export type Regions = ReadonlyMap<string, Intervals>;
+
+const RANGE = /^(.+):(\d[\d,]*)(-(\d[\d,]*)?)?$/s;
+/** A comma separates regions unless it groups the digits of a position. */
+const BETWEEN_REGIONS = /(?<![:-]\d{1,3}(?:,\d{3}){0,5}),|,(?!\d{3}(?:[-,]|$))/;
+
+/** Parses `chr1`, `chr1:5`, `chr1:5-` and `chr1:5-9`. A known contig's name may itself look like a range. */
+export function parseRegions(given: string | readonly string[], contigs: ReadonlySet<string>): Regions {
+  const texts = [given].flat().flatMap((text) => (contigs.has(text) ? [text] : text.split(BETWEEN_REGIONS)));
+  if (texts.length === 0) throw malformed("");
+  const regions = new Map<string, [number, number][]>();
+  for (const text of texts.map((each) => each.trim())) {
+    const [, contig = text, from = "0", dash, to] = (contigs.has(text) ? undefined : RANGE.exec(text)) ?? [];
+    const start = Number(from.replaceAll(",", ""));
+    const end = to ? Number(to.replaceAll(",", "")) : dash || contig === text ? Infinity : start;
+    if (contig === "" || end < start) throw malformed(text);
+    if (!regions.has(contig)) regions.set(contig, []);
+    regions.get(contig)?.push([start, end]);
+  }
+  return new Map([...regions].map(([contig, intervals]) => [contig, merge(intervals)]));
+}
+
+function merge(intervals: [number, number][]): Intervals {
+  const merged: [number, number][] = [];
+  for (const [start, end] of intervals.sort((a, b) => a[0] - b[0])) {
+    const last = merged.at(-1);
+    if (last && start <= last[1] + 1) last[1] = Math.max(last[1], end);
+    else merged.push([start, end]);
+  }
+  return merged;
+}
+
+function malformed(text: string): Error {
+  return new DuckomicsError("INVALID_ARGUMENT", `${JSON.stringify(text)} is not a region.`, {
+    remedy: "Write chr1, chr1:1000 or chr1:1000-2000, with the start first.",
+  });
+}
+
+export function checkContigs(regions: Regions, contigs: ReadonlySet<string>, file?: string): void {
+  const unknown = [...regions.keys()].filter((contig) => !contigs.has(contig));
+  if (unknown.length === 0) return;
+  throw new DuckomicsError(
+    "INVALID_ARGUMENT",
+    `the region's contig ${listNames(unknown)} is not in the input.`,
+    {
+      file,
+      remedy: `Its contigs are ${listNames([...contigs])}.`,
+    },
+  );
+}

@@ -1,0 +1,103 @@
+import { createReadStream } from "node:fs";
+import { appendFile, rm } from "node:fs/promises";
+import type { ColumnShape } from "./column-builder.js";
+import { PHYSICAL_TYPES, type RowGroup } from "./row-group.js";
+import { relocate, ThriftWriter } from "./thrift.js";
+
+export interface StoredColumn extends ColumnShape {
+  /** Its name in the file. */
+  readonly column: string;
+}
+
+const MAGIC = Buffer.from("PAR1");
+const OPTIONAL = 1;
+const REPEATED = 2;
+
+/**
+ * Joins finished row groups into one Parquet file. It holds no open file, and no more than `mostHeldBytes`
+ * of data and footer, so that thousands can be written side by side.
+ */
+export class ParquetFileWriter {
+  readonly path: string;
+  rows = 0;
+  readonly #mostHeldBytes: number;
+  #size = MAGIC.length;
+  #groups = 0;
+  #heldData: Uint8Array[] = [MAGIC];
+  #heldFooter: Uint8Array[] = [];
+  #heldDataBytes = 0;
+  #heldFooterBytes = 0;
+  #spilledFooterBytes = 0;
+
+  constructor(path: string, mostHeldBytes: number) {
+    this.path = path;
+    this.#mostHeldBytes = mostHeldBytes;
+  }
+
+  async add(group: RowGroup): Promise<void> {
+    const metadata = relocate(group.metadata, this.#size);
+    const data = Buffer.concat(group.chunks);
+    this.#heldData.push(data);
+    this.#heldFooter.push(metadata);
+    this.#heldDataBytes += data.length;
+    this.#heldFooterBytes += metadata.length;
+    this.#size += data.length;
+    this.#groups++;
+    this.rows += group.rows;
+    if (this.#heldDataBytes > this.#mostHeldBytes) await this.#writeData();
+    if (this.#heldFooterBytes <= this.#mostHeldBytes) return;
+    await appendFile(this.#spillPath, Buffer.concat(this.#heldFooter.splice(0)));
+    this.#spilledFooterBytes += this.#heldFooterBytes;
+    this.#heldFooterBytes = 0;
+  }
+
+  async finish(columns: readonly StoredColumn[], metadata: Readonly<Record<string, string>>): Promise<void> {
+    const footer = new ThriftWriter().begin().i32(1, 1);
+    writeSchema(footer, columns);
+    const head = footer.i64(3, this.rows).list(4, "struct", this.#groups).take();
+    this.#heldData.push(head);
+    if (this.#spilledFooterBytes > 0) {
+      await this.#writeData();
+      await appendFile(this.path, createReadStream(this.#spillPath) as never);
+      await rm(this.#spillPath);
+    }
+    footer.append(Buffer.concat(this.#heldFooter.splice(0)));
+    footer.list(5, "struct", Object.keys(metadata).length);
+    for (const [key, value] of Object.entries(metadata)) footer.begin().binary(1, key).binary(2, value).end();
+    footer.binary(6, "duckomics version 1.0.0").list(7, "struct", columns.length);
+    // Says that the bounds of each column follow its type's own order.
+    for (const _ of columns) footer.begin().begin(1).end().end();
+    footer.end().uint32(head.length + this.#spilledFooterBytes + footer.length);
+    this.#heldData.push(footer.view(), MAGIC);
+    await this.#writeData();
+  }
+
+  async discard(): Promise<void> {
+    for (const path of [this.path, this.#spillPath]) await rm(path, { force: true });
+  }
+
+  get #spillPath(): string {
+    return `${this.path}.footer`;
+  }
+
+  async #writeData(): Promise<void> {
+    this.#heldDataBytes = 0;
+    await appendFile(this.path, Buffer.concat(this.#heldData.splice(0)));
+  }
+}
+
+function writeSchema(out: ThriftWriter, columns: readonly StoredColumn[]): void {
+  const elements = columns.reduce((count, { list }) => count + (list ? 3 : 1), 1);
+  out.list(2, "struct", elements).begin().binary(4, "schema").i32(5, columns.length).end();
+  for (const { column, kind, list } of columns) {
+    if (list) {
+      // The old and the new way to say LIST, and then UTF8, so that readers of any age understand.
+      out.begin().i32(3, OPTIONAL).binary(4, column).i32(5, 1).i32(6, 3).begin(10).begin(3).end().end().end();
+      out.begin().i32(3, REPEATED).binary(4, "list").i32(5, 1).end();
+    }
+    out.begin().i32(1, PHYSICAL_TYPES[kind]).i32(3, OPTIONAL);
+    out.binary(4, list ? "element" : column);
+    if (kind === "string") out.i32(6, 0).begin(10).begin(1).end().end();
+    out.end();
+  }
+}

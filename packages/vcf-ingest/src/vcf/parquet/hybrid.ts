@@ -1,0 +1,70 @@
+// Parquet's hybrid of run lengths and bit packing, for levels and dictionary codes.
+import type { ByteWriter } from "./byte-writer.js";
+
+export type Codes = Uint8Array | Int32Array;
+
+/** A shorter run costs less packed and compressed than it does as a header among packed values. */
+const SHORTEST_RUN = 64;
+
+/** Bits for codes below `count`. No code straddles a byte, so that the compressor sees them as symbols. */
+export function widthFor(count: number): number {
+  return [1, 2, 4, 8, 16, 24].find((width) => count <= 2 ** width) ?? 32;
+}
+
+export function writeRun(out: ByteWriter, value: number, count: number, width: number): void {
+  if (count === 0) return;
+  out.varint(2 * count);
+  for (let shift = 0; shift < width; shift += 8) out.byte(value >>> shift);
+}
+
+export function writeHybrid(out: ByteWriter, codes: Codes, start: number, end: number, width: number): void {
+  let packedFrom = start;
+  let at = start;
+  while (at + SHORTEST_RUN <= end) {
+    const value = codes[at];
+    let runEnd = at + 1;
+    if (codes[at + SHORTEST_RUN - 1] === value) while (runEnd < end && codes[runEnd] === value) runEnd++;
+    if (runEnd - at < SHORTEST_RUN) {
+      // Packed values come in eights, so a run can only start at a multiple of eight after the last.
+      at += (runEnd - at + 7) & ~7;
+      continue;
+    }
+    writePacked(out, codes, packedFrom, at, width);
+    writeRun(out, value, runEnd - at, width);
+    at = packedFrom = runEnd;
+  }
+  writePacked(out, codes, packedFrom, end, width);
+}
+
+function writePacked(out: ByteWriter, codes: Codes, start: number, end: number, width: number): void {
+  if (start === end) return;
+  out.varint(2 * Math.ceil((end - start) / 8) + 1);
+  packBits(out, codes, start, end, width);
+}
+
+/** Packs from the lowest bit up, and pads to a multiple of eight values. */
+export function packBits(out: ByteWriter, codes: Codes, start: number, end: number, width: number): void {
+  const size = Math.ceil((end - start) / 8) * width;
+  out.reserve(size);
+  const { bytes } = out;
+  let to = out.length;
+  if (width === 8) {
+    bytes.set(codes.subarray(start, end), to);
+    to += end - start;
+  } else if (width === 16) {
+    for (let i = start; i < end; i++, to += 2) {
+      bytes[to] = codes[i];
+      bytes[to + 1] = codes[i] >> 8;
+    }
+  } else if (width > 16) {
+    for (let i = start; i < end; i++) for (let bit = 0; bit < width; bit += 8) bytes[to++] = codes[i] >> bit;
+  } else {
+    for (let i = start; i < end; ) {
+      let byte = 0;
+      for (let bit = 0; bit < 8 && i < end; bit += width) byte |= codes[i++] << bit;
+      bytes[to++] = byte;
+    }
+  }
+  out.length += size;
+  bytes.fill(0, to, out.length);
+}

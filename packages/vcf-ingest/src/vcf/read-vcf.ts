@@ -1,0 +1,68 @@
+import { rm, stat } from "node:fs/promises";
+import { Frame } from "@duckomics/duckdb-frame";
+import {
+  defaultSession,
+  type Execution,
+  type OpenOptions,
+  openParquet,
+  parquetRelation,
+  type Relation,
+} from "@duckomics/duckdb-frame/engine";
+import { openJob } from "./convert/job.js";
+import type { ReadVcfOptions } from "./convert/options.js";
+import { vcfToParquet } from "./convert/vcf-to-parquet.js";
+import type { VcfHeader } from "./header/header.js";
+import type { VcfInput } from "./input/byte-source.js";
+import { openVcf } from "./input/vcf-file.js";
+
+const unreachable = new FinalizationRegistry<string>(
+  (path) => void rm(path, { force: true }).catch(() => undefined),
+);
+
+/** The samples, contigs and fields that a VCF or BCF declares. */
+export function readVcfHeader(input: VcfInput, options: OpenOptions = {}): Promise<VcfHeader> {
+  const session = options.session ?? defaultSession();
+  return session.execute(async (execution) => (await openVcf(input, execution)).header, options);
+}
+
+/**
+ * A lazy frame over VCF or BCF files. Opening reads only headers. The first query converts the chosen
+ * region, columns and samples to a temporary Parquet file, which later queries share.
+ *
+ * @example
+ * const variants = await readVcf("cohort.vcf.gz", { region: "chr22", columns: ["POS", "INFO_AF"] });
+ */
+export async function readVcf(
+  input: VcfInput | readonly VcfInput[],
+  options: ReadVcfOptions = {},
+): Promise<Frame> {
+  const session = options.session ?? defaultSession();
+  let converted: Promise<Relation> | undefined;
+  const convert = async ({ options: run }: Execution): Promise<Relation> => {
+    const path = session.tempPath(".parquet");
+    const { signal, onProgress, onWarning = options.onWarning } = run;
+    const { fields } = await vcfToParquet(input, path, { ...options, signal, onProgress, onWarning });
+    const relation = { ...parquetRelation(await openParquet(path, { session })), fields };
+    unreachable.register(relation.query, path);
+    return relation;
+  };
+  const open = async (execution: Execution): Promise<Relation> => {
+    // Another query's failure, such as its cancellation, is not this one's.
+    const attempt = converted?.catch(() => convert(execution)) ?? convert(execution);
+    converted = attempt;
+    return attempt;
+  };
+  const inputs: readonly VcfInput[] = Array.isArray(input) ? input : [input];
+  // A stream can be read only once, so it is converted now.
+  const once = (await Promise.all(inputs.map(isReadOnce))).includes(true);
+  await session.execute<unknown>(
+    (execution) => (once ? open(execution) : openJob(input, options, execution)),
+    options,
+  );
+  return Frame.fromSource({ label: "VCF", open }, session);
+}
+
+async function isReadOnce(input: VcfInput): Promise<boolean> {
+  if (typeof input !== "string") return !(input instanceof URL);
+  return (await stat(input).catch(() => undefined))?.isFile() === false;
+}

@@ -1,0 +1,111 @@
+// Which columns a table has, in which order and under which names.
+import {
+  type DataType,
+  DuckomicsError,
+  type Field,
+  listNames,
+  sqlNames,
+} from "@duckomics/duckdb-frame/engine";
+import { ANNOTATION_TAGS } from "../header/annotation.js";
+import type { ColumnShape } from "../parquet/column-builder.js";
+import type { VcfField } from "./field.js";
+import { SITE_SHAPES } from "./site-columns.js";
+
+/** A column of the table, and what in the VCF it holds. */
+export interface VcfColumn extends ColumnShape {
+  readonly name: string;
+  /** Its name in Parquet and SQL. It has a suffix where `name` differs from another only by case. */
+  readonly column: string;
+  readonly group: VcfField["group"] | "SITE" | "SAMPLE";
+  readonly tag: string;
+  readonly part?: string;
+  /** In the wide form, whose FORMAT values it holds. */
+  readonly sample?: string;
+}
+
+export interface LayoutOptions {
+  readonly tidyFormat?: boolean;
+  readonly columns?: readonly string[];
+  readonly partitionBy: readonly string[];
+}
+
+/** Past this, a Parquet footer outweighs its data, and query engines take seconds to open the file. */
+export const MOST_VCF_COLUMNS = 20_000;
+
+type Unnamed = Omit<VcfColumn, "column">;
+
+/** The columns for these fields. A chosen column that no field gives is left out: a record may yet bring it. */
+export function layOut(
+  fields: readonly VcfField[],
+  samples: readonly string[],
+  options: LayoutOptions,
+): VcfColumn[] {
+  const { tidyFormat, columns: chosen } = options;
+  const ofGroup = (group: string): VcfField[] => fields.filter((field) => field.group === group);
+  const mainAnnotation = ANNOTATION_TAGS.find((tag) => ofGroup("VEP").some((field) => field.tag === tag));
+  const wanted = chosen && new Set([...chosen, ...options.partitionBy]);
+  const columns: Unnamed[] = [];
+  const add = (column: Unnamed, alias = column.name): void => {
+    if (wanted && !wanted.has(column.name) && !wanted.has(alias)) return;
+    if (columns.push(column) > MOST_VCF_COLUMNS) throw tooWide(samples, tidyFormat);
+  };
+
+  for (const [tag, shape] of Object.entries(SITE_SHAPES)) add({ name: tag, group: "SITE", tag, ...shape });
+  for (const field of ofGroup("INFO")) add({ name: `INFO_${field.tag}`, ...field });
+  for (const field of ofGroup("VEP")) {
+    add({ name: `VEP_${field.tag === mainAnnotation ? "" : `${field.tag}_`}${field.part}`, ...field });
+  }
+  const formats = samples.length > 0 ? ofGroup("FORMAT") : [];
+  if (tidyFormat) {
+    add({ name: "SAMPLE_ID", group: "SAMPLE", tag: "SAMPLE_ID", kind: "string", list: false });
+    for (const field of formats) add({ name: `FORMAT_${field.tag}`, ...field });
+  } else {
+    for (const sample of samples) {
+      for (const field of formats)
+        add({ name: `FORMAT_${field.tag}_${sample}`, ...field, sample }, `FORMAT_${field.tag}`);
+    }
+  }
+  if (wanted) {
+    const places = new Map([...wanted].map((name, place) => [name, place]));
+    const placeOf = ({ name, tag }: Unnamed): number => places.get(name) ?? places.get(`FORMAT_${tag}`) ?? 0;
+    columns.sort((a, b) => placeOf(a) - placeOf(b));
+  }
+  const stored = sqlNames(columns.map(({ name }) => name));
+  return columns.map((column, i) => ({ ...column, column: stored[i] }));
+}
+
+function tooWide(samples: readonly string[], tidyFormat = false): Error {
+  const cause = tidyFormat
+    ? "The table"
+    : `With ${samples.length.toLocaleString("en")} samples, the wide table`;
+  return new DuckomicsError(
+    "LIMIT_EXCEEDED",
+    `${cause} would have more than ${MOST_VCF_COLUMNS.toLocaleString("en")} columns.`,
+    {
+      remedy: tidyFormat
+        ? "Choose columns."
+        : "Use tidyFormat (--tidy), which has a row for each sample, or choose columns or samples.",
+    },
+  );
+}
+
+/** Throws unless each name chooses a column. `available` gives some names to show instead. */
+export function checkChosen(
+  names: readonly string[],
+  columns: readonly VcfColumn[],
+  available: () => string[],
+): void {
+  const found = new Set(columns.flatMap(({ name, group, tag }) => [name, `${group}_${tag}`]));
+  const unknown = names.filter((name) => !found.has(name));
+  if (unknown.length === 0) return;
+  throw new DuckomicsError("INVALID_ARGUMENT", `There is no column ${listNames(unknown)}.`, {
+    remedy: unknown.includes("SAMPLE_ID")
+      ? "SAMPLE_ID needs tidyFormat (--tidy)."
+      : `The columns are ${listNames(available(), 40)}.`,
+  });
+}
+
+export function toField({ name, column, kind, list }: VcfColumn): Field {
+  const item = { kind } as DataType;
+  return { name, column, type: list ? { kind: "list", item } : item };
+}
