@@ -1,0 +1,36 @@
+import { DuckomicsError, listNames, type Relation, sql } from "../engine/index.js";
+import type { Run } from "../plan/run.js";
+import type { Refusal } from "../row-function/translate.js";
+
+/** From the most lenient to the strictest. */
+const LEVELS = ["lavish", "thrifty", "stingy"] as const;
+
+/** How much may run in JavaScript: anything (`lavish`), up to a million cells (`thrifty`), or nothing (`stingy`). */
+export type Prudence = (typeof LEVELS)[number];
+
+const THRIFTY_CELLS = 1_000_000;
+
+export function checkPrudence(prudence: Prudence): Prudence {
+  if (LEVELS.includes(prudence)) return prudence;
+  const problem = `prudence must be one of ${listNames(LEVELS)}, not ${JSON.stringify(prudence)}.`;
+  throw new DuckomicsError("INVALID_ARGUMENT", problem);
+}
+
+export function strictest(levels: readonly Prudence[]): Prudence {
+  return LEVELS.findLast((level) => levels.includes(level)) ?? "lavish";
+}
+
+/** Throws, before the function is called at all, if the frame's prudence forbids this fallback. */
+export async function permitFallback(run: Run, label: string, input: Relation, refusal: Refusal): Promise<void> {
+  if (run.prudence === "lavish") return;
+  if (run.prudence === "thrifty") {
+    const mostRows = Math.floor(THRIFTY_CELLS / Math.max(1, input.fields.length));
+    const query = sql`SELECT 1 FROM (${input.query}) LIMIT ${mostRows + 1}`;
+    if ((await run.count({ ...input, query })) <= mostRows) return;
+  }
+  const extent = run.prudence === "thrifty" ? " on more than a million cells" : "";
+  const problem = `${label} needs a fallback to JavaScript${extent}, which a ${run.prudence} frame refuses: ${refusal.cause}.`;
+  throw new DuckomicsError("FALLBACK_REFUSED", problem, {
+    remedy: `${refusal.rewrite ?? "Use sql.expr`...`."} Or allow it with withPrudence("lavish").`,
+  });
+}

@@ -1,0 +1,51 @@
+import { DuckomicsError, defaultSession, id, type Literal, type Session, type Sql } from "../engine/index.js";
+import { strictest } from "../fallback/prudence.js";
+import { SqlExpression, sqlQuery, TableValue } from "../verbs/sql-step.js";
+import { Frame } from "./frame.js";
+import type { AnyRow } from "./row-types.js";
+
+/** What can be interpolated: a value, a frame as a table, a name from `sql.id`, or a piece from `sql.expr`. */
+export type SqlValue = Literal | Frame | Sql | SqlExpression;
+
+type QueryTag = <Row = AnyRow>(text: TemplateStringsArray, ...values: SqlValue[]) => Frame<Row>;
+
+export interface SqlTag extends QueryTag {
+  /** An expression over a frame's columns, for `filter`, `mutate` and `summarize`. It has SQL's rules. */
+  expr(text: TemplateStringsArray, ...values: SqlValue[]): SqlExpression;
+  /** A column's name. */
+  id(name: string): Sql;
+  /** The tag for another session. By default a query runs in that of its first frame. */
+  using(session: Session): QueryTag;
+}
+
+function expr(text: TemplateStringsArray, ...values: SqlValue[]): SqlExpression {
+  if (!Array.isArray(text?.raw)) {
+    throw new DuckomicsError("INVALID_ARGUMENT", "sql is a template tag, so that values stay apart from the query.", {
+      remedy: "Write sql`SELECT ...` without brackets.",
+    });
+  }
+  // Raw, so that a backslash means to DuckDB what it would in a file of SQL.
+  const pieces = text.raw.map((piece, i) => (i === values.length ? piece.replace(/;\s*$/, "") : piece));
+  if (pieces.some((piece, i) => i > 0 && piece.startsWith("'") && pieces[i - 1].endsWith("'"))) {
+    throw new DuckomicsError("INVALID_ARGUMENT", "An interpolated value is quoted already.", {
+      remedy: "Remove the quotes around it.",
+    });
+  }
+  return new SqlExpression(pieces, values.map((value) => (value instanceof Frame ? new TableValue(value.plan) : value)));
+}
+
+function queryTag(session?: Session): QueryTag {
+  return (text, ...values) => {
+    const frames = values.filter((value) => value instanceof Frame);
+    const prudence = strictest(frames.map((frame) => frame.prudence));
+    return Frame.fromPlan(sqlQuery(expr(text, ...values)), session ?? frames[0]?.session ?? defaultSession(), prudence);
+  };
+}
+
+/**
+ * A lazy frame from a query. Interpolated values are always data, and frames are tables.
+ *
+ * @example
+ * sql`SELECT CHROM, count(*) AS n FROM ${variants} WHERE QUAL > ${minimum} GROUP BY 1 ORDER BY 1`
+ */
+export const sql: SqlTag = Object.assign(queryTag(), { expr, id: (name: string) => id(name), using: queryTag });

@@ -1,0 +1,116 @@
+import { cast, DuckomicsError, type Field, id, isFloat, isInteger, rawSql, type Sql, sql } from "../engine/index.js";
+import { withoutNaN } from "../plan/convert.js";
+import { sortClause } from "../plan/project.js";
+import { BOOLEAN, COUNT, FLOAT64, INT64 } from "../plan/types.js";
+import { type Computed, doublesOf, type Group, numbersOf, Operation, type TypeOf } from "./operation.js";
+
+export type Aggregate<Name extends string, Value> = Operation<"aggregate", Name, Value>;
+
+function aggregate<Name extends string, Value>(name: Name, build: (field: Field, group: Group) => Computed): Aggregate<Name, Value> {
+  return new Operation("aggregate", [name], ([field], group) => build(field, group));
+}
+
+/** The number of rows or, given a column, of its values that are not missing. */
+export function count<Name extends string = never>(name?: Name): Aggregate<NoInfer<Name>, number> {
+  return new Operation("aggregate", name === undefined ? [] : [name], ([field], { whole }) => ({
+    value: whole(sql`count(${field ? withoutNaN(field) : sql`*`})`),
+    type: COUNT,
+  }));
+}
+
+/** The number of different values, missing ones aside. */
+export function countDistinct<Name extends string>(name: Name): Aggregate<Name, number> {
+  return aggregate(name, (field, { whole }) => ({ value: whole(sql`count(DISTINCT ${withoutNaN(field)})`), type: COUNT }));
+}
+
+/** The sum, which is 0 where there are no values. */
+export function sum<Name extends string>(name: Name): Aggregate<Name, number> {
+  return aggregate(name, (field, { whole }) => {
+    const { value, type } = numbersOf(field);
+    const total = sql`coalesce(${whole(sql`sum(${value})`)}, 0)`;
+    const result = isFloat(type) ? FLOAT64 : isInteger(type) ? INT64 : type.kind === "other" ? { ...type, sql: type.sql.replace(/\(\d+/, "(38") } : type;
+    return { value: cast(total, result), type: result };
+  });
+}
+
+export function mean<Name extends string>(name: Name): Aggregate<Name, number | null> {
+  return aggregate(name, (field, { whole }) => ({ value: whole(sql`avg(${numbersOf(field).value})`), type: FLOAT64 }));
+}
+
+/** Divided by n - 1. */
+export function variance<Name extends string>(name: Name): Aggregate<Name, number | null> {
+  return aggregate(name, (field, group) => ({ value: varianceOf(field, group), type: FLOAT64 }));
+}
+
+export function sd<Name extends string>(name: Name): Aggregate<Name, number | null> {
+  return aggregate(name, (field, group) => ({ value: sql`sqrt(${varianceOf(field, group)})`, type: FLOAT64 }));
+}
+
+function varianceOf(field: Field, { whole }: Group): Sql {
+  const x = doublesOf(field);
+  // DuckDB fails on an infinity, where the variance is undefined.
+  return sql`CASE WHEN NOT ${whole(sql`bool_or(isinf(${x}))`)} THEN ${whole(sql`var_samp(CASE WHEN isfinite(${x}) THEN ${x} END)`)} END`;
+}
+
+/** Interpolated between the two nearest values, as R does by default. */
+export function quantile<Name extends string>(name: Name, probability: number): Aggregate<Name, number | null> {
+  if (!(probability >= 0 && probability <= 1))
+    throw new DuckomicsError("INVALID_ARGUMENT", `A probability must be from 0 to 1, not ${probability}.`);
+  return aggregate(name, (field, { whole }) => {
+    const type = isFloat(field.type) ? field.type : FLOAT64;
+    return { value: whole(sql`quantile_cont(${cast(numbersOf(field).value, type)}, ${cast(probability, FLOAT64)})`), type };
+  });
+}
+
+export function median<Name extends string>(name: Name): Aggregate<Name, number | null> {
+  return quantile(name, 0.5);
+}
+
+function extreme<Name extends string>(which: "min" | "max", name: Name): Aggregate<Name, TypeOf<Name>> {
+  return aggregate(name, (field, { whole }) => ({
+    value: cast(whole(sql`${rawSql(which)}(${withoutNaN(field)})`), field.type),
+    type: field.type,
+  }));
+}
+
+export function min<Name extends string>(name: Name): Aggregate<Name, TypeOf<Name>> {
+  return extreme("min", name);
+}
+
+export function max<Name extends string>(name: Name): Aggregate<Name, TypeOf<Name>> {
+  return extreme("max", name);
+}
+
+/** The value in the first row, even if it is missing. */
+export function first<Name extends string>(name: Name): Aggregate<Name, TypeOf<Name>> {
+  return aggregate(name, ({ column, type }, { whole, order }) => ({ value: whole(sql`first(${id(column)} ${sortClause(order)})`), type }));
+}
+
+/** The value in the last row, even if it is missing. */
+export function last<Name extends string>(name: Name): Aggregate<Name, TypeOf<Name>> {
+  return aggregate(name, ({ column, type }, { whole, order }) => ({ value: whole(sql`last(${id(column)} ${sortClause(order)})`), type }));
+}
+
+/** All the values in row order, missing ones too. */
+export function list<Name extends string>(name: Name): Aggregate<Name, TypeOf<Name, true>> {
+  return aggregate(name, ({ column, type }, { whole, order }) => ({
+    value: sql`coalesce(${whole(sql`list(${id(column)} ${sortClause(order)})`)}, [])`,
+    type: { kind: "list", item: type },
+  }));
+}
+
+/** Whether any value is true. */
+export function any<Name extends string>(name: Name): Aggregate<Name, boolean> {
+  return aggregate(name, (field, { whole }) => ({
+    value: sql`coalesce(${whole(sql`bool_or(${numbersOf(field).value} <> 0)`)}, FALSE)`,
+    type: BOOLEAN,
+  }));
+}
+
+/** Whether no value is false. */
+export function all<Name extends string>(name: Name): Aggregate<Name, boolean> {
+  return aggregate(name, (field, { whole }) => ({
+    value: sql`coalesce(${whole(sql`bool_and(${numbersOf(field).value} <> 0)`)}, TRUE)`,
+    type: BOOLEAN,
+  }));
+}

@@ -1,0 +1,85 @@
+import {
+  cast,
+  columnsOf,
+  type DataType,
+  DuckomicsError,
+  type Field,
+  id,
+  isNumeric,
+  joinSql,
+  type Relation,
+  type Sql,
+  sql,
+  typeLabel,
+} from "../engine/index.js";
+import { withoutNaN } from "../plan/convert.js";
+import { type Key, keysOf, sortClause } from "../plan/project.js";
+import { FLOAT64, INT32, PENDING } from "../plan/types.js";
+
+/** The rows that an operation works on. */
+export interface Group {
+  readonly fields: readonly Field[];
+  /** The order of the rows. */
+  readonly order: readonly Key[];
+  /** Completes the call of an aggregate, which in `mutate` becomes a window over the whole group. */
+  whole(call: Sql): Sql;
+  /** An OVER clause for the group in the given order, split further by `apart`. */
+  over(order: readonly Key[], options?: { apart?: Sql; running?: boolean }): Sql;
+}
+
+export interface Computed {
+  readonly value: Sql;
+  readonly type: DataType;
+}
+
+/** In a result's type, the type of the column with this name. */
+export interface TypeOf<Name extends string, AsList extends boolean = false> {
+  readonly typeOf: Name;
+  readonly asList: AsList;
+}
+
+/** An aggregate from `agg` or a window function from `win`. */
+export class Operation<Kind extends "aggregate" | "window" = "aggregate" | "window", Name extends string = string, Value = unknown> {
+  readonly kind: Kind;
+  readonly reads: readonly Name[];
+  /** Given the columns of `reads`. */
+  readonly build: (columns: Field[], group: Group) => Computed;
+  /** Only for the type checker. */
+  declare readonly value: Value;
+
+  constructor(kind: Kind, reads: readonly Name[], build: Operation["build"]) {
+    if (reads.some((name) => typeof name !== "string")) {
+      throw new DuckomicsError("INVALID_ARGUMENT", "An aggregate or window function takes a column's name.", {
+        remedy: "To use a computed value, add it with mutate first.",
+      });
+    }
+    this.kind = kind;
+    this.reads = reads;
+    this.build = (columns, group) =>
+      columns.some(({ type }) => type === PENDING) ? { value: sql`NULL`, type: PENDING } : build(columns, group);
+  }
+}
+
+/** The groups of a relation, as `summarize` sees them or, with `asWindow`, as `mutate` does. */
+export function groupOf(relation: Relation, keys: readonly Field[], asWindow: boolean): Group {
+  const over: Group["over"] = (order, { apart, running } = {}) => {
+    const parts = [...columnsOf(keys), ...(apart ? [apart] : [])];
+    const partition = parts.length > 0 ? sql`PARTITION BY ${joinSql(parts)}` : sql``;
+    return sql`OVER (${partition} ${sortClause(order)} ${running ? sql`ROWS UNBOUNDED PRECEDING` : sql``})`;
+  };
+  const whole = (call: Sql): Sql => (asWindow ? sql`${call} ${over([])}` : call);
+  return { fields: relation.fields, order: keysOf(relation), whole, over };
+}
+
+/** A column as numbers, with NaN as missing. A boolean counts as 0 or 1. */
+export function numbersOf(field: Field): Computed {
+  const { name, column, type } = field;
+  if (isNumeric(type)) return { value: withoutNaN(field), type };
+  if (type.kind === "boolean") return { value: cast(id(column), INT32), type: INT32 };
+  if (type.kind === "other" && /^(DECIMAL\(.*\)|U?HUGEINT)$/.test(type.sql)) return { value: id(column), type };
+  throw new DuckomicsError("INVALID_ARGUMENT", `it is a ${typeLabel(type)}, and numbers are needed.`, { column: name });
+}
+
+export function doublesOf(field: Field): Sql {
+  return cast(numbersOf(field).value, FLOAT64);
+}

@@ -1,0 +1,109 @@
+import { cast, type DataType, id, isFloat, joinSql, type Sql, sql } from "../engine/index.js";
+import { STRING } from "../plan/types.js";
+import { equality } from "./compare.js";
+import { numberTest } from "./math.js";
+import { asDouble } from "./numbers.js";
+import type { Scope } from "./scope.js";
+import { constantInteger, lengthTerm, slicePosition, toText } from "./strings.js";
+import { concrete, condition, constant, familyOf, not, OBJECT, refuse, stored, type Term, truthy } from "./term.js";
+
+/** A callback's body, for an item. */
+export type Callback = (item: Term, scope: Scope) => Term;
+
+function itemType({ type }: Term): DataType {
+  return (type as Extract<DataType, { kind: "list" }>).item;
+}
+
+export function itemAt(list: Term, position: number): Term {
+  return stored(sql`list_extract(${list.sql}, ${position < 0 ? position : position + 1})`, itemType(list));
+}
+
+/** An SQL lambda over the list's items. A hazard for any item is one for the row. */
+function lambda(list: Term, scope: Scope, body: Callback, write: (result: Term) => Sql): { sql: Sql; result: Term } {
+  const item = id(`\u0001item${scope.depth}`);
+  const inner = scope.callback();
+  const result = body(stored(item, itemType(list)), inner);
+  for (const { rows, cause, rewrite } of inner.findings.hazards)
+    scope.unless(sql`len(list_filter(${list.sql}, lambda ${item}: ${rows})) > 0`, cause, rewrite);
+  return { sql: sql`lambda ${item}: ${write(result)}`, result };
+}
+
+function passing(list: Term, scope: Scope, test: Callback): Sql {
+  return sql`list_filter(${list.sql}, ${lambda(list, scope, test, truthy).sql})`;
+}
+
+function unsized(list: Term, value: Sql): Term {
+  return { sql: value, type: { kind: "list", item: itemType(list) } };
+}
+
+export const CALLBACK_METHODS: Record<string, (list: Term, callback: Callback, scope: Scope) => Term> = {
+  some: (list, test, scope) => condition(sql`len(${passing(list, scope, test)}) > 0`),
+  every: (list, test, scope) => condition(sql`len(${passing(list, scope, test)}) = len(${list.sql})`),
+  filter: (list, test, scope) => unsized(list, passing(list, scope, test)),
+  find: (list, test, scope) => itemAt(unsized(list, passing(list, scope, test)), 0),
+  map: (list, change, scope) => {
+    const { sql: each, result } = lambda(list, scope, change, (item) => concrete(item).sql);
+    if (result.type === OBJECT || result.absent === "null" || result.absent === "nullish")
+      refuse("a list of nulls or objects is not translated");
+    return { sql: sql`list_transform(${list.sql}, ${each})`, type: { kind: "list", item: concrete(result).type } };
+  },
+};
+
+/** The equality of `includes`, which is `===` but finds NaN. */
+function sameValue(a: Term, b: Term, scope: Scope): Term {
+  const equal = equality(a, b, false, scope);
+  const mayBeNaN = (term: Term): boolean => term.nan === true || term.absent === "NaN";
+  if (!mayBeNaN(a) || !mayBeNaN(b)) return equal;
+  return condition(sql`${equal.sql} OR (${numberTest("isNaN", a).sql} AND ${numberTest("isNaN", b).sql})`);
+}
+
+function only(args: readonly Term[]): Term {
+  return args.length === 1 ? args[0] : refuse("it is translated only with one argument");
+}
+
+export const LIST_METHODS: Record<string, (list: Term, args: readonly Term[], scope: Scope) => Term> = {
+  at: (list, [position]) => itemAt(list, constantInteger(position)),
+  includes: (list, args, scope) => CALLBACK_METHODS.some(list, (item, inner) => sameValue(item, only(args), inner), scope),
+  indexOf: (list, args, scope) => {
+    const matches = lambda(list, scope, (item, inner) => equality(item, only(args), false, inner), truthy);
+    return lengthTerm(sql`coalesce(list_position(list_transform(${list.sql}, ${matches.sql}), TRUE), 0) - 1`);
+  },
+  slice: (list, [start, end]) => {
+    const [from, to] = [constantInteger(start, 0), constantInteger(end, 2 ** 31 - 1)].map((position) =>
+      slicePosition(position, sql`len(${list.sql})`),
+    );
+    return unsized(list, sql`list_slice(${list.sql}, ${from} + 1, ${to})`);
+  },
+  join: (list, [separator = constant(",")], scope) => {
+    if (typeof separator.constant?.value !== "string") refuse("a separator is translated only as constant text");
+    const written: Callback = (item, inner) => ({
+      sql: sql`CASE WHEN ${item.sql} IS NULL THEN '' ELSE ${toText(item, inner).sql} END`,
+      type: STRING,
+    });
+    const texts = CALLBACK_METHODS.map(list, written, scope).sql;
+    return { sql: sql`coalesce(list_aggregate(${texts}, 'string_agg', ${separator.constant.value}), '')`, type: STRING };
+  },
+};
+
+/** Up to this many, comparing with each value is quicker than hashing. */
+const MOST_COMPARISONS = 16;
+
+/** Whether a value is among constants, as `includes` and a Set's `has` tell. */
+export function isAmong(values: readonly unknown[], sought: Term, scope: Scope): Term {
+  const items = values.map(constant);
+  const family = familyOf(sought);
+  const isPlain = (item: Term): boolean => familyOf(item) === family && !item.nan && sought.type.kind !== "float32";
+  const hashed = items.length > MOST_COMPARISONS && scope.depth === 0 && family !== "boolean" ? items.filter(isPlain) : [];
+  const tests = (hashed.length > 0 ? items.filter((item) => !isPlain(item)) : items).map((item) => sameValue(sought, item, scope).sql);
+  if (hashed.length > 0) {
+    if (family !== "number" && family !== "string") refuse("only numbers and text are looked up");
+    const isFractional = [sought, ...hashed].some(({ type }) => isFloat(type));
+    const { sql: value, type } = isFractional ? asDouble(sought, scope) : sought;
+    const list = hashed.map((item) => item.constant?.value as string | number);
+    // One literal, however long, so that the size limit is about the function and not its parameters.
+    const candidates = isFractional ? cast(list, { kind: "list", item: type }) : sql`${list}`;
+    tests.push(not(not(sql`${value} IN (SELECT unnest(${candidates}))`)));
+    scope.findings.reorders = true;
+  }
+  return condition(tests.length === 0 ? sql`FALSE` : joinSql(tests, sql` OR `));
+}

@@ -1,0 +1,69 @@
+import { cast, DuckomicsError, id, joinSql, type Relation, type Sql, sql, withPositions } from "../engine/index.js";
+import { combinedType, widen } from "../plan/convert.js";
+import { alsoReads, type Plan, step } from "../plan/plan.js";
+import { outputsOf, selectFrom } from "../plan/project.js";
+import { INT32, UNTYPED } from "../plan/types.js";
+
+function total(parts: readonly { rowCount?: number }[]): number | undefined {
+  const sum = parts.reduce((rows, { rowCount }) => rows + (rowCount ?? Number.NaN), 0);
+  return Number.isNaN(sum) ? undefined : sum;
+}
+
+function stack(...relations: Relation[]): Relation {
+  const byName = relations.map(({ fields }) => new Map(fields.map((field) => [field.name, field])));
+  const columns = [...new Set(byName.flatMap((fields) => [...fields.keys()]))].map((name) => ({
+    name,
+    type: combinedType(name, byName.map((fields) => fields.get(name)?.type ?? UNTYPED)),
+  }));
+  const parts = relations.map((relation, part) => {
+    const { query, order } = withPositions(relation);
+    const outputs = columns.map(({ name, type }) => {
+      const field = byName[part].get(name);
+      return { name, type, value: widen(field ? id(field.column) : cast(null, UNTYPED), field?.type ?? UNTYPED, type) };
+    });
+    return selectFrom(sql`(${query})`, outputs, [{ value: cast(part, INT32) }, { value: id(order[0].column) }]);
+  });
+  return {
+    ...parts[0],
+    query: joinSql(parts.map(({ query }) => query), sql` UNION ALL `),
+    sorted: relations.every(({ sorted }) => sorted),
+    rowCount: total(relations),
+  };
+}
+
+/** One frame's rows after another's. Columns are matched by name, and are missing where a frame lacks them. */
+export function bindRows(inputs: readonly Plan[]): Plan {
+  return step("bindRows", inputs, stack, { demand: alsoReads([]), rowCount: total(inputs) });
+}
+
+function abreast(...relations: Relation[]): Relation {
+  const sides = relations.map(withPositions);
+  const position = (i: number): Sql => id(`side${i}`, sides[i].order[0].column);
+  const tables = sides.map(({ query }, i) => {
+    const table = sql`(${query}) AS ${id(`side${i}`)}`;
+    return i === 0 ? table : sql`JOIN ${table} ON ${position(0)} = ${position(i)}`;
+  });
+  const outputs = sides.flatMap(({ fields }, i) => outputsOf(fields, `side${i}`));
+  return selectFrom(joinSql(tables, sql` `), outputs, [{ value: position(0) }], { positioned: true });
+}
+
+function sameCount(counts: readonly (number | undefined)[]): number | undefined {
+  const known = [...new Set(counts.filter((count) => count !== undefined))];
+  if (known.length <= 1) return known[0];
+  throw new DuckomicsError("INVALID_ARGUMENT", `Frames with ${known.join(" and ")} rows cannot be put side by side.`);
+}
+
+/** Frames of one length, side by side. */
+export function bindCols(inputs: readonly Plan[]): Plan {
+  const rowCount = sameCount(inputs.map((input) => input.rowCount));
+  return {
+    ...step("bindCols", inputs, abreast, { demand: alsoReads([]), rowCount }),
+    open: async (run) => {
+      const relations = await run.openAll(inputs);
+      const counts = run.dry ? [] : await Promise.all(relations.map((relation) => run.count(relation)));
+      // Where only one frame has columns, there is nothing to join.
+      const filled = relations.filter(({ fields }) => fields.length > 0);
+      return { ...(filled.length === 1 ? filled[0] : abreast(...relations)), rowCount: sameCount(counts) };
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import { DuckomicsError, type Field, fieldNamed } from "../engine/index.js";
+import { alsoReads, type Plan, step } from "../plan/plan.js";
+import { outputsOf, project } from "../plan/project.js";
+
+/** Columns by name, in the order of the names. */
+export function fieldsNamed(fields: readonly Field[], names: readonly string[]): Field[] {
+  const byName = new Map(fields.map((field) => [field.name, field]));
+  return names.map((name) => byName.get(name) ?? fieldNamed(fields, name));
+}
+
+export function fieldsExcept(fields: readonly Field[], names: readonly string[]): Field[] {
+  const left = new Set(fieldsNamed(fields, names));
+  return fields.filter((field) => !left.has(field));
+}
+
+function choosing(label: string, input: Plan, choose: (fields: readonly Field[]) => Field[]): Plan {
+  const facts = { demand: alsoReads([]), rowCount: input.rowCount };
+  return step(label, [input], (relation) => project(relation, outputsOf(choose(relation.fields))), facts);
+}
+
+export function select(input: Plan, names: readonly string[]): Plan {
+  const plan = choosing("select", input, (fields) => fieldsNamed(fields, [...new Set(names)]));
+  return { ...plan, demand: (wanted) => wanted ?? names };
+}
+
+export function drop(input: Plan, names: readonly string[]): Plan {
+  return choosing("drop", input, (fields) => fieldsExcept(fields, names));
+}
+
+export interface Placement<Name extends string = string> {
+  before?: Name;
+  after?: Name;
+}
+
+export function relocate(input: Plan, names: readonly string[], { before, after }: Placement): Plan {
+  if (before !== undefined && after !== undefined)
+    throw new DuckomicsError("INVALID_ARGUMENT", "relocate takes before or after, not both.");
+  return choosing("relocate", input, (fields) => {
+    const anchor = before ?? after;
+    const cut = anchor === undefined ? 0 : fields.indexOf(fieldNamed(fields, anchor)) + (before === undefined ? 1 : 0);
+    const staying = new Set(fieldsExcept(fields, names));
+    const stays = (field: Field): boolean => staying.has(field);
+    return [...fields.slice(0, cut).filter(stays), ...fieldsNamed(fields, names), ...fields.slice(cut).filter(stays)];
+  });
+}
+
+/** `renames` maps each old name to its new one. */
+export function rename(input: Plan, renames: Readonly<Record<string, string | undefined>>): Plan {
+  const newNames = new Map(Object.entries(renames));
+  return step(
+    "rename",
+    [input],
+    (relation) => {
+      fieldsNamed(relation.fields, [...newNames.keys()]);
+      const outputs = outputsOf(relation.fields);
+      return project(relation, outputs.map((output) => ({ ...output, name: newNames.get(output.name) ?? output.name })));
+    },
+    { demand: alsoReads([...newNames.keys()]), rowCount: input.rowCount },
+  );
+}

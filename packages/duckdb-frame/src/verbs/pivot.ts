@@ -1,0 +1,109 @@
+import {
+  columnsOf,
+  DuckomicsError,
+  fieldNamed,
+  fromValues,
+  id,
+  joinSql,
+  type Literal,
+  literal,
+  orderedQuery,
+  type Relation,
+  sql,
+  toValues,
+  withPositions,
+} from "../engine/index.js";
+import { combinedType, widen, withoutNaN } from "../plan/convert.js";
+import { type Plan, step } from "../plan/plan.js";
+import { keysOf, outputsOf, selectFrom, where } from "../plan/project.js";
+import { revealedType, STRING } from "../plan/types.js";
+import { fieldsExcept, fieldsNamed, select } from "./columns.js";
+import { distinct } from "./distinct.js";
+
+export interface PivotLongerOptions<NamesTo extends string = string, ValuesTo extends string = string> {
+  /** The column for the names. By default `name`. */
+  namesTo?: NamesTo;
+  /** The column for the values. By default `value`. */
+  valuesTo?: ValuesTo;
+  /** Leaves out the rows whose value is missing. */
+  dropMissing?: boolean;
+}
+
+export function pivotLonger(input: Plan, names: readonly string[], options: PivotLongerOptions): Plan {
+  const { namesTo = "name", valuesTo = "value", dropMissing } = options;
+  if (names.length === 0) throw new DuckomicsError("INVALID_ARGUMENT", "pivotLonger needs at least one column.");
+  const rowCount = dropMissing || input.rowCount === undefined ? undefined : input.rowCount * names.length;
+  const rewrite = (relation: Relation): Relation => {
+    const moved = fieldsNamed(relation.fields, names);
+    const type = combinedType(valuesTo, moved.map((field) => field.type));
+    const values = moved.map((field) => widen(id(field.column), field.type, type));
+    const outputs = [
+      ...outputsOf(fieldsExcept(relation.fields, names)),
+      { name: namesTo, type: STRING, value: sql`unnest(${names})` },
+      { name: valuesTo, type, value: sql`unnest([${joinSql(values)}])` },
+    ];
+    const keys = [...keysOf(relation), { value: sql`unnest(range(${names.length}))` }];
+    const long = selectFrom(sql`(${relation.query})`, outputs, keys, { sorted: relation.sorted, rowCount });
+    return dropMissing ? where(long, sql`${withoutNaN(fieldNamed(long.fields, valuesTo))} IS NOT NULL`) : long;
+  };
+  return step("pivotLonger", [input], rewrite, { rowCount });
+}
+
+export interface PivotWiderOptions<Name extends string = string> {
+  namesFrom: Name;
+  valuesFrom: Name;
+  /** The columns that tell the rows apart. By default all the others. */
+  by?: readonly Name[];
+  /** Put before each new name. */
+  prefix?: string;
+  /** The value where there is no row. By default it is missing. */
+  fill?: Literal;
+}
+
+const MOST_COLUMNS = 10_000;
+
+/** Its columns depend on the data, which it reads even to be explained. */
+export function pivotWider(input: Plan, options: PivotWiderOptions): Plan {
+  const { namesFrom, valuesFrom, by, prefix = "", fill } = options;
+  const differentNames = distinct(select(input, [namesFrom]));
+  return {
+    label: "pivotWider",
+    inputs: [input],
+    open: async (run) => {
+      const { query, fields, order } = withPositions(await run.live.open(input));
+      const [name, value] = fieldsNamed(fields, [namesFrom, valuesFrom]);
+      const ids = by ? fieldsNamed(fields, by) : fieldsExcept(fields, [namesFrom, valuesFrom]);
+      const names = await run.live.open(differentNames);
+      const listed = orderedQuery(names, [...columnsOf(names.fields), sql`CAST(${id(names.fields[0].column)} AS VARCHAR)`]);
+      const found = await run.execution.query(sql`${listed} LIMIT ${MOST_COLUMNS + 1}`);
+      if (found.length > MOST_COLUMNS) {
+        throw new DuckomicsError("LIMIT_EXCEEDED", `it has more than ${MOST_COLUMNS} different values to make columns of.`, {
+          column: namesFrom,
+          remedy: "Keep the table long, or use a matrix.",
+        });
+      }
+      const repeated = sql`SELECT 1 FROM (${query}) GROUP BY ${joinSql(columnsOf([...ids, name]))} HAVING count(*) > 1 LIMIT 1`;
+      if ((await run.execution.query(repeated)).length > 0) {
+        throw new DuckomicsError("INVALID_ARGUMENT", "several rows would fill one cell.", {
+          column: valuesFrom,
+          remedy: "Combine them with groupBy and summarize first.",
+        });
+      }
+
+      const fillType = revealedType(fromValues([fill]));
+      const type = combinedType(valuesFrom, [value.type, fillType]);
+      const texts = toValues<string | null>(found.columns[1]);
+      const cells = toValues(found.columns[0]).map((shown, i) => {
+        const here = sql`FILTER (CAST(${id(name.column)} AS VARCHAR) IS NOT DISTINCT FROM ${texts[i]})`;
+        const cell = sql`first(${widen(id(value.column), value.type, type)}) ${here}`;
+        return {
+          name: prefix + (typeof shown === "number" ? String(shown) : (texts[i] ?? "NA")),
+          type,
+          value: fill === undefined ? cell : sql`CASE WHEN count(*) ${here} > 0 THEN ${cell} ELSE ${widen(literal(fill), fillType, type)} END`,
+        };
+      });
+      const grouping = ids.length > 0 ? sql`GROUP BY ${joinSql(columnsOf(ids))}` : sql`HAVING count(*) > 0`;
+      return selectFrom(sql`(${query}) ${grouping}`, [...outputsOf(ids), ...cells], [{ value: sql`min(${id(order[0].column)})` }]);
+    },
+  };
+}

@@ -1,0 +1,100 @@
+// Where a row function meets the data: it becomes SQL if that is certain to give its answer, and else runs.
+import { cast, type Field, fieldNamed, freshName, id, joinSql, type Relation, sql } from "../engine/index.js";
+import { evaluate } from "../fallback/evaluate.js";
+import { permitFallback } from "../fallback/prudence.js";
+import { reportFallback } from "../fallback/report.js";
+import { alsoReads, namedTypes, outline, type Plan } from "../plan/plan.js";
+import { hiddenName, outputsOf, project, where, withOutput } from "../plan/project.js";
+import type { Run } from "../plan/run.js";
+import { BOOLEAN, PENDING } from "../plan/types.js";
+import { type Refusal, type RowCall, type Translation, translate } from "../row-function/translate.js";
+
+export interface RowStep extends RowCall {
+  readonly label: string;
+  /** The column for the result. A test has none, and keeps rows instead. */
+  readonly name?: string;
+  /** Why it is not to be translated at all. */
+  readonly refusal?: Refusal;
+}
+
+export function rowStep(input: Plan, call: RowStep): Plan {
+  const { reads } = call.parsed;
+  const shape = outline(input);
+  let known: Relation | undefined;
+  if (shape) {
+    const translation = pendingInput(shape, call) ? undefined : attempt(shape, call);
+    const isCertain = translation && "value" in translation && translation.hazards.length === 0;
+    known = applied(shape, call, isCertain ? translation : UNKNOWN);
+  }
+  const plan: Plan = {
+    label: call.label,
+    inputs: [input],
+    fields: known && namedTypes(known.fields),
+    rowCount: call.name === undefined ? undefined : input.rowCount,
+    demand: alsoReads(reads && [...reads, ...call.computed.values()]),
+    open: async (run) => open(run, plan, await run.open(input), call),
+  };
+  return plan;
+}
+
+const UNKNOWN: Translation = { value: sql`NULL`, type: PENDING, hazards: [], reorders: false };
+
+function pendingInput({ fields }: Relation, { parsed, computed }: RowStep): Field | undefined {
+  for (const name of parsed.requires) if (!(name in Object.prototype)) fieldNamed(fields, name);
+  const names = parsed.reads && [...parsed.reads, ...computed.values()];
+  return fields.find(({ name, type }) => type === PENDING && names?.includes(name));
+}
+
+function attempt({ fields }: Relation, call: RowStep): Translation | Refusal {
+  return call.refusal ?? translate(call, fields);
+}
+
+function applied(input: Relation, { name }: RowStep, { value, type, reorders }: Translation): Relation {
+  const result = name === undefined ? where(input, value) : project(input, withOutput(outputsOf(input.fields), { name, type, value }));
+  return reorders ? { ...result, sorted: false } : result;
+}
+
+async function open(run: Run, plan: Plan, input: Relation, call: RowStep): Promise<Relation> {
+  const pending = pendingInput(input, call);
+  const translation = attempt(input, call);
+  if (pending && !call.refusal && ("value" in translation || translation.isPending)) {
+    run.notes.set(plan, `DuckDB, if the type that ${JSON.stringify(pending.name)} turns out to have allows it`);
+    return applied(input, call, UNKNOWN);
+  }
+  const refusal = "value" in translation ? await firstHazard(run, input, translation) : translation;
+  if (!refusal) return applied(input, call, translation as Translation);
+
+  run.notes.set(plan, `fallback to JavaScript: ${refusal.cause}`);
+  if (run.dry) return applied(await placeholder(run, input), call, UNKNOWN);
+  await permitFallback(run, call.label, input, refusal);
+  reportFallback(call.label, refusal.cause, run.execution.options);
+  const name = hiddenName();
+  const carried = input.fields.filter((field) => field.name !== call.name && run.isWanted(plan, field.name));
+  const evaluated = await evaluate(run.execution, input, call, { name, label: call.label }, carried);
+  const { column, type } = fieldNamed(evaluated.fields, name);
+  const rest = { ...evaluated, fields: evaluated.fields.slice(0, -1) };
+  return applied(rest, call, { ...UNKNOWN, value: id(column), type });
+}
+
+/** Looks for a row on which the SQL would be wrong. Statistics often answer without a scan. */
+async function firstHazard(run: Run, { query }: Relation, { hazards }: Translation): Promise<Refusal | undefined> {
+  const probes = new Set<string>();
+  for (const hazard of hazards) {
+    const text = await run.execution.compile(hazard.rows);
+    if (probes.has(text)) continue;
+    probes.add(text);
+    const probe = sql`SELECT 1 FROM (${query}) WHERE ${hazard.rows} LIMIT 1`;
+    if ((await run.execution.query(probe)).length > 0) return hazard;
+  }
+  return undefined;
+}
+
+/** Stands for rows that have been through JavaScript, in a plan that is only described. */
+async function placeholder(run: Run, input: Relation): Promise<Relation> {
+  const table = await run.execution.createTable([{ name: "rows from JavaScript", type: BOOLEAN }]);
+  run.execution.onClose(table.drop);
+  const columns = input.fields.map(({ column, type }) => sql`${type === PENDING ? null : cast(null, type)} AS ${id(column)}`);
+  const position = freshName("__row__", input.fields.map(({ column }) => column));
+  const query = sql`SELECT ${joinSql([...columns, sql`rowid AS ${id(position)}`])} FROM ${table.name} AS rows_from_javascript`;
+  return { query, fields: input.fields, order: [{ column: position }], sorted: true, positioned: true, rowCount: input.rowCount };
+}

@@ -1,0 +1,96 @@
+import { DuckomicsError, id, joinSql, type Literal, orderedQuery, type Relation, rawSql, type Sql, sql, toFields, withPositions } from "../engine/index.js";
+import { namedTypes, outline, type Plan } from "../plan/plan.js";
+import { outputsOf, project, where, withOutput } from "../plan/project.js";
+import type { Run } from "../plan/run.js";
+import { PENDING } from "../plan/types.js";
+
+/** An interpolated frame. */
+export class TableValue {
+  readonly plan: Plan;
+
+  constructor(plan: Plan) {
+    this.plan = plan;
+  }
+}
+
+/** SQL as a user wrote it, with what was interpolated. */
+export class SqlExpression {
+  readonly #text: readonly string[];
+  readonly #values: readonly (SqlExpression | Sql | Literal | TableValue)[];
+
+  constructor(text: readonly string[], values: readonly (SqlExpression | Sql | Literal | TableValue)[]) {
+    this.#text = text;
+    this.#values = values;
+  }
+
+  /** The frames that it reads. */
+  get inputs(): Plan[] {
+    return this.#values.flatMap((value) => (value instanceof SqlExpression ? value.inputs : value instanceof TableValue ? [value.plan] : []));
+  }
+
+  /** Whether DuckDB may run it as a join or a window, which do not keep the order of rows. */
+  get reorders(): boolean {
+    const isNested = this.#values.some((value) => value instanceof TableValue || (value instanceof SqlExpression && value.reorders));
+    return isNested || this.#text.some((text) => /\b(over|in|select|from|any|all|some)\b/i.test(text));
+  }
+
+  async resolve(run: Run): Promise<Sql> {
+    const parts = [rawSql(this.#text[0])];
+    for (const [i, value] of this.#values.entries()) {
+      if (value instanceof SqlExpression) parts.push(sql`(${await value.resolve(run)})`);
+      else parts.push(value instanceof TableValue ? sql`(${orderedQuery(await run.open(value.plan))})` : sql`${value}`);
+      parts.push(rawSql(this.#text[i + 1]));
+    }
+    // The line break ends a closing comment.
+    return sql`${joinSql(parts, sql``)}\n`;
+  }
+}
+
+export function hasPending({ fields }: Relation): boolean {
+  return fields.some(({ type }) => type === PENDING);
+}
+
+/** A whole query. Its rows are in the order in which DuckDB gives them. */
+export function sqlQuery(expression: SqlExpression): Plan {
+  const { inputs } = expression;
+  return {
+    label: "sql",
+    inputs,
+    open: async (dry) => {
+      const relations = await dry.openAll(inputs);
+      const query = await expression.resolve(relations.some(hasPending) ? dry.live : dry);
+      // A name that DuckDB could not tell from another goes back to what it was.
+      const renamed = relations.flatMap(({ fields }) => fields.filter(({ name, column }) => name !== column));
+      const fields = toFields(await dry.execution.describe(query));
+      const taken = new Set(fields.map(({ name }) => name));
+      const restored = fields.map((field) => {
+        const name = renamed.find(({ column }) => column === field.column)?.name;
+        return name === undefined || taken.has(name) ? field : { ...field, name };
+      });
+      return withPositions({ query, fields: restored, order: [], sorted: true });
+    },
+  };
+}
+
+/** A filter, or with `name` a new column, from an SQL expression. */
+export function sqlStep(input: Plan, expression: SqlExpression, label: string, name?: string): Plan {
+  const shape = outline(input);
+  const added = (relation: Relation, value: Sql, type = PENDING): Relation =>
+    name === undefined ? where(relation, value) : project(relation, withOutput(outputsOf(relation.fields), { name, type, value }));
+  return {
+    label,
+    inputs: [input, ...expression.inputs],
+    fields: shape && namedTypes(added(shape, sql``).fields),
+    rowCount: name === undefined ? undefined : input.rowCount,
+    open: async (run) => {
+      const relation = await run.open(input);
+      if (hasPending(relation)) return added(relation, sql`NULL`);
+      const value = sql`(${await expression.resolve(run)})`;
+      const [{ type }] = await run.execution.describe(sql`SELECT ${value} AS ${id("value")}, * FROM (${relation.query})`);
+      if (name === undefined && type.kind !== "boolean")
+        throw new DuckomicsError("INVALID_ARGUMENT", "The SQL of a filter must give true or false.");
+      const result = added(relation, value, type);
+      return expression.reorders ? { ...result, sorted: false } : result;
+    },
+  };
+}

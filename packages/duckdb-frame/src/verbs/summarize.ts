@@ -1,0 +1,108 @@
+import { columnsOf, DuckomicsError, id, joinSql, type Relation, type Sql, sql } from "../engine/index.js";
+import { count, list } from "../operations/aggregates.js";
+import { type Computed, groupOf, Operation } from "../operations/operation.js";
+import { namedTypes, outline, type Plan, step } from "../plan/plan.js";
+import { hiddenName, type Output, outputsOf, project, selectFrom } from "../plan/project.js";
+import { PENDING } from "../plan/types.js";
+import { type ParsedFunction, parseFunction } from "../row-function/parse.js";
+import { fieldsNamed } from "./columns.js";
+import type { Context } from "./mutate.js";
+import { rowStep } from "./row-step.js";
+import { hasPending, SqlExpression } from "./sql-step.js";
+
+/** One row for each group, in the order of the keys. */
+export function summarize(input: Plan, columns: object, { keys, parameters = {} }: Context): Plan {
+  const entries = Object.entries(columns);
+  const custom = entries.flatMap(([name, definition]) =>
+    typeof definition === "function" ? [{ name, parsed: parseFunction(definition) }] : [],
+  );
+  const builtIn = entries.filter(([, definition]) => typeof definition !== "function");
+  if (custom.length === 0) return aggregation(input, keys, builtIn);
+
+  // A custom aggregate is a row function on the group's columns as lists. They take the columns' own
+  // names, so everything else goes by hidden names until the end.
+  const hidden = new Map([...keys, ...entries.map(([name]) => name)].map((name) => [name, hiddenName()]));
+  const hide = (name: string): string => hidden.get(name) as string;
+  const parsed = custom.map((entry) => entry.parsed);
+  let plan = aggregation(input, keys, builtIn, { hide, lists: listsFor(parsed) });
+  for (const entry of custom) {
+    plan = rowStep(plan, {
+      label: `summarize ${JSON.stringify(entry.name)}`,
+      name: hide(entry.name),
+      use: "value",
+      parsed: entry.parsed,
+      parameters: { ...parameters },
+      computed: new Map(),
+      refusal: { cause: "it is a custom aggregate", rewrite: "Use one from agg, or sql.expr`...`." },
+    });
+  }
+  const names = [...keys, ...entries.map(([name]) => name)];
+  const reveal = (relation: Relation): Relation =>
+    project(relation, outputsOf(fieldsNamed(relation.fields, names.map(hide))).map((output, i) => ({ ...output, name: names[i] })));
+  return step("select", [plan], reveal, { demand: () => names.map(hide), rowCount: keys.length === 0 ? 1 : undefined });
+}
+
+function listsFor(functions: readonly ParsedFunction[]): (name: string) => boolean {
+  return (name) => functions.some(({ reads }) => reads?.includes(name) ?? true);
+}
+
+interface Lists {
+  hide(name: string): string;
+  lists(name: string): boolean;
+}
+
+function aggregation(input: Plan, keys: readonly string[], entries: readonly [string, unknown][], extra?: Lists): Plan {
+  for (const [name, definition] of entries) {
+    if (definition instanceof SqlExpression || (definition instanceof Operation && definition.kind === "aggregate")) continue;
+    throw new DuckomicsError("INVALID_ARGUMENT", "summarize takes an aggregate from agg, a function or sql.expr`...`.", { column: name });
+  }
+  const expressions = entries.map(([, definition]) => definition).filter((definition) => definition instanceof SqlExpression);
+  const reads = entries.flatMap(([, definition]) => (definition instanceof Operation ? definition.reads : []));
+  const rowCount = keys.length === 0 ? 1 : undefined;
+
+  const source = ({ query, fields }: Relation): Sql =>
+    keys.length === 0 ? sql`(${query}) GROUP BY ()` : sql`(${query}) GROUP BY ${joinSql(columnsOf(fieldsNamed(fields, keys)))}`;
+  const rewrite = (relation: Relation, written: ReadonlyMap<unknown, Computed> = new Map()): Relation => {
+    const { fields } = relation;
+    const keyFields = fieldsNamed(fields, keys);
+    const build = (operation: Operation): Computed => operation.build(fieldsNamed(fields, operation.reads), groupOf(relation, keyFields, false));
+    let outputs: Output[] = [
+      ...outputsOf(keyFields),
+      ...entries.map(([name, definition]) => ({
+        name,
+        ...(definition instanceof Operation ? build(definition) : (written.get(definition) ?? { value: sql`NULL`, type: PENDING })),
+      })),
+    ];
+    if (extra) {
+      const lists = fields.filter(({ name }) => extra.lists(name)).map(({ name }) => ({ name, ...build(list(name)) }));
+      outputs = [...outputs.map((output) => ({ ...output, name: extra.hide(output.name) })), ...lists];
+    }
+    return selectFrom(source(relation), outputs, keyFields.map(({ column }) => ({ value: id(column) })), { rowCount });
+  };
+
+  const shape = outline(input);
+  return {
+    label: keys.length > 0 ? `summarize by ${keys.map((key) => JSON.stringify(key)).join(", ")}` : "summarize",
+    inputs: [input, ...expressions.flatMap((expression) => expression.inputs)],
+    fields: shape && namedTypes(rewrite(shape).fields),
+    rowCount,
+    demand: () => (extra || expressions.length > 0 ? undefined : [...keys, ...reads]),
+    open: async (run) => {
+      const relation = await run.open(input);
+      const written = new Map<unknown, Computed>();
+      for (const expression of hasPending(relation) ? [] : expressions) {
+        const value = sql`(${await expression.resolve(run)})`;
+        const [{ type }] = await run.execution.describe(sql`SELECT ${value} FROM ${source(relation)}`);
+        written.set(expression, { value, type });
+      }
+      return rewrite(relation, written);
+    },
+  };
+}
+
+/** The number of rows in each group, as `n`, or as `nn` if a key has that name. */
+export function countBy(input: Plan, keys: readonly string[]): Plan {
+  let name = "n";
+  while (keys.includes(name)) name += "n";
+  return summarize(input, { [name]: count() }, { keys });
+}
