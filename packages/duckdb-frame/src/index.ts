@@ -12,6 +12,24 @@ export {
   type WriteOptions,
   which,
 } from "./engine/index.js";
-export { Frame, type FrameSource, frame } from "./frame/frame.js";
+export type { Prudence } from "./fallback/prudence.js";
+export {
+  type FallbackConfig,
+  type FallbackSitrep,
+  fallbackConfig,
+  fallbackSitrep,
+} from "./fallback/report.js";
+export { type FrameOptions, frame } from "./frame/create.js";
+export { Frame, type FrameSource } from "./frame/frame.js";
+export type { GroupedFrame } from "./frame/grouped-frame.js";
+export type { AnyRow, RowFunction } from "./frame/row-types.js";
+export { type SqlTag, type SqlValue, sql } from "./frame/sql-tag.js";
+export * as agg from "./operations/aggregates.js";
+export type { Operation } from "./operations/operation.js";
+export * as win from "./operations/windows.js";
+export { lastRelation, type RelationRecord } from "./plan/explain.js";
 export type { ColumnType, FrameFormat, ReadFrameOptions } from "./read/options.js";
 export { readFrame } from "./read/read-frame.js";
+export { desc, type SortBy } from "./verbs/arrange.js";
+export type { JoinBy, JoinOptions } from "./verbs/join.js";
+export type { SqlExpression } from "./verbs/sql-step.js";

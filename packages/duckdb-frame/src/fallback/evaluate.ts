@@ -68,11 +68,19 @@ export async function evaluate(
 function loadable(type: DataType): DataType {
   if (type.kind === "list") return { ...type, item: loadable(type.item) };
   if (type.kind === "struct")
-    return { ...type, fields: type.fields.map((field) => ({ name: field.name, type: loadable(field.type) })) };
+    return {
+      ...type,
+      fields: type.fields.map((field) => ({ name: field.name, type: loadable(field.type) })),
+    };
   return type.kind === "other" ? STRING : type;
 }
 
-function callOnRows(call: RowCall, read: readonly Field[], columns: readonly Column[], length: number): unknown[] {
+function callOnRows(
+  call: RowCall,
+  read: readonly Field[],
+  columns: readonly Column[],
+  length: number,
+): unknown[] {
   const valuesOf = new Map(read.map(({ name }, i) => [name, toValues(columns[i], { missing: undefined })]));
   const computed = [...call.computed].map(([name, hidden]) => {
     const values = valuesOf.get(hidden) as unknown[];
@@ -116,11 +124,20 @@ function pack(results: readonly unknown[], earlier: DataType, label: string): Co
   try {
     const column = fromValues(results);
     const revealed = revealedType(column);
-    const type = [earlier, revealed].find(({ kind }) => kind === "uint64" && [earlier, revealed].every(isInteger)) ?? commonType(earlier, revealed);
-    if (type) return JSON.stringify(type) === JSON.stringify(column.type) ? { ...column, type } : fromValues(results, type);
-    throw new DuckomicsError("INVALID_ARGUMENT", `it mixes ${typeLabel(earlier)} and ${typeLabel(revealed)} values.`, {
-      remedy: "Convert them to one type.",
-    });
+    const type =
+      [earlier, revealed].find(({ kind }) => kind === "uint64" && [earlier, revealed].every(isInteger)) ??
+      commonType(earlier, revealed);
+    if (type)
+      return JSON.stringify(type) === JSON.stringify(column.type)
+        ? { ...column, type }
+        : fromValues(results, type);
+    throw new DuckomicsError(
+      "INVALID_ARGUMENT",
+      `it mixes ${typeLabel(earlier)} and ${typeLabel(revealed)} values.`,
+      {
+        remedy: "Convert them to one type.",
+      },
+    );
   } catch (error) {
     if (!(error instanceof DuckomicsError)) throw error;
     throw new DuckomicsError(error.code, `The result of ${label} cannot be stored: ${error.message}`);

@@ -21,7 +21,12 @@ export function strictest(levels: readonly Prudence[]): Prudence {
 }
 
 /** Throws, before the function is called at all, if the frame's prudence forbids this fallback. */
-export async function permitFallback(run: Run, label: string, input: Relation, refusal: Refusal): Promise<void> {
+export async function permitFallback(
+  run: Run,
+  label: string,
+  input: Relation,
+  refusal: Refusal,
+): Promise<void> {
   if (run.prudence === "lavish") return;
   if (run.prudence === "thrifty") {
     const mostRows = Math.floor(THRIFTY_CELLS / Math.max(1, input.fields.length));

@@ -63,9 +63,13 @@ export class Spool {
     if (this.#rowsInFiles > 0 || this.#parts.length > 1) await this.#moveToFile();
     await this.#writing;
     const selects = this.#parts.map((part) => {
-      const source = this.#table ? sql`(${this.#held(this.#table)})` : sql`read_parquet(${part.files.map(literalPath)}, hive_partitioning = false)`;
+      const source = this.#table
+        ? sql`(${this.#held(this.#table)})`
+        : sql`read_parquet(${part.files.map(literalPath)}, hive_partitioning = false)`;
       // Parquet forgets some types, such as factors, so each value is first cast to what it was.
-      const values = part.types.map((type, i) => sql`${widen(cast(id(`c${i}`), type), type, types[i])} AS ${id(`c${i}`)}`);
+      const values = part.types.map(
+        (type, i) => sql`${widen(cast(id(`c${i}`), type), type, types[i])} AS ${id(`c${i}`)}`,
+      );
       return sql`SELECT ${joinSql(values)}, position FROM ${source}`;
     });
     return joinSql(selects, sql` UNION ALL `);
@@ -83,8 +87,13 @@ export class Spool {
     const file = this.#execution.session.tempPath(".parquet");
     this.#parts.at(-1)?.files.push(file);
     // Without dictionaries, which are slow to build and take -0 for 0.
-    const statement = copyToParquet(this.#held(table), file, { compression: "snappy", tuning: { dictionary_size_limit: 0 } });
-    this.#writing = this.#execution.run(statement, { signal: this.#execution.options.signal }).finally(table.drop);
+    const statement = copyToParquet(this.#held(table), file, {
+      compression: "snappy",
+      tuning: { dictionary_size_limit: 0 },
+    });
+    this.#writing = this.#execution
+      .run(statement, { signal: this.#execution.options.signal })
+      .finally(table.drop);
     this.#writing.catch(() => undefined);
     this.#table = undefined;
     this.#rowsInFiles = this.#rows;

@@ -17,12 +17,20 @@ export interface FrameOptions {
  * @example
  * frame({ gene: ["TP53", "BRCA1"], depth: new Float64Array([31.5, 12]) })
  */
-export function frame<Row extends object>(rows: readonly Row[], options?: FrameOptions): Frame<RowOfRows<Row>>;
-export function frame<Columns extends Record<string, ColumnInput>>(columns: Columns, options?: FrameOptions): Frame<RowOfColumns<Columns>>;
+export function frame<Row extends object>(
+  rows: readonly Row[],
+  options?: FrameOptions,
+): Frame<RowOfRows<Row>>;
+export function frame<Columns extends Record<string, ColumnInput>>(
+  columns: Columns,
+  options?: FrameOptions,
+): Frame<RowOfColumns<Columns>>;
 export function frame(columns: ReadonlyMap<string, ColumnInput>, options?: FrameOptions): Frame;
 export function frame(data: object, { session, prudence = "lavish" }: FrameOptions = {}): Frame {
   if (typeof data !== "object" || data === null)
-    throw new DuckomicsError("INVALID_ARGUMENT", "frame takes columns by name, or an array of rows.", { remedy: "To open a file, use readFrame." });
+    throw new DuckomicsError("INVALID_ARGUMENT", "frame takes columns by name, or an array of rows.", {
+      remedy: "To open a file, use readFrame.",
+    });
   const batch = batchOf(Array.isArray(data) ? columnsOfRows(data) : (data as Record<string, ColumnInput>));
   const columns = batch.columns.map((column) => ({ ...column, type: revealedType(column) }));
   const length = Array.isArray(data) ? data.length : batch.length;

@@ -1,4 +1,15 @@
-import { type Batch, batchRelation, DuckomicsError, defaultSession, type Execution, type NamedType, type Relation, type RunOptions, type Selector, type Session } from "../engine/index.js";
+import {
+  type Batch,
+  batchRelation,
+  DuckomicsError,
+  defaultSession,
+  type Execution,
+  type NamedType,
+  type Relation,
+  type RunOptions,
+  type Selector,
+  type Session,
+} from "../engine/index.js";
 import { checkPrudence, type Prudence, strictest } from "../fallback/prudence.js";
 import { namedTypes, type Plan } from "../plan/plan.js";
 import { arrange, type SortBy } from "../verbs/arrange.js";
@@ -16,7 +27,21 @@ import { countBy, summarize } from "../verbs/summarize.js";
 import { type UnnestOptions, unnest, unpack } from "../verbs/unnest.js";
 import { GroupedFrame } from "./grouped-frame.js";
 import { LazyTable } from "./lazy-table.js";
-import type { AnyRow, ColumnDefinitions, Defined, Joined, Mutated, NameOf, Renamed, RowFunction, Shaped, Stacked, Summarized, SummaryDefinitions, Unnested } from "./row-types.js";
+import type {
+  AnyRow,
+  ColumnDefinitions,
+  Defined,
+  Joined,
+  Mutated,
+  NameOf,
+  Renamed,
+  RowFunction,
+  Shaped,
+  Stacked,
+  Summarized,
+  SummaryDefinitions,
+  Unnested,
+} from "./row-types.js";
 
 /** Where a frame's rows come from. */
 export interface FrameSource {
@@ -44,7 +69,10 @@ export class Frame<Row = AnyRow> extends LazyTable<Row> {
   static fromSource<Row = AnyRow>(source: FrameSource, session = defaultSession()): Frame<Row> {
     const { label, fields, rowCount } = source;
     const open: Plan["open"] = ({ execution }) => execution.once(source, () => source.open(execution));
-    return Frame.fromPlan({ label, inputs: [], fields: fields && namedTypes(fields), rowCount, open }, session);
+    return Frame.fromPlan(
+      { label, inputs: [], fields: fields && namedTypes(fields), rowCount, open },
+      session,
+    );
   }
 
   static fromRelation<Row = AnyRow>(relation: Relation, session?: Session, label = "query"): Frame<Row> {
@@ -63,7 +91,9 @@ export class Frame<Row = AnyRow> extends LazyTable<Row> {
 
   /** Works the rows out now and keeps them, so that later verbs start from there. */
   async compute(options?: RunOptions): Promise<Frame<Row>> {
-    return this.#then(await this.using(undefined, options, (relation, run) => compute(run.execution, relation)));
+    return this.#then(
+      await this.using(undefined, options, (relation, run) => compute(run.execution, relation)),
+    );
   }
 
   /**
@@ -72,7 +102,10 @@ export class Frame<Row = AnyRow> extends LazyTable<Row> {
    * @example
    * variants.filter((d, $) => d.QUAL > $.min, { min: 30 })
    */
-  filter<Parameters extends object = object>(test: RowFunction<Row, Parameters> | SqlExpression, parameters?: Parameters): Frame<Row> {
+  filter<Parameters extends object = object>(
+    test: RowFunction<Row, Parameters> | SqlExpression,
+    parameters?: Parameters,
+  ): Frame<Row> {
     return this.#then(filter(this.plan, test, { keys: [], parameters }));
   }
 
@@ -82,12 +115,18 @@ export class Frame<Row = AnyRow> extends LazyTable<Row> {
    * @example
    * exons.mutate({ width: (d) => d.end - d.start + 1, previous: win.lag("end") })
    */
-  mutate<Columns extends ColumnDefinitions<Row, Parameters>, Parameters extends object = object>(columns: Columns, parameters?: Parameters): Frame<Mutated<Row, Columns>> {
+  mutate<Columns extends ColumnDefinitions<Row, Parameters>, Parameters extends object = object>(
+    columns: Columns,
+    parameters?: Parameters,
+  ): Frame<Mutated<Row, Columns>> {
     return this.#then(mutate(this.plan, columns, { keys: [], parameters }));
   }
 
   /** As `mutate`, but keeps only the new columns. */
-  transmute<Columns extends ColumnDefinitions<Row, Parameters>, Parameters extends object = object>(columns: Columns, parameters?: Parameters): Frame<Shaped<Row, Defined<Row, Columns>>> {
+  transmute<Columns extends ColumnDefinitions<Row, Parameters>, Parameters extends object = object>(
+    columns: Columns,
+    parameters?: Parameters,
+  ): Frame<Shaped<Row, Defined<Row, Columns>>> {
     return this.#then(select(mutate(this.plan, columns, { keys: [], parameters }), Object.keys(columns)));
   }
 
@@ -100,7 +139,9 @@ export class Frame<Row = AnyRow> extends LazyTable<Row> {
   }
 
   /** Renames columns where they stand, given as `{ old: "new" }`. */
-  rename<const Renames extends { [Name in NameOf<Row>]?: string }>(renames: Renames & Record<Exclude<keyof Renames, keyof Row>, never>): Frame<Renamed<Row, Renames>> {
+  rename<const Renames extends { [Name in NameOf<Row>]?: string }>(
+    renames: Renames & Record<Exclude<keyof Renames, keyof Row>, never>,
+  ): Frame<Renamed<Row, Renames>> {
     return this.#then(rename(this.plan, renames));
   }
 
@@ -147,7 +188,10 @@ export class Frame<Row = AnyRow> extends LazyTable<Row> {
   }
 
   /** One row that sums up the whole frame. */
-  summarize<Columns extends SummaryDefinitions<Row, Parameters>, Parameters extends object = object>(columns: Columns, parameters?: Parameters): Frame<Summarized<Row, never, Columns>> {
+  summarize<Columns extends SummaryDefinitions<Row, Parameters>, Parameters extends object = object>(
+    columns: Columns,
+    parameters?: Parameters,
+  ): Frame<Summarized<Row, never, Columns>> {
     return this.#then(summarize(this.plan, columns, { keys: [], parameters }));
   }
 
@@ -157,22 +201,38 @@ export class Frame<Row = AnyRow> extends LazyTable<Row> {
   }
 
   /** Each pair of matching rows. Without `by`, the columns that both frames have are matched. */
-  innerJoin<Other, const Keys extends By<Row, Other> = undefined, const Ends extends Suffix = ["_x", "_y"]>(other: Frame<Other>, by?: Keys, options?: Suffixed<Ends>): Frame<Joined<Row, Other, Keys, "inner", Ends>> {
+  innerJoin<Other, const Keys extends By<Row, Other> = undefined, const Ends extends Suffix = ["_x", "_y"]>(
+    other: Frame<Other>,
+    by?: Keys,
+    options?: Suffixed<Ends>,
+  ): Frame<Joined<Row, Other, Keys, "inner", Ends>> {
     return this.#join("inner", other, by, options);
   }
 
   /** As `innerJoin`, and keeps this frame's rows that match nothing. */
-  leftJoin<Other, const Keys extends By<Row, Other> = undefined, const Ends extends Suffix = ["_x", "_y"]>(other: Frame<Other>, by?: Keys, options?: Suffixed<Ends>): Frame<Joined<Row, Other, Keys, "left", Ends>> {
+  leftJoin<Other, const Keys extends By<Row, Other> = undefined, const Ends extends Suffix = ["_x", "_y"]>(
+    other: Frame<Other>,
+    by?: Keys,
+    options?: Suffixed<Ends>,
+  ): Frame<Joined<Row, Other, Keys, "left", Ends>> {
     return this.#join("left", other, by, options);
   }
 
   /** As `innerJoin`, followed by the other frame's rows that match nothing. */
-  rightJoin<Other, const Keys extends By<Row, Other> = undefined, const Ends extends Suffix = ["_x", "_y"]>(other: Frame<Other>, by?: Keys, options?: Suffixed<Ends>): Frame<Joined<Row, Other, Keys, "right", Ends>> {
+  rightJoin<Other, const Keys extends By<Row, Other> = undefined, const Ends extends Suffix = ["_x", "_y"]>(
+    other: Frame<Other>,
+    by?: Keys,
+    options?: Suffixed<Ends>,
+  ): Frame<Joined<Row, Other, Keys, "right", Ends>> {
     return this.#join("right", other, by, options);
   }
 
   /** As `leftJoin`, followed by the other frame's rows that match nothing. */
-  fullJoin<Other, const Keys extends By<Row, Other> = undefined, const Ends extends Suffix = ["_x", "_y"]>(other: Frame<Other>, by?: Keys, options?: Suffixed<Ends>): Frame<Joined<Row, Other, Keys, "full", Ends>> {
+  fullJoin<Other, const Keys extends By<Row, Other> = undefined, const Ends extends Suffix = ["_x", "_y"]>(
+    other: Frame<Other>,
+    by?: Keys,
+    options?: Suffixed<Ends>,
+  ): Frame<Joined<Row, Other, Keys, "full", Ends>> {
     return this.#join("full", other, by, options);
   }
 
@@ -187,7 +247,10 @@ export class Frame<Row = AnyRow> extends LazyTable<Row> {
   }
 
   /** Every pair of rows. */
-  crossJoin<Other, const Ends extends Suffix = ["_x", "_y"]>(other: Frame<Other>, options?: { suffix?: Ends }): Frame<Joined<Row, Other, [], "cross", Ends>> {
+  crossJoin<Other, const Ends extends Suffix = ["_x", "_y"]>(
+    other: Frame<Other>,
+    options?: { suffix?: Ends },
+  ): Frame<Joined<Row, Other, [], "cross", Ends>> {
     return this.#join("cross", other, [], options);
   }
 
@@ -224,7 +287,10 @@ export class Frame<Row = AnyRow> extends LazyTable<Row> {
   }
 
   /** Turns columns into rows of a name and a value. */
-  pivotLonger<Name extends NameOf<Row>, NamesTo extends string = "name", ValuesTo extends string = "value">(names: readonly Name[], options: PivotLongerOptions<NamesTo, ValuesTo> = {}): Frame<Shaped<Row, Omit<Row, Name> & Record<NamesTo, string> & Record<ValuesTo, Row[Name]>>> {
+  pivotLonger<Name extends NameOf<Row>, NamesTo extends string = "name", ValuesTo extends string = "value">(
+    names: readonly Name[],
+    options: PivotLongerOptions<NamesTo, ValuesTo> = {},
+  ): Frame<Shaped<Row, Omit<Row, Name> & Record<NamesTo, string> & Record<ValuesTo, Row[Name]>>> {
     return this.#then(pivotLonger(this.plan, names, options));
   }
 
@@ -234,7 +300,10 @@ export class Frame<Row = AnyRow> extends LazyTable<Row> {
   }
 
   /** A row for each item of a list column. Several are walked in step. */
-  unnest<Name extends NameOf<Row>>(names: Name | readonly Name[], options: UnnestOptions = {}): Frame<Unnested<Row, Name>> {
+  unnest<Name extends NameOf<Row>>(
+    names: Name | readonly Name[],
+    options: UnnestOptions = {},
+  ): Frame<Unnested<Row, Name>> {
     return this.#then(unnest(this.plan, listOf(names), options));
   }
 
@@ -249,9 +318,15 @@ export class Frame<Row = AnyRow> extends LazyTable<Row> {
 
   #with(others: readonly Frame[], combine: (plans: Plan[]) => Plan): Frame {
     if (!others.every((other) => other instanceof Frame))
-      throw new DuckomicsError("INVALID_ARGUMENT", "A frame can only be combined with frames.", { remedy: "Wrap the data with frame()." });
+      throw new DuckomicsError("INVALID_ARGUMENT", "A frame can only be combined with frames.", {
+        remedy: "Wrap the data with frame().",
+      });
     const frames = [this, ...others];
-    return new Frame(combine(frames.map(({ plan }) => plan)), this.session, strictest(frames.map(({ prudence }) => prudence)));
+    return new Frame(
+      combine(frames.map(({ plan }) => plan)),
+      this.session,
+      strictest(frames.map(({ prudence }) => prudence)),
+    );
   }
 
   #join(kind: JoinKind, other: Frame, by: JoinBy | undefined, options?: JoinOptions): Frame {

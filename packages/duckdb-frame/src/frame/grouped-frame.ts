@@ -3,7 +3,15 @@ import { takeInGroups } from "../verbs/groups.js";
 import { filter, mutate } from "../verbs/mutate.js";
 import { countBy, summarize } from "../verbs/summarize.js";
 import type { Frame } from "./frame.js";
-import type { ColumnDefinitions, Mutated, NameOf, RowFunction, Shaped, Summarized, SummaryDefinitions } from "./row-types.js";
+import type {
+  ColumnDefinitions,
+  Mutated,
+  NameOf,
+  RowFunction,
+  Shaped,
+  Summarized,
+  SummaryDefinitions,
+} from "./row-types.js";
 
 /** A frame split by the values of some columns. Grouping holds for one verb, which gives a plain frame. */
 export class GroupedFrame<Row, Key extends NameOf<Row>> {
@@ -50,7 +58,10 @@ export class GroupedFrame<Row, Key extends NameOf<Row>> {
    * @example
    * genes.groupBy("chrom").filter((d, $) => d.depth > $.mean, { mean: agg.mean("depth") })
    */
-  filter<Parameters extends object = object>(test: RowFunction<Row, Parameters>, parameters?: Parameters): Frame<Row> {
+  filter<Parameters extends object = object>(
+    test: RowFunction<Row, Parameters>,
+    parameters?: Parameters,
+  ): Frame<Row> {
     return this.#derive(filter(this.#plan, test, { keys: this.#keys, parameters }));
   }
 

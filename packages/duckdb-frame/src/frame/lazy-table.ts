@@ -100,7 +100,8 @@ export abstract class LazyTable<Row> {
       run.want(this.plan, undefined);
       const relation = await run.open(this.plan);
       await recordRelation(run, this.plan, orderedQuery(relation));
-      for await (const batch of execution.stream(orderedQuery(relation), options)) yield named(batch, relation);
+      for await (const batch of execution.stream(orderedQuery(relation), options))
+        yield named(batch, relation);
     } finally {
       await execution.close();
     }
@@ -147,11 +148,15 @@ export abstract class LazyTable<Row> {
   }
 
   protected collect(plan: Plan, options?: RunOptions): Promise<Batch> {
-    const read = async (relation: Relation, run: Run): Promise<Batch> => named(await run.execution.query(orderedQuery(relation)), relation);
+    const read = async (relation: Relation, run: Run): Promise<Batch> =>
+      named(await run.execution.query(orderedQuery(relation)), relation);
     return this.using(undefined, options, read, plan);
   }
 
-  #described<T>(options: RunOptions | undefined, work: (relation: Relation, run: Run) => Promise<T>): Promise<T> {
+  #described<T>(
+    options: RunOptions | undefined,
+    work: (relation: Relation, run: Run) => Promise<T>,
+  ): Promise<T> {
     return this.session.execute(async (execution) => {
       const run = new Run(execution, { prudence: this.prudence, dry: true });
       return work(await run.open(this.plan), run);
@@ -161,7 +166,11 @@ export abstract class LazyTable<Row> {
 
 /** A result under the frame's own names and types, which SQL cannot always carry. */
 function named({ length, columns }: Batch, { fields }: Relation): Batch {
-  return { length, names: fields.map(({ name }) => name), columns: fields.map(({ type }, i) => ({ ...columns[i], type })) };
+  return {
+    length,
+    names: fields.map(({ name }) => name),
+    columns: fields.map(({ type }, i) => ({ ...columns[i], type })),
+  };
 }
 
 function columnsByName({ names, columns }: Batch): object {

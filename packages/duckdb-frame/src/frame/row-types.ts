@@ -10,7 +10,11 @@ export type AnyRow = any;
 type Flat<T> = { [Name in keyof T]: T[Name] } & {};
 
 /** `Result`, if the columns of `Row` are known. */
-export type Shaped<Row, Result> = string extends keyof Row ? AnyRow : string extends keyof Result ? AnyRow : Flat<Result>;
+export type Shaped<Row, Result> = string extends keyof Row
+  ? AnyRow
+  : string extends keyof Result
+    ? AnyRow
+    : Flat<Result>;
 
 export type NameOf<Row> = keyof Row & string;
 
@@ -38,7 +42,9 @@ type Stored<Value> = 0 extends 1 & Value
           ? { -readonly [Key in keyof Value]: Stored<Value[Key]> }
           : Value;
 
-export type RowView<Row> = string extends keyof Row ? AnyRow : { readonly [Name in keyof Row]: Seen<Row[Name]> };
+export type RowView<Row> = string extends keyof Row
+  ? AnyRow
+  : { readonly [Name in keyof Row]: Seen<Row[Name]> };
 
 type Resolved<Row, Value> =
   Value extends TypeOf<infer Name, infer AsList>
@@ -49,7 +55,11 @@ type Resolved<Row, Value> =
 
 /** Parameters as a row function sees them: an aggregate or window function is its value for the row. */
 export type ParameterView<Row, Parameters> = {
-  readonly [Name in keyof Parameters]: Parameters[Name] extends Operation<Operation["kind"], string, infer Value>
+  readonly [Name in keyof Parameters]: Parameters[Name] extends Operation<
+    Operation["kind"],
+    string,
+    infer Value
+  >
     ? number extends Value
       ? number
       : NonNullable<Resolved<Row, Value>>
@@ -64,16 +74,23 @@ export type RowFunction<Row, Parameters = object, Result = unknown> = (
 /** What `mutate` takes for each column. */
 export type ColumnDefinitions<Row, Parameters> = Record<
   string,
-  RowFunction<Row, Parameters> | Operation<Operation["kind"], NameOf<Row>> | SqlExpression | Exclude<Literal, readonly Literal[] | Uint8Array>
+  | RowFunction<Row, Parameters>
+  | Operation<Operation["kind"], NameOf<Row>>
+  | SqlExpression
+  | Exclude<Literal, readonly Literal[] | Uint8Array>
 >;
 
 /** A group as a custom aggregate sees it: each column's values, in row order. */
-export type GroupView<Row> = string extends keyof Row ? AnyRow : { readonly [Name in keyof Row]: Seen<Row[Name]>[] };
+export type GroupView<Row> = string extends keyof Row
+  ? AnyRow
+  : { readonly [Name in keyof Row]: Seen<Row[Name]>[] };
 
 /** What `summarize` takes for each column. */
 export type SummaryDefinitions<Row, Parameters> = Record<
   string,
-  Operation<"aggregate", NameOf<Row>> | ((group: GroupView<Row>, parameters: Parameters) => unknown) | SqlExpression
+  | Operation<"aggregate", NameOf<Row>>
+  | ((group: GroupView<Row>, parameters: Parameters) => unknown)
+  | SqlExpression
 >;
 
 export type Defined<Row, Definitions> = {
@@ -88,36 +105,71 @@ export type Defined<Row, Definitions> = {
 
 export type Mutated<Row, Definitions> = Shaped<Row, Omit<Row, keyof Definitions> & Defined<Row, Definitions>>;
 
-export type Summarized<Row, Keys extends keyof Row, Definitions> = Shaped<Row, Pick<Row, Keys> & Defined<Row, Definitions>>;
+export type Summarized<Row, Keys extends keyof Row, Definitions> = Shaped<
+  Row,
+  Pick<Row, Keys> & Defined<Row, Definitions>
+>;
 
 export type Renamed<Row, Renames> = Shaped<
   Row,
   { [Name in keyof Row as Name extends keyof Renames ? Renames[Name] & string : Name]: Row[Name] }
 >;
 
-type OrMissing<Row, IsOptional> = { [Name in keyof Row]: IsOptional extends true ? Row[Name] | null : Row[Name] };
+type OrMissing<Row, IsOptional> = {
+  [Name in keyof Row]: IsOptional extends true ? Row[Name] | null : Row[Name];
+};
 
-type LeftKeys<Left, Right, By> = By extends string ? By : By extends readonly (infer Name)[] ? Name : By extends object ? keyof By : keyof Left & keyof Right;
-type RightKeys<Left, Right, By> = By extends string | readonly unknown[] | undefined ? LeftKeys<Left, Right, By> : By[keyof By];
+type LeftKeys<Left, Right, By> = By extends string
+  ? By
+  : By extends readonly (infer Name)[]
+    ? Name
+    : By extends object
+      ? keyof By
+      : keyof Left & keyof Right;
+type RightKeys<Left, Right, By> = By extends string | readonly unknown[] | undefined
+  ? LeftKeys<Left, Right, By>
+  : By[keyof By];
 type Suffixed<Row, Clashes, Suffix extends string> = {
   [Name in keyof Row as Name extends Clashes ? `${Name & string}${Suffix}` : Name]: Row[Name];
 };
 
-export type Joined<Left, Right, By, Kind, Suffix extends readonly [string, string], Keys = LeftKeys<Left, Right, By>, Rest = Omit<Right, RightKeys<Left, Right, By> & string>> = Shaped<
+export type Joined<
+  Left,
+  Right,
+  By,
+  Kind,
+  Suffix extends readonly [string, string],
+  Keys = LeftKeys<Left, Right, By>,
+  Rest = Omit<Right, RightKeys<Left, Right, By> & string>,
+> = Shaped<
   Left & Right,
   Pick<Left, Keys & keyof Left> &
-    Suffixed<OrMissing<Omit<Left, Keys & string>, Kind extends "right" | "full" ? true : false>, keyof Rest, Suffix[0]> &
+    Suffixed<
+      OrMissing<Omit<Left, Keys & string>, Kind extends "right" | "full" ? true : false>,
+      keyof Rest,
+      Suffix[0]
+    > &
     Suffixed<OrMissing<Rest, Kind extends "left" | "full" ? true : false>, keyof Left, Suffix[1]>
 >;
 
 export type Stacked<A, B> = Shaped<
   A & B,
-  { [Name in keyof A | keyof B]: (Name extends keyof A ? A[Name] : null) | (Name extends keyof B ? B[Name] : null) }
+  {
+    [Name in keyof A | keyof B]:
+      | (Name extends keyof A ? A[Name] : null)
+      | (Name extends keyof B ? B[Name] : null);
+  }
 >;
 
 export type Unnested<Row, Names> = Shaped<
   Row,
-  { [Name in keyof Row]: Name extends Names ? (NonNullable<Row[Name]> extends readonly (infer Item)[] ? Item | null : never) : Row[Name] }
+  {
+    [Name in keyof Row]: Name extends Names
+      ? NonNullable<Row[Name]> extends readonly (infer Item)[]
+        ? Item | null
+        : never
+      : Row[Name];
+  }
 >;
 
 /** The row of a frame made from columns. */

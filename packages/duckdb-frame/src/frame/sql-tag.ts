@@ -20,9 +20,13 @@ export interface SqlTag extends QueryTag {
 
 function expr(text: TemplateStringsArray, ...values: SqlValue[]): SqlExpression {
   if (!Array.isArray(text?.raw)) {
-    throw new DuckomicsError("INVALID_ARGUMENT", "sql is a template tag, so that values stay apart from the query.", {
-      remedy: "Write sql`SELECT ...` without brackets.",
-    });
+    throw new DuckomicsError(
+      "INVALID_ARGUMENT",
+      "sql is a template tag, so that values stay apart from the query.",
+      {
+        remedy: "Write sql`SELECT ...` without brackets.",
+      },
+    );
   }
   // Raw, so that a backslash means to DuckDB what it would in a file of SQL.
   const pieces = text.raw.map((piece, i) => (i === values.length ? piece.replace(/;\s*$/, "") : piece));
@@ -31,14 +35,21 @@ function expr(text: TemplateStringsArray, ...values: SqlValue[]): SqlExpression 
       remedy: "Remove the quotes around it.",
     });
   }
-  return new SqlExpression(pieces, values.map((value) => (value instanceof Frame ? new TableValue(value.plan) : value)));
+  return new SqlExpression(
+    pieces,
+    values.map((value) => (value instanceof Frame ? new TableValue(value.plan) : value)),
+  );
 }
 
 function queryTag(session?: Session): QueryTag {
   return (text, ...values) => {
     const frames = values.filter((value) => value instanceof Frame);
     const prudence = strictest(frames.map((frame) => frame.prudence));
-    return Frame.fromPlan(sqlQuery(expr(text, ...values)), session ?? frames[0]?.session ?? defaultSession(), prudence);
+    return Frame.fromPlan(
+      sqlQuery(expr(text, ...values)),
+      session ?? frames[0]?.session ?? defaultSession(),
+      prudence,
+    );
   };
 }
 
@@ -48,4 +59,8 @@ function queryTag(session?: Session): QueryTag {
  * @example
  * sql`SELECT CHROM, count(*) AS n FROM ${variants} WHERE QUAL > ${minimum} GROUP BY 1 ORDER BY 1`
  */
-export const sql: SqlTag = Object.assign(queryTag(), { expr, id: (name: string) => id(name), using: queryTag });
+export const sql: SqlTag = Object.assign(queryTag(), {
+  expr,
+  id: (name: string) => id(name),
+  using: queryTag,
+});

@@ -1,4 +1,14 @@
-import { cast, DuckomicsError, type Field, id, isFloat, isInteger, rawSql, type Sql, sql } from "../engine/index.js";
+import {
+  cast,
+  DuckomicsError,
+  type Field,
+  id,
+  isFloat,
+  isInteger,
+  rawSql,
+  type Sql,
+  sql,
+} from "../engine/index.js";
 import { withoutNaN } from "../plan/convert.js";
 import { sortClause } from "../plan/project.js";
 import { BOOLEAN, COUNT, FLOAT64, INT64 } from "../plan/types.js";
@@ -6,7 +16,10 @@ import { type Computed, doublesOf, type Group, numbersOf, Operation, type TypeOf
 
 export type Aggregate<Name extends string, Value> = Operation<"aggregate", Name, Value>;
 
-function aggregate<Name extends string, Value>(name: Name, build: (field: Field, group: Group) => Computed): Aggregate<Name, Value> {
+function aggregate<Name extends string, Value>(
+  name: Name,
+  build: (field: Field, group: Group) => Computed,
+): Aggregate<Name, Value> {
   return new Operation("aggregate", [name], ([field], group) => build(field, group));
 }
 
@@ -20,7 +33,10 @@ export function count<Name extends string = never>(name?: Name): Aggregate<NoInf
 
 /** The number of different values, missing ones aside. */
 export function countDistinct<Name extends string>(name: Name): Aggregate<Name, number> {
-  return aggregate(name, (field, { whole }) => ({ value: whole(sql`count(DISTINCT ${withoutNaN(field)})`), type: COUNT }));
+  return aggregate(name, (field, { whole }) => ({
+    value: whole(sql`count(DISTINCT ${withoutNaN(field)})`),
+    type: COUNT,
+  }));
 }
 
 /** The sum, which is 0 where there are no values. */
@@ -28,13 +44,22 @@ export function sum<Name extends string>(name: Name): Aggregate<Name, number> {
   return aggregate(name, (field, { whole }) => {
     const { value, type } = numbersOf(field);
     const total = sql`coalesce(${whole(sql`sum(${value})`)}, 0)`;
-    const result = isFloat(type) ? FLOAT64 : isInteger(type) ? INT64 : type.kind === "other" ? { ...type, sql: type.sql.replace(/\(\d+/, "(38") } : type;
+    const result = isFloat(type)
+      ? FLOAT64
+      : isInteger(type)
+        ? INT64
+        : type.kind === "other"
+          ? { ...type, sql: type.sql.replace(/\(\d+/, "(38") }
+          : type;
     return { value: cast(total, result), type: result };
   });
 }
 
 export function mean<Name extends string>(name: Name): Aggregate<Name, number | null> {
-  return aggregate(name, (field, { whole }) => ({ value: whole(sql`avg(${numbersOf(field).value})`), type: FLOAT64 }));
+  return aggregate(name, (field, { whole }) => ({
+    value: whole(sql`avg(${numbersOf(field).value})`),
+    type: FLOAT64,
+  }));
 }
 
 /** Divided by n - 1. */
@@ -43,7 +68,10 @@ export function variance<Name extends string>(name: Name): Aggregate<Name, numbe
 }
 
 export function sd<Name extends string>(name: Name): Aggregate<Name, number | null> {
-  return aggregate(name, (field, group) => ({ value: sql`sqrt(${varianceOf(field, group)})`, type: FLOAT64 }));
+  return aggregate(name, (field, group) => ({
+    value: sql`sqrt(${varianceOf(field, group)})`,
+    type: FLOAT64,
+  }));
 }
 
 function varianceOf(field: Field, { whole }: Group): Sql {
@@ -53,12 +81,18 @@ function varianceOf(field: Field, { whole }: Group): Sql {
 }
 
 /** Interpolated between the two nearest values, as R does by default. */
-export function quantile<Name extends string>(name: Name, probability: number): Aggregate<Name, number | null> {
+export function quantile<Name extends string>(
+  name: Name,
+  probability: number,
+): Aggregate<Name, number | null> {
   if (!(probability >= 0 && probability <= 1))
     throw new DuckomicsError("INVALID_ARGUMENT", `A probability must be from 0 to 1, not ${probability}.`);
   return aggregate(name, (field, { whole }) => {
     const type = isFloat(field.type) ? field.type : FLOAT64;
-    return { value: whole(sql`quantile_cont(${cast(numbersOf(field).value, type)}, ${cast(probability, FLOAT64)})`), type };
+    return {
+      value: whole(sql`quantile_cont(${cast(numbersOf(field).value, type)}, ${cast(probability, FLOAT64)})`),
+      type,
+    };
   });
 }
 
@@ -83,12 +117,18 @@ export function max<Name extends string>(name: Name): Aggregate<Name, TypeOf<Nam
 
 /** The value in the first row, even if it is missing. */
 export function first<Name extends string>(name: Name): Aggregate<Name, TypeOf<Name>> {
-  return aggregate(name, ({ column, type }, { whole, order }) => ({ value: whole(sql`first(${id(column)} ${sortClause(order)})`), type }));
+  return aggregate(name, ({ column, type }, { whole, order }) => ({
+    value: whole(sql`first(${id(column)} ${sortClause(order)})`),
+    type,
+  }));
 }
 
 /** The value in the last row, even if it is missing. */
 export function last<Name extends string>(name: Name): Aggregate<Name, TypeOf<Name>> {
-  return aggregate(name, ({ column, type }, { whole, order }) => ({ value: whole(sql`last(${id(column)} ${sortClause(order)})`), type }));
+  return aggregate(name, ({ column, type }, { whole, order }) => ({
+    value: whole(sql`last(${id(column)} ${sortClause(order)})`),
+    type,
+  }));
 }
 
 /** All the values in row order, missing ones too. */

@@ -39,7 +39,11 @@ export interface TypeOf<Name extends string, AsList extends boolean = false> {
 }
 
 /** An aggregate from `agg` or a window function from `win`. */
-export class Operation<Kind extends "aggregate" | "window" = "aggregate" | "window", Name extends string = string, Value = unknown> {
+export class Operation<
+  Kind extends "aggregate" | "window" = "aggregate" | "window",
+  Name extends string = string,
+  Value = unknown,
+> {
   readonly kind: Kind;
   readonly reads: readonly Name[];
   /** Given the columns of `reads`. */
@@ -56,7 +60,9 @@ export class Operation<Kind extends "aggregate" | "window" = "aggregate" | "wind
     this.kind = kind;
     this.reads = reads;
     this.build = (columns, group) =>
-      columns.some(({ type }) => type === PENDING) ? { value: sql`NULL`, type: PENDING } : build(columns, group);
+      columns.some(({ type }) => type === PENDING)
+        ? { value: sql`NULL`, type: PENDING }
+        : build(columns, group);
   }
 }
 
@@ -76,8 +82,11 @@ export function numbersOf(field: Field): Computed {
   const { name, column, type } = field;
   if (isNumeric(type)) return { value: withoutNaN(field), type };
   if (type.kind === "boolean") return { value: cast(id(column), INT32), type: INT32 };
-  if (type.kind === "other" && /^(DECIMAL\(.*\)|U?HUGEINT)$/.test(type.sql)) return { value: id(column), type };
-  throw new DuckomicsError("INVALID_ARGUMENT", `it is a ${typeLabel(type)}, and numbers are needed.`, { column: name });
+  if (type.kind === "other" && /^(DECIMAL\(.*\)|U?HUGEINT)$/.test(type.sql))
+    return { value: id(column), type };
+  throw new DuckomicsError("INVALID_ARGUMENT", `it is a ${typeLabel(type)}, and numbers are needed.`, {
+    column: name,
+  });
 }
 
 export function doublesOf(field: Field): Sql {

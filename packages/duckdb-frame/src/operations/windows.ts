@@ -1,4 +1,17 @@
-import { cast, type DataType, DuckomicsError, type Field, fromValues, id, isInteger, type Literal, literal, rawSql, type Sql, sql } from "../engine/index.js";
+import {
+  cast,
+  type DataType,
+  DuckomicsError,
+  type Field,
+  fromValues,
+  id,
+  isInteger,
+  type Literal,
+  literal,
+  rawSql,
+  type Sql,
+  sql,
+} from "../engine/index.js";
 import { combinedType, widen, withoutNaN } from "../plan/convert.js";
 import { COUNT, FLOAT64, INT64, revealedType } from "../plan/types.js";
 import { type SortBy, sortedName, sortKey } from "../verbs/arrange.js";
@@ -9,11 +22,19 @@ export type Window<Name extends string, Value> = Operation<"window", Name, Value
 
 /** Each row's 0-based position in its group. */
 export function position(): Window<never, number> {
-  return new Operation("window", [], (_, { over, order }) => ({ value: sql`(row_number() ${over(order)} - 1)`, type: COUNT }));
+  return new Operation("window", [], (_, { over, order }) => ({
+    value: sql`(row_number() ${over(order)} - 1)`,
+    type: COUNT,
+  }));
 }
 
 /** A missing value has no rank, and does not count towards the others'. */
-function ranking<Name extends string>(by: SortBy<Name>, call: Sql, type: DataType, breaksTies = false): Window<Name, number | null> {
+function ranking<Name extends string>(
+  by: SortBy<Name>,
+  call: Sql,
+  type: DataType,
+  breaksTies = false,
+): Window<Name, number | null> {
   return new Operation("window", [sortedName(by) as Name], (columns, { over, order }) => {
     const key = sortKey(columns, by);
     const window = over(breaksTies ? [key, ...order] : [key], { apart: sql`${key.value} IS NULL` });
@@ -48,11 +69,17 @@ export function cumeDist<Name extends string>(by: SortBy<Name>): Window<Name, nu
 
 /** The bucket, from 1, among `count` of near-equal size. */
 export function ntile<Name extends string>(by: SortBy<Name>, count: number): Window<Name, number | null> {
-  if (checkCount("The number of buckets", count) === 0) throw new DuckomicsError("INVALID_ARGUMENT", "ntile needs a bucket.");
+  if (checkCount("The number of buckets", count) === 0)
+    throw new DuckomicsError("INVALID_ARGUMENT", "ntile needs a bucket.");
   return ranking(by, sql`ntile(${count})`, COUNT, true);
 }
 
-function shifted<Name extends string>(which: "lag" | "lead", name: Name, rows: number, fill: Literal): Window<Name, TypeOf<Name>> {
+function shifted<Name extends string>(
+  which: "lag" | "lead",
+  name: Name,
+  rows: number,
+  fill: Literal,
+): Window<Name, TypeOf<Name>> {
   checkCount("The number of rows", rows);
   const fillType = revealedType(fromValues([fill]));
   return new Operation("window", [name], ([field], { over, order }) => {
@@ -73,7 +100,10 @@ export function lead<Name extends string>(name: Name, rows = 1, fill?: Literal):
 }
 
 /** As in R, the result is missing from the first missing value on. */
-function running<Name extends string, Value>(name: Name, build: (field: Field) => Computed): Window<Name, Value> {
+function running<Name extends string, Value>(
+  name: Name,
+  build: (field: Field) => Computed,
+): Window<Name, Value> {
   return new Operation("window", [name], ([field], { over, order }) => {
     const { value, type } = build(field);
     const window = over(order, { running: true });
@@ -85,7 +115,9 @@ function running<Name extends string, Value>(name: Name, build: (field: Field) =
 export function cumsum<Name extends string>(name: Name): Window<Name, number | null> {
   return running(name, (field) => {
     const { value, type } = numbersOf(field);
-    return isInteger(type) ? { value: sql`sum(${value})`, type: INT64 } : { value: sql`sum(${doublesOf(field)})`, type: FLOAT64 };
+    return isInteger(type)
+      ? { value: sql`sum(${value})`, type: INT64 }
+      : { value: sql`sum(${doublesOf(field)})`, type: FLOAT64 };
   });
 }
 

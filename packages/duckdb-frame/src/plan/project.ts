@@ -43,7 +43,12 @@ export function sortClause(keys: readonly Key[]): Sql {
  * The relation `SELECT outputs, keys FROM source`. The keys ride along as hidden columns, which DuckDB
  * drops when nothing sorts by them: order costs nothing until it is seen.
  */
-export function selectFrom(source: Sql, outputs: readonly Output[], keys: readonly Key[], facts: Facts = {}): Relation {
+export function selectFrom(
+  source: Sql,
+  outputs: readonly Output[],
+  keys: readonly Key[],
+  facts: Facts = {},
+): Relation {
   const names = new Set<string>();
   for (const { name } of outputs) {
     if (names.has(name)) {

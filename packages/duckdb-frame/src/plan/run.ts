@@ -59,6 +59,8 @@ export class Run {
   }
 
   async count({ query, rowCount }: Relation): Promise<number> {
-    return rowCount ?? toFloat64((await this.execution.query(sql`SELECT count(*) FROM (${query})`)).columns[0])[0];
+    return (
+      rowCount ?? toFloat64((await this.execution.query(sql`SELECT count(*) FROM (${query})`)).columns[0])[0]
+    );
   }
 }

@@ -1,5 +1,12 @@
 // Three kinds of type say more than the engine's DataType can. They are told apart by identity.
-import { type Column, type DataType, FIXED_TYPES, type FixedKind, isInteger, isNumeric } from "../engine/index.js";
+import {
+  type Column,
+  type DataType,
+  FIXED_TYPES,
+  type FixedKind,
+  isInteger,
+  isNumeric,
+} from "../engine/index.js";
 
 export const BOOLEAN: DataType = { kind: "boolean" };
 export const INT32: DataType = { kind: "int32" };

@@ -33,8 +33,10 @@ function either(a: Term, b: Term): Omit<Term, "sql"> {
 
 /** Two terms in one SQL type, in which NULL does not mean both a value and its absence. */
 function alike(left: Term, right: Term, scope: Scope): [Term, Term] {
-  const [a, b] = mayBeNullish(left) || mayBeNullish(right) ? [concrete(left), concrete(right)] : [left, right];
-  if (a.type === OBJECT || b.type === OBJECT) refuse("an array or object is translated only where it is looked into");
+  const [a, b] =
+    mayBeNullish(left) || mayBeNullish(right) ? [concrete(left), concrete(right)] : [left, right];
+  if (a.type === OBJECT || b.type === OBJECT)
+    refuse("an array or object is translated only where it is looked into");
   if ([a, b].some(({ type }) => type.kind === "list" && type.length !== undefined))
     refuse("choosing between lists of fixed length is not translated");
   if (familyOf(a) === "nothing") return [{ ...b, sql: cast(null, b.type), absent: a.absent }, b];
@@ -44,7 +46,10 @@ function alike(left: Term, right: Term, scope: Scope): [Term, Term] {
     refuse(`it gives a ${describe(a)} or a ${describe(b)}`, "Make both branches give one type.");
   const common = commonType(a.type, b.type);
   if (common && isInteger(common))
-    return [{ ...a, sql: cast(a.sql, common), type: common }, { ...b, sql: cast(b.sql, common), type: common }];
+    return [
+      { ...a, sql: cast(a.sql, common), type: common },
+      { ...b, sql: cast(b.sql, common), type: common },
+    ];
   const [floatA, floatB] = [asFloat(a), asFloat(b)];
   const hasFloat = a.type.kind === "float32" || b.type.kind === "float32";
   return hasFloat && floatA && floatB ? [floatA, floatB] : [asDouble(a, scope), asDouble(b, scope)];

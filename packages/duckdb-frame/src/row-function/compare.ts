@@ -4,7 +4,17 @@ import { isBuiltIn } from "./globals.js";
 import { asDouble, toNumber } from "./numbers.js";
 import type { Scope } from "./scope.js";
 import { requireAscii } from "./strings.js";
-import { concrete, condition, constant, describe, familyOf, mayBeNullish, not, refuse, type Term } from "./term.js";
+import {
+  concrete,
+  condition,
+  constant,
+  describe,
+  familyOf,
+  mayBeNullish,
+  not,
+  refuse,
+  type Term,
+} from "./term.js";
 
 const MIRRORED: Record<string, string> = { "<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=" };
 
@@ -14,11 +24,14 @@ export function relational(operator: string, left: Term, right: Term, scope: Sco
   if (sides.some(({ absent }) => absent === "null" || absent === "nullish")) refuse("null compares as 0");
   if (sides.every((side) => familyOf(side) === "string")) {
     // UTF-8 and UTF-16 order differ only where both sides have characters from U+D800 up.
-    const isLow = (side: Term): boolean => side.constant !== undefined && !/[\ud800-\uffff]/.test(`${side.constant.value}`);
+    const isLow = (side: Term): boolean =>
+      side.constant !== undefined && !/[\ud800-\uffff]/.test(`${side.constant.value}`);
     if (!sides.some(isLow)) requireAscii(left.constant ? right : left, scope);
     return condition(sql`${left.sql} ${rawSql(operator)} ${right.sql}`);
   }
-  const [a, b] = sides.map((side) => (familyOf(side) === "number" ? side : (timeOf(side) ?? toNumber(side, scope))));
+  const [a, b] = sides.map((side) =>
+    familyOf(side) === "number" ? side : (timeOf(side) ?? toNumber(side, scope)),
+  );
   return condition(compareNumbers(operator, a, b, scope));
 }
 
@@ -26,12 +39,20 @@ export function relational(operator: string, left: Term, right: Term, scope: Sco
 export function timeOf(term: Term): Term | undefined {
   const { type, sql: value } = term;
   const date = term.constant?.value;
-  const isDate = date instanceof Date && Object.getPrototypeOf(date) === Date.prototype && Reflect.ownKeys(date).length === 0;
+  const isDate =
+    date instanceof Date &&
+    Object.getPrototypeOf(date) === Date.prototype &&
+    Reflect.ownKeys(date).length === 0;
   if (!isDate && familyOf(term) !== "date") return undefined;
-  if (!isBuiltIn(Date.prototype, "valueOf") || !isBuiltIn(Date.prototype, "getTime")) refuse("Date has been changed");
+  if (!isBuiltIn(Date.prototype, "valueOf") || !isBuiltIn(Date.prototype, "getTime"))
+    refuse("Date has been changed");
   if (isDate) return constant(date.getTime());
   const milliseconds =
-    type.kind !== "timestamp" ? sql`epoch_ms(${value})` : type.unit === "ns" ? sql`epoch_ns(${value}) // 1000000` : sql`epoch_us(${value}) // 1000`;
+    type.kind !== "timestamp"
+      ? sql`epoch_ms(${value})`
+      : type.unit === "ns"
+        ? sql`epoch_ns(${value}) // 1000000`
+        : sql`epoch_us(${value}) // 1000`;
   // A Date is invalid past this size.
   const limit = 8.64e15;
   const valid = sql`(CASE WHEN abs(${milliseconds}) <= ${limit} THEN ${cast(milliseconds, FLOAT64)} END)`;
@@ -66,19 +87,28 @@ export function equality(left: Term, right: Term, loose: boolean, scope: Scope):
   if (mayBeNullish(left) && mayBeNullish(right)) {
     if (!loose && [left.absent, right.absent].includes("nullish")) refuse("it may be null or undefined");
     if (loose || left.absent === right.absent)
-      matches.push(allOf([left, right].filter((side) => !side.constant).map((side) => sql`${side.sql} IS NULL`)));
+      matches.push(
+        allOf([left, right].filter((side) => !side.constant).map((side) => sql`${side.sql} IS NULL`)),
+      );
   }
   if (!families.includes("nothing")) {
     const arePrimitive = families.every((family) => ["number", "string", "boolean"].includes(family));
     if (!arePrimitive || (loose && families[0] !== families[1]))
-      refuse(`comparing a ${describe(left)} with a ${describe(right)} is not translated`, "Compare numbers, text or booleans with ===.");
+      refuse(
+        `comparing a ${describe(left)} with a ${describe(right)} is not translated`,
+        "Compare numbers, text or booleans with ===.",
+      );
     if (families[0] === families[1]) {
       matches.push(
-        families[0] === "number" ? compareNumbers("=", left, right, scope) : sql`${concrete(left).sql} = ${concrete(right).sql}`,
+        families[0] === "number"
+          ? compareNumbers("=", left, right, scope)
+          : sql`${concrete(left).sql} = ${concrete(right).sql}`,
       );
     }
   }
-  return condition(matches.length === 2 ? sql`(${matches[0]}) OR (${matches[1]})` : (matches[0] ?? sql`FALSE`));
+  return condition(
+    matches.length === 2 ? sql`(${matches[0]}) OR (${matches[1]})` : (matches[0] ?? sql`FALSE`),
+  );
 }
 
 export function inequality(left: Term, right: Term, loose: boolean, scope: Scope): Term {

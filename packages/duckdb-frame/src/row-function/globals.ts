@@ -13,7 +13,10 @@ export function meansGlobal(call: AnyRowFunction, name: string): boolean {
 /** Whether the object's member of that name is still the built-in function. */
 export function isBuiltIn(owner: object, name: string): boolean {
   const { value } = Object.getOwnPropertyDescriptor(owner, name) ?? {};
-  return typeof value === "function" && Function.prototype.toString.call(value) === `function ${name}() { [native code] }`;
+  return (
+    typeof value === "function" &&
+    Function.prototype.toString.call(value) === `function ${name}() { [native code] }`
+  );
 }
 
 const HANDOVER = "duckomics.rowFunction";

@@ -5,7 +5,18 @@ import { numberTest } from "./math.js";
 import { asDouble } from "./numbers.js";
 import type { Scope } from "./scope.js";
 import { constantInteger, lengthTerm, slicePosition, toText } from "./strings.js";
-import { concrete, condition, constant, familyOf, not, OBJECT, refuse, stored, type Term, truthy } from "./term.js";
+import {
+  concrete,
+  condition,
+  constant,
+  familyOf,
+  not,
+  OBJECT,
+  refuse,
+  stored,
+  type Term,
+  truthy,
+} from "./term.js";
 
 /** A callback's body, for an item. */
 export type Callback = (item: Term, scope: Scope) => Term;
@@ -19,7 +30,12 @@ export function itemAt(list: Term, position: number): Term {
 }
 
 /** An SQL lambda over the list's items. A hazard for any item is one for the row. */
-function lambda(list: Term, scope: Scope, body: Callback, write: (result: Term) => Sql): { sql: Sql; result: Term } {
+function lambda(
+  list: Term,
+  scope: Scope,
+  body: Callback,
+  write: (result: Term) => Sql,
+): { sql: Sql; result: Term } {
   const item = id(`\u0001item${scope.depth}`);
   const inner = scope.callback();
   const result = body(stored(item, itemType(list)), inner);
@@ -45,7 +61,10 @@ export const CALLBACK_METHODS: Record<string, (list: Term, callback: Callback, s
     const { sql: each, result } = lambda(list, scope, change, (item) => concrete(item).sql);
     if (result.type === OBJECT || result.absent === "null" || result.absent === "nullish")
       refuse("a list of nulls or objects is not translated");
-    return { sql: sql`list_transform(${list.sql}, ${each})`, type: { kind: "list", item: concrete(result).type } };
+    return {
+      sql: sql`list_transform(${list.sql}, ${each})`,
+      type: { kind: "list", item: concrete(result).type },
+    };
   },
 };
 
@@ -63,7 +82,8 @@ function only(args: readonly Term[]): Term {
 
 export const LIST_METHODS: Record<string, (list: Term, args: readonly Term[], scope: Scope) => Term> = {
   at: (list, [position]) => itemAt(list, constantInteger(position)),
-  includes: (list, args, scope) => CALLBACK_METHODS.some(list, (item, inner) => sameValue(item, only(args), inner), scope),
+  includes: (list, args, scope) =>
+    CALLBACK_METHODS.some(list, (item, inner) => sameValue(item, only(args), inner), scope),
   indexOf: (list, args, scope) => {
     const matches = lambda(list, scope, (item, inner) => equality(item, only(args), false, inner), truthy);
     return lengthTerm(sql`coalesce(list_position(list_transform(${list.sql}, ${matches.sql}), TRUE), 0) - 1`);
@@ -75,13 +95,17 @@ export const LIST_METHODS: Record<string, (list: Term, args: readonly Term[], sc
     return unsized(list, sql`list_slice(${list.sql}, ${from} + 1, ${to})`);
   },
   join: (list, [separator = constant(",")], scope) => {
-    if (typeof separator.constant?.value !== "string") refuse("a separator is translated only as constant text");
+    if (typeof separator.constant?.value !== "string")
+      refuse("a separator is translated only as constant text");
     const written: Callback = (item, inner) => ({
       sql: sql`CASE WHEN ${item.sql} IS NULL THEN '' ELSE ${toText(item, inner).sql} END`,
       type: STRING,
     });
     const texts = CALLBACK_METHODS.map(list, written, scope).sql;
-    return { sql: sql`coalesce(list_aggregate(${texts}, 'string_agg', ${separator.constant.value}), '')`, type: STRING };
+    return {
+      sql: sql`coalesce(list_aggregate(${texts}, 'string_agg', ${separator.constant.value}), '')`,
+      type: STRING,
+    };
   },
 };
 
@@ -92,9 +116,13 @@ const MOST_COMPARISONS = 16;
 export function isAmong(values: readonly unknown[], sought: Term, scope: Scope): Term {
   const items = values.map(constant);
   const family = familyOf(sought);
-  const isPlain = (item: Term): boolean => familyOf(item) === family && !item.nan && sought.type.kind !== "float32";
-  const hashed = items.length > MOST_COMPARISONS && scope.depth === 0 && family !== "boolean" ? items.filter(isPlain) : [];
-  const tests = (hashed.length > 0 ? items.filter((item) => !isPlain(item)) : items).map((item) => sameValue(sought, item, scope).sql);
+  const isPlain = (item: Term): boolean =>
+    familyOf(item) === family && !item.nan && sought.type.kind !== "float32";
+  const hashed =
+    items.length > MOST_COMPARISONS && scope.depth === 0 && family !== "boolean" ? items.filter(isPlain) : [];
+  const tests = (hashed.length > 0 ? items.filter((item) => !isPlain(item)) : items).map(
+    (item) => sameValue(sought, item, scope).sql,
+  );
   if (hashed.length > 0) {
     if (family !== "number" && family !== "string") refuse("only numbers and text are looked up");
     const isFractional = [sought, ...hashed].some(({ type }) => isFloat(type));

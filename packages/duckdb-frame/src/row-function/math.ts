@@ -8,7 +8,11 @@ function rounding(write: (x: Sql) => Sql, makesNegativeZero: boolean): (x: Term)
     const { bounds } = x;
     if (bounds?.whole) return x;
     const negativeZero = makesNegativeZero || bounds?.negativeZero === true;
-    return computed(write(x.sql), [x], bounds && { limit: Math.ceil(bounds.limit), whole: true, negativeZero });
+    return computed(
+      write(x.sql),
+      [x],
+      bounds && { limit: Math.ceil(bounds.limit), whole: true, negativeZero },
+    );
   };
 }
 
@@ -19,7 +23,10 @@ const UNARY: Record<string, (x: Term) => Term> = {
   ceil: rounding((x) => sql`ceil(${x})`, true),
   trunc: rounding((x) => sql`trunc(${x})`, true),
   // Halves go up in JavaScript, and away from zero in SQL.
-  round: rounding((x) => sql`CASE WHEN ${x} - floor(${x}) >= 0.5::DOUBLE THEN ceil(${x}) ELSE floor(${x}) END`, true),
+  round: rounding(
+    (x) => sql`CASE WHEN ${x} - floor(${x}) >= 0.5::DOUBLE THEN ceil(${x}) ELSE floor(${x}) END`,
+    true,
+  ),
   sqrt: (x) => computed(sql`CASE WHEN ${x.sql} < 0 THEN ${NAN} ELSE sqrt(${x.sql}) END`, [x]),
   sign: (x) => ({
     ...computed(sql`CASE WHEN ${x.sql} = 0 OR isnan(${x.sql}) THEN ${x.sql} ELSE sign(${x.sql}) END`, [x]),
@@ -57,7 +64,8 @@ export function numberTest(name: string, term: Term): Term {
   if (!["isNaN", "isFinite", "isInteger"].includes(name) || familyOf(term) !== "number")
     refuse(`Number.${name} is not translated here`);
   const x = term.sql;
-  if (name === "isNaN") return condition(term.absent === "NaN" ? not(sql`NOT isnan(${x})`) : sql`isnan(${x})`);
+  if (name === "isNaN")
+    return condition(term.absent === "NaN" ? not(sql`NOT isnan(${x})`) : sql`isnan(${x})`);
   if ((term.bounds?.limit ?? 0) > Number.MAX_SAFE_INTEGER && term.type.kind !== "float64")
     return condition(sql`${x} BETWEEN ${Number.MIN_SAFE_INTEGER} AND ${Number.MAX_SAFE_INTEGER}`);
   return condition(name === "isFinite" ? sql`isfinite(${x})` : sql`isfinite(${x}) AND ${x} = floor(${x})`);

@@ -6,12 +6,27 @@ import { mathFunction, numberTest } from "./math.js";
 import { toNumber } from "./numbers.js";
 import type { Scope } from "./scope.js";
 import { characterAt, lengthTerm, STRING_METHODS, stringLength, toText } from "./strings.js";
-import { condition, constant, describe, familyOf, mayBeNullish, OBJECT, refuse, stored, type Term, truthy } from "./term.js";
+import {
+  condition,
+  constant,
+  describe,
+  familyOf,
+  mayBeNullish,
+  OBJECT,
+  refuse,
+  stored,
+  type Term,
+  truthy,
+} from "./term.js";
 
 /** JavaScript throws on a member of undefined. The fallback then lets that error reach the user. */
 export function requirePresent(term: Term, scope: Scope): Term {
   if (!mayBeNullish(term)) return term;
-  scope.unless(sql`${term.sql} IS NULL`, "a value that it looks into is missing", "Allow for that with `?.`.");
+  scope.unless(
+    sql`${term.sql} IS NULL`,
+    "a value that it looks into is missing",
+    "Allow for that with `?.`.",
+  );
   return { ...term, absent: undefined };
 }
 
@@ -23,16 +38,16 @@ export function ownValue(object: object, name: string): Term {
 }
 
 export function member(owner: Term, key: string | number, scope: Scope): Term {
-    const { type } = owner;
-    if (type === OBJECT) return ownValue(owner.constant?.value as object, String(key));
-    const isIndex = typeof key === "number" && (key | 0) === key && key >= 0;
-    if (type.kind === "string" && key === "length") return stringLength(owner);
-    if (type.kind === "string" && isIndex) return characterAt(owner, key, scope);
-    if (type.kind === "list" && key === "length") return lengthTerm(sql`len(${owner.sql})`);
-    if (type.kind === "list" && isIndex) return itemAt(owner, key);
-    const field = type.kind === "struct" ? type.fields.find(({ name }) => name === key) : undefined;
-    if (field) return stored(sql`struct_extract(${owner.sql}, ${field.name})`, field.type);
-    return refuse(`this member of a ${describe(owner)} is not translated`);
+  const { type } = owner;
+  if (type === OBJECT) return ownValue(owner.constant?.value as object, String(key));
+  const isIndex = typeof key === "number" && (key | 0) === key && key >= 0;
+  if (type.kind === "string" && key === "length") return stringLength(owner);
+  if (type.kind === "string" && isIndex) return characterAt(owner, key, scope);
+  if (type.kind === "list" && key === "length") return lengthTerm(sql`len(${owner.sql})`);
+  if (type.kind === "list" && isIndex) return itemAt(owner, key);
+  const field = type.kind === "struct" ? type.fields.find(({ name }) => name === key) : undefined;
+  if (field) return stored(sql`struct_extract(${owner.sql}, ${field.name})`, field.type);
+  return refuse(`this member of a ${describe(owner)} is not translated`);
 }
 
 /** The arguments of a call, which are read as values or as one callback. */
@@ -64,7 +79,11 @@ export function method(receiver: Term, name: string, args: Arguments, scope: Sco
     const collection = receiver.constant?.value as Iterable<unknown>;
     const prototype = name === "has" ? Set.prototype : Array.prototype;
     const values = args.values();
-    if (Object.getPrototypeOf(collection) === prototype && !Object.hasOwn(collection, name) && values.length === 1) {
+    if (
+      Object.getPrototypeOf(collection) === prototype &&
+      !Object.hasOwn(collection, name) &&
+      values.length === 1
+    ) {
       builtIn(prototype);
       return isAmong([...collection], values[0], scope);
     }
@@ -78,7 +97,12 @@ export const GLOBALS: ReadonlySet<string> = new Set(
 );
 
 /** A call of a global such as `String`, or of its member such as `Math.abs`. */
-export function globalCall(owner: string | undefined, name: string, args: readonly Term[], scope: Scope): Term {
+export function globalCall(
+  owner: string | undefined,
+  name: string,
+  args: readonly Term[],
+  scope: Scope,
+): Term {
   const holder = owner === undefined ? globalThis : Reflect.get(globalThis, owner);
   if (!isBuiltIn(Object(holder), name)) refuse(`${name} is not the built-in function`);
   if (owner === "Math") return mathFunction(name, args, scope);

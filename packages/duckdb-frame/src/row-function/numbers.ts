@@ -2,7 +2,17 @@
 import { cast, isInteger, rawSql, type Sql, sql } from "../engine/index.js";
 import { FLOAT64, INT32, INT64 } from "../plan/types.js";
 import type { Scope } from "./scope.js";
-import { type Bounds, concrete, constant, describe, familyOf, integerBounds, NAN, refuse, type Term } from "./term.js";
+import {
+  type Bounds,
+  concrete,
+  constant,
+  describe,
+  familyOf,
+  integerBounds,
+  NAN,
+  refuse,
+  type Term,
+} from "./term.js";
 
 /** Half of the safe range, so that the sum of two such integers is still known to be safe. */
 const USUAL_LIMIT = 2 ** 52 - 1;
@@ -54,7 +64,7 @@ export function computed(value: Sql, operands: readonly Term[], bounds?: Bounds)
 }
 
 export function isSafeWhole({ bounds }: Term): boolean {
-  return bounds !== undefined && bounds.whole && bounds.limit <= Number.MAX_SAFE_INTEGER;
+  return bounds?.whole === true && bounds.limit <= Number.MAX_SAFE_INTEGER;
 }
 
 const FOLDS: Record<string, (a: number, b: number) => number> = {
@@ -70,7 +80,8 @@ export function arithmetic(operator: string, left: Term, right: Term, scope: Sco
   if (!Object.hasOwn(FOLDS, operator)) refuse(`the operator ${operator} is not translated`);
   const [a, b] = [toNumber(left, scope), toNumber(right, scope)];
   if (a.constant && b.constant) return constant(FOLDS[operator](numberOf(a), numberOf(b)));
-  if (operator === "**") refuse("powers can differ in the last bit between V8 and DuckDB", "Multiply, or use sql.expr`...`.");
+  if (operator === "**")
+    refuse("powers can differ in the last bit between V8 and DuckDB", "Multiply, or use sql.expr`...`.");
   const bounds = a.bounds && b.bounds && boundsOf(operator, a, b, a.bounds, b.bounds);
   if (operator === "%" && bounds && isSafeWhole(a) && isSafeWhole(b) && !a.nan && !a.bounds?.negativeZero) {
     // The remainder of integers is many times quicker. It has the dividend's sign, even when it is zero.
@@ -99,7 +110,9 @@ function boundsOf(operator: string, left: Term, right: Term, a: Bounds, b: Bound
     case "*":
       return { limit: a.limit * b.limit, whole, negativeZero: !keepsSign(a, right) && !keepsSign(b, left) };
     case "/":
-      return divisor > 0 ? { limit: a.limit / divisor, whole: false, negativeZero: !keepsSign(a, right) } : undefined;
+      return divisor > 0
+        ? { limit: a.limit / divisor, whole: false, negativeZero: !keepsSign(a, right) }
+        : undefined;
     default:
       return divisor > 0 ? { limit: divisor, whole, negativeZero: true } : undefined;
   }

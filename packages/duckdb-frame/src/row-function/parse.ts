@@ -1,4 +1,10 @@
-import { type AnyNode, type Function as FunctionNode, type MemberExpression, type Pattern, parse } from "acorn";
+import {
+  type AnyNode,
+  type Function as FunctionNode,
+  type MemberExpression,
+  type Pattern,
+  parse,
+} from "acorn";
 import { fullAncestor } from "acorn-walk";
 import { DuckomicsError } from "../engine/index.js";
 
@@ -40,8 +46,10 @@ function readSource(text: string): Pick<ParsedFunction, "source" | "tree"> {
     try {
       const [statement] = parse(source, { ecmaVersion: "latest" }).body;
       let node: AnyNode = statement.type === "ExpressionStatement" ? statement.expression : statement;
-      if (node.type === "ObjectExpression" && node.properties[0].type === "Property") node = node.properties[0].value;
-      if (node.type === "ArrowFunctionExpression" || node.type === "FunctionExpression") return { source, tree: node };
+      if (node.type === "ObjectExpression" && node.properties[0].type === "Property")
+        node = node.properties[0].value;
+      if (node.type === "ArrowFunctionExpression" || node.type === "FunctionExpression")
+        return { source, tree: node };
     } catch {
       // Native code, or syntax that only its own module or class allows.
     }
@@ -90,7 +98,8 @@ function columnUse(tree: FunctionNode, source: string): Partial<ParsedFunction> 
     else if (role !== "Identifier") bindings.push(node.name);
     else if (variable !== undefined) uses.push({ column: variable, node, parent });
     else {
-      const column = parent.type === "MemberExpression" && parent.object === node ? memberName(parent) : undefined;
+      const column =
+        parent.type === "MemberExpression" && parent.object === node ? memberName(parent) : undefined;
       const isMethod = grandparent?.type === "CallExpression" && grandparent.callee === parent;
       const isWritten = grandparent?.type === "AssignmentExpression" && grandparent.left === parent;
       if (column === undefined || isMethod || isWritten) escapes = true;

@@ -57,7 +57,12 @@ export class Scope {
 
   /** The body of a callback, with findings of its own, since they are about items and not rows. */
   callback(): Scope {
-    return new Scope({ ...this.#place, findings: { hazards: [], reorders: false }, path: [], depth: this.depth + 1 });
+    return new Scope({
+      ...this.#place,
+      findings: { hazards: [], reorders: false },
+      path: [],
+      depth: this.depth + 1,
+    });
   }
 
   /** Notes that the translation holds only if no row that gets here meets the condition. */

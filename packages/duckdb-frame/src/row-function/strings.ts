@@ -2,12 +2,24 @@ import { cast, type DataType, type Sql, sql } from "../engine/index.js";
 import { boundedInteger, INT64, STRING } from "../plan/types.js";
 import { isSafeWhole, toNumber } from "./numbers.js";
 import type { Scope } from "./scope.js";
-import { concrete, condition, constant, describe, familyOf, integerBounds, NAN, refuse, stored, type Term } from "./term.js";
+import {
+  concrete,
+  condition,
+  constant,
+  describe,
+  familyOf,
+  integerBounds,
+  NAN,
+  refuse,
+  stored,
+  type Term,
+} from "./term.js";
 
 const LENGTH: DataType = boundedInteger(2 ** 32);
 
 /** JavaScript's white space and line ends. */
-const SPACE = "\t\n\v\f\r \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff";
+const SPACE =
+  "\t\n\v\f\r \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff";
 
 export function lengthTerm(value: Sql): Term {
   return { sql: sql`(${value})`, type: LENGTH, bounds: integerBounds(LENGTH) };
@@ -59,7 +71,9 @@ export function constantInteger(term: Term | undefined, otherwise?: number): num
 
 export function constantText(term: Term | undefined): string {
   const value = term?.constant?.value;
-  return typeof value === "string" && value !== "" ? value : refuse("it is translated only with constant text");
+  return typeof value === "string" && value !== ""
+    ? value
+    : refuse("it is translated only with constant text");
 }
 
 /** Where a position of `slice` falls, counting a negative one from the end. */
@@ -70,7 +84,10 @@ export function slicePosition(position: number, length: Sql): Sql {
 export function characterAt(term: Term, position: number, scope: Scope): Term {
   const value = requireAscii(term, scope);
   const inside = position < 0 ? sql`strlen(${value}) >= ${-position}` : sql`strlen(${value}) > ${position}`;
-  return stored(sql`(CASE WHEN ${inside} THEN substr(${value}, ${position < 0 ? position : position + 1}, 1) END)`, STRING);
+  return stored(
+    sql`(CASE WHEN ${inside} THEN substr(${value}, ${position < 0 ? position : position + 1}, 1) END)`,
+    STRING,
+  );
 }
 
 const LAST = 2 ** 31 - 1;
@@ -79,7 +96,9 @@ type Method = (receiver: Term, args: readonly Term[], scope: Scope) => Term;
 
 function searching(write: (value: Sql, sought: Sql) => Term): Method {
   return (receiver, args, scope) =>
-    args.length === 1 ? write(receiver.sql, toText(args[0], scope).sql) : refuse("a start position is not translated");
+    args.length === 1
+      ? write(receiver.sql, toText(args[0], scope).sql)
+      : refuse("a start position is not translated");
 }
 
 /** For a receiver that is known to be there. */
@@ -110,12 +129,19 @@ export const STRING_METHODS: Record<string, Method> = {
     return text(sql`substr(${value}, ${from} + 1, greatest(${to} - ${from}, 0))`);
   },
   substring: (receiver, [start, end], scope) => {
-    const ends = [constantInteger(start, 0), constantInteger(end, LAST)].map((position) => Math.max(0, position));
-    return text(sql`substr(${requireAscii(receiver, scope)}, ${Math.min(...ends) + 1}, ${Math.abs(ends[1] - ends[0])})`);
+    const ends = [constantInteger(start, 0), constantInteger(end, LAST)].map((position) =>
+      Math.max(0, position),
+    );
+    return text(
+      sql`substr(${requireAscii(receiver, scope)}, ${Math.min(...ends) + 1}, ${Math.abs(ends[1] - ends[0])})`,
+    );
   },
   split: ({ sql: value }, args) => {
     if (args.length > 1) refuse("a limit is not translated");
-    return { sql: sql`string_split(${value}, ${constantText(args[0])})`, type: { kind: "list", item: STRING } };
+    return {
+      sql: sql`string_split(${value}, ${constantText(args[0])})`,
+      type: { kind: "list", item: STRING },
+    };
   },
   replaceAll: ({ sql: value }, [sought, replacement]) =>
     text(sql`replace(${value}, ${constantText(sought)}, ${plainReplacement(replacement)})`),
@@ -129,5 +155,7 @@ export const STRING_METHODS: Record<string, Method> = {
 
 function plainReplacement(term: Term | undefined): string {
   const value = term?.constant?.value;
-  return typeof value === "string" && !value.includes("$") ? value : refuse("a replacement is translated only as constant text without $");
+  return typeof value === "string" && !value.includes("$")
+    ? value
+    : refuse("a replacement is translated only as constant text without $");
 }

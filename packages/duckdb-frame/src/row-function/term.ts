@@ -1,5 +1,15 @@
 import { types } from "node:util";
-import { cast, type DataType, isFloat, isInteger, isNumeric, literal, type Sql, sql, typeLabel } from "../engine/index.js";
+import {
+  cast,
+  type DataType,
+  isFloat,
+  isInteger,
+  isNumeric,
+  literal,
+  type Sql,
+  sql,
+  typeLabel,
+} from "../engine/index.js";
 import { BOOLEAN, boundedInteger, FLOAT64, INT32, isTime, limitOf, STRING, UNTYPED } from "../plan/types.js";
 
 /** What is known of a number, where it is not NaN. */

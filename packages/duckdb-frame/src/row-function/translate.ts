@@ -49,15 +49,23 @@ export function translate(call: RowCall, fields: readonly Field[]): Translation 
   };
   const findings: Findings = { hazards: [], reorders: false };
   try {
-    if (!parsed.tree || types.isProxy(parsed.call)) refuse("its source cannot be read, as with a bound or native function", "Write it as an arrow function.");
+    if (!parsed.tree || types.isProxy(parsed.call))
+      refuse(
+        "its source cannot be read, as with a bound or native function",
+        "Write it as an arrow function.",
+      );
     const term = new Translator(parsed).apply(parsed.tree, [column, parameter], new Scope({ findings }), use);
     const result = use === "test" ? { value: truthy(term), type: term.type } : toStore(term);
     const sizes = new Map<Sql, number>();
-    const size = [result.value, ...findings.hazards.map(({ rows }) => rows)].reduce((sum, part) => sum + sizeOf(part, sizes), 0);
+    const size = [result.value, ...findings.hazards.map(({ rows }) => rows)].reduce(
+      (sum, part) => sum + sizeOf(part, sizes),
+      0,
+    );
     if (size > MOST_SQL_NODES) refuse("its SQL would be too long", "Split it into several columns.");
     return { ...result, ...findings };
   } catch (error) {
-    if (error instanceof Untranslatable) return { cause: error.message, rewrite: error.rewrite, isPending: error.message.endsWith(NO_TYPE_YET) };
+    if (error instanceof Untranslatable)
+      return { cause: error.message, rewrite: error.rewrite, isPending: error.message.endsWith(NO_TYPE_YET) };
     throw error;
   }
 }

@@ -1,4 +1,12 @@
-import type { AnyNode, BinaryExpression, CallExpression, Function as FunctionNode, LogicalExpression, MemberExpression, UnaryExpression } from "acorn";
+import type {
+  AnyNode,
+  BinaryExpression,
+  CallExpression,
+  Function as FunctionNode,
+  LogicalExpression,
+  MemberExpression,
+  UnaryExpression,
+} from "acorn";
 import { allOf, type Sql, sql } from "../engine/index.js";
 import { choose, coalesce } from "./choice.js";
 import { equality, inequality, relational } from "./compare.js";
@@ -8,7 +16,17 @@ import { arithmetic, bitwise, negate, toNumber } from "./numbers.js";
 import { destructured, memberName, type ParsedFunction } from "./parse.js";
 import type { Binding, Scope } from "./scope.js";
 import { concatenate } from "./strings.js";
-import { condition, constant, familyOf, mayBeNullish, not, refuse, type Term, truthy, Untranslatable } from "./term.js";
+import {
+  condition,
+  constant,
+  familyOf,
+  mayBeNullish,
+  not,
+  refuse,
+  type Term,
+  truthy,
+  Untranslatable,
+} from "./term.js";
 
 /** Whether a value is needed, or only whether it is truthy, which lets `&&` and `||` mix types. */
 export type Use = "value" | "test";
@@ -41,20 +59,34 @@ export class Translator {
   }
 
   /** A run of `const`, `if` and `return`. `after` gives the result where it ends without returning. */
-  #block(statements: readonly AnyNode[], outer: Scope, use: Use, after = (_: Sql[]): Term => constant(undefined)): Term {
+  #block(
+    statements: readonly AnyNode[],
+    outer: Scope,
+    use: Use,
+    after = (_: Sql[]): Term => constant(undefined),
+  ): Term {
     // A name is the block's own from its first line, not only from its declaration.
-    const declared = statements.flatMap((node) => (node.type === "VariableDeclaration" ? node.declarations : []));
+    const declared = statements.flatMap((node) =>
+      node.type === "VariableDeclaration" ? node.declarations : [],
+    );
     if (statements.some(({ type }) => !/^(Return|If|Block|Empty)Statement$|^VariableDeclaration$/.test(type)))
       refuse("it has statements other than const, if and return");
     let start = outer;
-    for (const { id } of declared) start = start.with(id.type === "Identifier" ? id.name : refuse("it destructures"), unusable);
+    for (const { id } of declared)
+      start = start.with(id.type === "Identifier" ? id.name : refuse("it destructures"), unusable);
 
     const from = (index: number, reached: Scope, path: Sql[]): Term => {
       const node = statements[index];
       if (!node) return after(path);
       let scope = reached;
-      const rest = (more: Sql[]): Term => from(index + 1, more.reduce((at, test) => at.when(test), scope), [...path, ...more]);
-      if (node.type === "ReturnStatement") return node.argument ? this.#term(node.argument, scope, use) : constant(undefined);
+      const rest = (more: Sql[]): Term =>
+        from(
+          index + 1,
+          more.reduce((at, test) => at.when(test), scope),
+          [...path, ...more],
+        );
+      if (node.type === "ReturnStatement")
+        return node.argument ? this.#term(node.argument, scope, use) : constant(undefined);
       if (node.type === "BlockStatement") return this.#block(node.body, scope, use, rest);
       if (node.type === "IfStatement") {
         const test = truthy(this.#term(node.test, scope, "test"));
@@ -64,14 +96,19 @@ export class Translator {
       }
       if (node.type === "VariableDeclaration") {
         for (const { id, init } of node.declarations) {
-          if (!["const", "let"].includes(node.kind) || !init || id.type !== "Identifier") refuse("it declares with var, or without a value");
+          if (!["const", "let"].includes(node.kind) || !init || id.type !== "Identifier")
+            refuse("it declares with var, or without a value");
           scope = scope.with(id.name, this.#term(init, scope));
         }
       }
       return rest([]);
     };
     // A var in a branch that is never reached would still be hoisted.
-    if (/\b(var|function)\b/.test(this.#function.source.slice(statements[0]?.start ?? 0, statements.at(-1)?.end ?? 0)))
+    if (
+      /\b(var|function)\b/.test(
+        this.#function.source.slice(statements[0]?.start ?? 0, statements.at(-1)?.end ?? 0),
+      )
+    )
       refuse("it declares with var or function");
     return from(0, start, []);
   }
@@ -93,13 +130,18 @@ export class Translator {
   #expression(node: AnyNode, scope: Scope, use: Use): Term {
     switch (node.type) {
       case "Literal":
-        return node.regex ? refuse("regular expressions differ between JavaScript and DuckDB") : constant(node.value);
+        return node.regex
+          ? refuse("regular expressions differ between JavaScript and DuckDB")
+          : constant(node.value);
       case "Identifier": {
         const binding = scope.lookUp(node.name);
-        if (typeof binding === "function") refuse("only its members are translated", "Read each column by name, as in d.x.");
+        if (typeof binding === "function")
+          refuse("only its members are translated", "Read each column by name, as in d.x.");
         if (binding) return binding;
         const name = this.#global(node, scope);
-        return ["undefined", "NaN", "Infinity"].includes(name ?? "") ? constant(Reflect.get(globalThis, node.name)) : outside();
+        return ["undefined", "NaN", "Infinity"].includes(name ?? "")
+          ? constant(Reflect.get(globalThis, node.name))
+          : outside();
       }
       case "TemplateLiteral": {
         const parts = node.quasis.flatMap(({ value }, i) => [
@@ -110,7 +152,9 @@ export class Translator {
       }
       case "ArrayExpression": {
         const items = node.elements.map((item) => (item ? this.#term(item, scope).constant : undefined));
-        return constant(items.map((item) => (item ?? refuse("an array is translated only with constants in it")).value));
+        return constant(
+          items.map((item) => (item ?? refuse("an array is translated only with constants in it")).value),
+        );
       }
       case "UnaryExpression":
         return this.#unary(node, scope);
@@ -188,13 +232,19 @@ export class Translator {
       return globalCall(undefined, name, this.#arguments(node as CallExpression, scope).values(), scope);
     }
     const key = (): string | number => {
-      const value = memberName(access) ?? (access.computed ? this.#term(access.property, here()).constant?.value : undefined);
-      return typeof value === "string" || typeof value === "number" ? value : refuse("its key is not a constant");
+      const value =
+        memberName(access) ??
+        (access.computed ? this.#term(access.property, here()).constant?.value : undefined);
+      return typeof value === "string" || typeof value === "number"
+        ? value
+        : refuse("its key is not a constant");
     };
     const { object } = access;
     const binding = object.type === "Identifier" ? scope.lookUp(object.name) : undefined;
     if (typeof binding === "function")
-      return node === access ? binding(String(key())) : refuse("it calls a function that SQL cannot see into");
+      return node === access
+        ? binding(String(key()))
+        : refuse("it calls a function that SQL cannot see into");
     const global = this.#global(object, scope);
     if (global === "Math" || global === "Number") {
       if (node.type === "MemberExpression") return ownValue(globalThis[global], String(key()));
@@ -232,5 +282,8 @@ function unusable(): never {
 }
 
 function outside(): never {
-  return refuse("it uses a variable or function from outside", "Pass values as parameters, as in (d, $) => d.x > $.min, { min }, and write helpers in place.");
+  return refuse(
+    "it uses a variable or function from outside",
+    "Pass values as parameters, as in (d, $) => d.x > $.min, { min }, and write helpers in place.",
+  );
 }

@@ -1,4 +1,13 @@
-import { cast, DuckomicsError, id, joinSql, type Relation, type Sql, sql, withPositions } from "../engine/index.js";
+import {
+  cast,
+  DuckomicsError,
+  id,
+  joinSql,
+  type Relation,
+  type Sql,
+  sql,
+  withPositions,
+} from "../engine/index.js";
 import { combinedType, widen } from "../plan/convert.js";
 import { alsoReads, type Plan, step } from "../plan/plan.js";
 import { outputsOf, selectFrom } from "../plan/project.js";
@@ -13,19 +22,32 @@ function stack(...relations: Relation[]): Relation {
   const byName = relations.map(({ fields }) => new Map(fields.map((field) => [field.name, field])));
   const columns = [...new Set(byName.flatMap((fields) => [...fields.keys()]))].map((name) => ({
     name,
-    type: combinedType(name, byName.map((fields) => fields.get(name)?.type ?? UNTYPED)),
+    type: combinedType(
+      name,
+      byName.map((fields) => fields.get(name)?.type ?? UNTYPED),
+    ),
   }));
   const parts = relations.map((relation, part) => {
     const { query, order } = withPositions(relation);
     const outputs = columns.map(({ name, type }) => {
       const field = byName[part].get(name);
-      return { name, type, value: widen(field ? id(field.column) : cast(null, UNTYPED), field?.type ?? UNTYPED, type) };
+      return {
+        name,
+        type,
+        value: widen(field ? id(field.column) : cast(null, UNTYPED), field?.type ?? UNTYPED, type),
+      };
     });
-    return selectFrom(sql`(${query})`, outputs, [{ value: cast(part, INT32) }, { value: id(order[0].column) }]);
+    return selectFrom(sql`(${query})`, outputs, [
+      { value: cast(part, INT32) },
+      { value: id(order[0].column) },
+    ]);
   });
   return {
     ...parts[0],
-    query: joinSql(parts.map(({ query }) => query), sql` UNION ALL `),
+    query: joinSql(
+      parts.map(({ query }) => query),
+      sql` UNION ALL `,
+    ),
     sorted: relations.every(({ sorted }) => sorted),
     rowCount: total(relations),
   };
@@ -50,7 +72,10 @@ function abreast(...relations: Relation[]): Relation {
 function sameCount(counts: readonly (number | undefined)[]): number | undefined {
   const known = [...new Set(counts.filter((count) => count !== undefined))];
   if (known.length <= 1) return known[0];
-  throw new DuckomicsError("INVALID_ARGUMENT", `Frames with ${known.join(" and ")} rows cannot be put side by side.`);
+  throw new DuckomicsError(
+    "INVALID_ARGUMENT",
+    `Frames with ${known.join(" and ")} rows cannot be put side by side.`,
+  );
 }
 
 /** Frames of one length, side by side. */

@@ -37,10 +37,15 @@ export function relocate(input: Plan, names: readonly string[], { before, after 
     throw new DuckomicsError("INVALID_ARGUMENT", "relocate takes before or after, not both.");
   return choosing("relocate", input, (fields) => {
     const anchor = before ?? after;
-    const cut = anchor === undefined ? 0 : fields.indexOf(fieldNamed(fields, anchor)) + (before === undefined ? 1 : 0);
+    const cut =
+      anchor === undefined ? 0 : fields.indexOf(fieldNamed(fields, anchor)) + (before === undefined ? 1 : 0);
     const staying = new Set(fieldsExcept(fields, names));
     const stays = (field: Field): boolean => staying.has(field);
-    return [...fields.slice(0, cut).filter(stays), ...fieldsNamed(fields, names), ...fields.slice(cut).filter(stays)];
+    return [
+      ...fields.slice(0, cut).filter(stays),
+      ...fieldsNamed(fields, names),
+      ...fields.slice(cut).filter(stays),
+    ];
   });
 }
 
@@ -53,7 +58,10 @@ export function rename(input: Plan, renames: Readonly<Record<string, string | un
     (relation) => {
       fieldsNamed(relation.fields, [...newNames.keys()]);
       const outputs = outputsOf(relation.fields);
-      return project(relation, outputs.map((output) => ({ ...output, name: newNames.get(output.name) ?? output.name })));
+      return project(
+        relation,
+        outputs.map((output) => ({ ...output, name: newNames.get(output.name) ?? output.name })),
+      );
     },
     { demand: alsoReads([...newNames.keys()]), rowCount: input.rowCount },
   );

@@ -1,4 +1,16 @@
-import { DuckomicsError, deferred, type Execution, id, type NamedType, orderedQuery, type Relation, type Session, type StagedTable, sql, toFloat64 } from "../engine/index.js";
+import {
+  DuckomicsError,
+  deferred,
+  type Execution,
+  id,
+  type NamedType,
+  orderedQuery,
+  type Relation,
+  type Session,
+  type StagedTable,
+  sql,
+  toFloat64,
+} from "../engine/index.js";
 import { namedTypes, type Plan } from "../plan/plan.js";
 import { selectFrom } from "../plan/project.js";
 import { BOOLEAN } from "../plan/types.js";
@@ -8,11 +20,18 @@ const unreachable = new FinalizationRegistry<StagedTable["drop"]>((drop) => void
 /** Stores the rows in the session's database, until no frame refers to them. */
 export async function compute(execution: Execution, relation: Relation): Promise<Plan> {
   const stored = relation.fields.map(({ type }, i) => ({ name: `c${i}`, type }));
-  const table = await execution.createTable(stored.length > 0 ? stored : [{ name: "nothing", type: BOOLEAN }]);
+  const table = await execution.createTable(
+    stored.length > 0 ? stored : [{ name: "nothing", type: BOOLEAN }],
+  );
   try {
     await execution.run(sql`INSERT INTO ${table.name} ${orderedQuery(relation)}`);
     const counted = await execution.query(sql`SELECT count(*) FROM ${table.name}`);
-    return storedPlan(execution.session, table, namedTypes(relation.fields), toFloat64(counted.columns[0])[0]);
+    return storedPlan(
+      execution.session,
+      table,
+      namedTypes(relation.fields),
+      toFloat64(counted.columns[0])[0],
+    );
   } catch (error) {
     await table.drop();
     throw error;
@@ -20,7 +39,12 @@ export async function compute(execution: Execution, relation: Relation): Promise
 }
 
 /** Apart from `compute`, so that the plan's closures do not keep the input alive. */
-function storedPlan(session: Session, table: StagedTable, fields: readonly NamedType[], rowCount: number): Plan {
+function storedPlan(
+  session: Session,
+  table: StagedTable,
+  fields: readonly NamedType[],
+  rowCount: number,
+): Plan {
   // An execution holds the nodes that it has met, so the table outlives the queries on it.
   const name = deferred(async (execution) => {
     if (execution.session === session) return table.name;

@@ -7,7 +7,13 @@ import { fieldsNamed } from "./columns.js";
 import { checkCount, shuffled } from "./rows.js";
 
 /** Keeps the first or last `count` rows of each group, or as many at random. */
-export function takeInGroups(input: Plan, keys: readonly string[], which: "head" | "tail" | "sample", count: number, seed?: number): Plan {
+export function takeInGroups(
+  input: Plan,
+  keys: readonly string[],
+  which: "head" | "tail" | "sample",
+  count: number,
+  seed?: number,
+): Plan {
   checkCount("The number of rows", count);
   const rewrite = (given: Relation): Relation => {
     const relation = which === "sample" ? withPositions(given) : given;
@@ -15,7 +21,8 @@ export function takeInGroups(input: Plan, keys: readonly string[], which: "head"
     const { over, order, whole } = groupOf(relation, fieldsNamed(fields, keys), true);
     const drawn = (): Sql => shuffled(id(relation.order[0].column), seed);
     const place = sql`row_number() ${over(which === "sample" ? [{ value: drawn() }, ...order] : order)}`;
-    const test = which === "tail" ? sql`${place} > ${whole(sql`count(*)`)} - ${count}` : sql`${place} <= ${count}`;
+    const test =
+      which === "tail" ? sql`${place} > ${whole(sql`count(*)`)} - ${count}` : sql`${place} <= ${count}`;
     return selectFrom(sql`(${query}) QUALIFY ${test}`, outputsOf(fields), keysOf(relation));
   };
   return step(`${which} ${count} in each group`, [input], rewrite, { demand: alsoReads(keys) });

@@ -1,4 +1,16 @@
-import { allOf, DuckomicsError, type Field, fieldNamed, freshName, id, listNames, makeUnique, type Relation, type Sql, sql } from "../engine/index.js";
+import {
+  allOf,
+  DuckomicsError,
+  type Field,
+  fieldNamed,
+  freshName,
+  id,
+  listNames,
+  makeUnique,
+  type Relation,
+  type Sql,
+  sql,
+} from "../engine/index.js";
 import { combinedType, widen } from "../plan/convert.js";
 import { type Demand, type Plan, step } from "../plan/plan.js";
 import { keysOf, type Output, outputsOf, selectFrom } from "../plan/project.js";
@@ -7,9 +19,7 @@ export type JoinKind = "inner" | "left" | "right" | "full" | "semi" | "anti" | "
 
 /** The columns to match: names that both frames have, or each left name with its right one. */
 export type JoinBy<Left extends string = string, Right extends string = string> =
-  | (Left & Right)
-  | readonly (Left & Right)[]
-  | { readonly [Name in Left]?: Right };
+  (Left & Right) | readonly (Left & Right)[] | { readonly [Name in Left]?: Right };
 
 export interface JoinOptions {
   /** Added to the other names that both frames have. By default `["_x", "_y"]`. */
@@ -34,13 +44,23 @@ function pairsOf(by: JoinBy): [string, string][] {
 }
 
 /** Without `by`, all the names that both frames have are matched. */
-export function join(kind: JoinKind, left: Plan, right: Plan, by: JoinBy | undefined, options: JoinOptions = {}): Plan {
+export function join(
+  kind: JoinKind,
+  left: Plan,
+  right: Plan,
+  by: JoinBy | undefined,
+  options: JoinOptions = {},
+): Plan {
   const { suffix = ["_x", "_y"], missing = "match" } = options;
   if (missing !== "match" && missing !== "never")
-    throw new DuckomicsError("INVALID_ARGUMENT", `missing must be "match" or "never", not ${JSON.stringify(missing)}.`);
+    throw new DuckomicsError(
+      "INVALID_ARGUMENT",
+      `missing must be "match" or "never", not ${JSON.stringify(missing)}.`,
+    );
   const given = kind === "cross" ? [] : by === undefined ? undefined : pairsOf(by);
   // A wanted name may be an input's name with a suffix or a number added.
-  const stems = (name: string): string[] => Array.from({ length: name.length + 1 }, (_, end) => name.slice(0, end));
+  const stems = (name: string): string[] =>
+    Array.from({ length: name.length + 1 }, (_, end) => name.slice(0, end));
   const demand = (wanted: Demand): Demand => wanted && given && [...wanted.flatMap(stems), ...given.flat()];
 
   const rewrite = (x: Relation, y: Relation): Relation => {
@@ -54,34 +74,69 @@ export function join(kind: JoinKind, left: Plan, right: Plan, by: JoinBy | undef
     const keys = pairs.map(([a, b]) => matchOf(fieldNamed(x.fields, a), fieldNamed(y.fields, b)));
     const equals = missing === "match" ? sql`IS NOT DISTINCT FROM` : sql`=`;
     const on = allOf(keys.map(({ values }) => sql`${values[0]} ${equals} ${values[1]}`));
-    const source = (leftQuery: Sql): Sql => sql`(${leftQuery}) AS x ${CLAUSES[kind]} (${y.query}) AS y ON ${on}`;
-    if (kind === "semi" || kind === "anti") return selectFrom(source(x.query), outputsOf(x.fields, "x"), keysOf(x, "x"));
+    const source = (leftQuery: Sql): Sql =>
+      sql`(${leftQuery}) AS x ${CLAUSES[kind]} (${y.query}) AS y ON ${on}`;
+    if (kind === "semi" || kind === "anti")
+      return selectFrom(source(x.query), outputsOf(x.fields, "x"), keysOf(x, "x"));
 
     const addsRows = kind === "right" || kind === "full";
     const fromLeft = outputsOf(x.fields, "x").map((output): Output => {
       const key = addsRows ? keys.find(({ left }) => left.name === output.name) : undefined;
       if (!key) return output;
-      return { ...output, type: key.type, value: sql`CASE WHEN ${key.values[0]} IS NULL THEN ${key.values[1]} ELSE ${key.values[0]} END` };
+      return {
+        ...output,
+        type: key.type,
+        value: sql`CASE WHEN ${key.values[0]} IS NULL THEN ${key.values[1]} ELSE ${key.values[0]} END`,
+      };
     });
-    const fromRight = outputsOf(y.fields.filter((field) => !keys.some((key) => key.right === field)), "y");
-    const outputs = withSuffixes(fromLeft, fromRight, suffix, pairs.map(([name]) => name));
+    const fromRight = outputsOf(
+      y.fields.filter((field) => !keys.some((key) => key.right === field)),
+      "y",
+    );
+    const outputs = withSuffixes(
+      fromLeft,
+      fromRight,
+      suffix,
+      pairs.map(([name]) => name),
+    );
     const order = [...keysOf(x, "x"), ...keysOf(y, "y")];
     if (!addsRows) return selectFrom(source(x.query), outputs, order);
     // Rows that only the right frame has come last.
-    const present = id(freshName("__present__", [...x.fields, ...x.order].map(({ column }) => column)));
-    return selectFrom(source(sql`SELECT *, TRUE AS ${present} FROM (${x.query})`), outputs, [{ value: sql`x.${present}` }, ...order]);
+    const present = id(
+      freshName(
+        "__present__",
+        [...x.fields, ...x.order].map(({ column }) => column),
+      ),
+    );
+    return selectFrom(source(sql`SELECT *, TRUE AS ${present} FROM (${x.query})`), outputs, [
+      { value: sql`x.${present}` },
+      ...order,
+    ]);
   };
   const counts = kind === "cross" && left.rowCount !== undefined && right.rowCount !== undefined;
   const rowCount = counts ? (left.rowCount as number) * (right.rowCount as number) : undefined;
   return step(`${kind}Join`, [left, right], rewrite, { demand, rowCount });
 }
 
-function matchOf(left: Field, right: Field): { left: Field; right: Field; type: Field["type"]; values: [Sql, Sql] } {
+function matchOf(
+  left: Field,
+  right: Field,
+): { left: Field; right: Field; type: Field["type"]; values: [Sql, Sql] } {
   const type = combinedType(left.name, [left.type, right.type]);
-  return { left, right, type, values: [widen(id("x", left.column), left.type, type), widen(id("y", right.column), right.type, type)] };
+  return {
+    left,
+    right,
+    type,
+    values: [widen(id("x", left.column), left.type, type), widen(id("y", right.column), right.type, type)],
+  };
 }
 
-function withSuffixes(left: readonly Output[], right: readonly Output[], suffix: readonly [string, string], keys: readonly string[]): Output[] {
+function withSuffixes(
+  left: readonly Output[],
+  right: readonly Output[],
+  suffix: readonly [string, string],
+  keys: readonly string[],
+): Output[] {
   const [leftNames, rightNames] = [left, right].map((side) => new Set(side.map(({ name }) => name)));
   const names = makeUnique([
     ...left.map(({ name }) => (rightNames.has(name) && !keys.includes(name) ? name + suffix[0] : name)),

@@ -23,7 +23,8 @@ export function mutate(input: Plan, columns: object, context: Context): Plan {
     if (definition instanceof SqlExpression) return sqlStep(plan, definition, label, name);
     if (typeof definition === "function") return withFunction(plan, label, name, definition, context);
     const output = { name, ...constantOf(name, definition) };
-    const rewrite = (relation: Relation): Relation => project(relation, withOutput(outputsOf(relation.fields), output));
+    const rewrite = (relation: Relation): Relation =>
+      project(relation, withOutput(outputsOf(relation.fields), output));
     return step(label, [plan], rewrite, { demand: alsoReads([]), rowCount: plan.rowCount });
   }, input);
 }
@@ -38,27 +39,49 @@ export function filter(input: Plan, test: AnyRowFunction | SqlExpression, contex
 
 function constantOf(name: string, value: Literal): Computed {
   if (typeof value === "object" && value !== null && !(value instanceof Date)) {
-    throw new DuckomicsError("INVALID_ARGUMENT", "mutate takes a row function, an aggregate, a window function or one value.", {
-      column: name,
-      remedy: "To add an array as a column, use bindCols(frame({ name: values })).",
-    });
+    throw new DuckomicsError(
+      "INVALID_ARGUMENT",
+      "mutate takes a row function, an aggregate, a window function or one value.",
+      {
+        column: name,
+        remedy: "To add an array as a column, use bindCols(frame({ name: values })).",
+      },
+    );
   }
   const column = fromValues([value]);
   const type = revealedType(column);
   return { value: cast(literal(column.missing ? null : value), type), type };
 }
 
-export function withOperation(input: Plan, label: string, name: string, operation: Operation, keys: readonly string[]): Plan {
+export function withOperation(
+  input: Plan,
+  label: string,
+  name: string,
+  operation: Operation,
+  keys: readonly string[],
+): Plan {
   const rewrite = (relation: Relation): Relation => {
     const { fields } = relation;
-    const computed = operation.build(fieldsNamed(fields, operation.reads), groupOf(relation, fieldsNamed(fields, keys), true));
+    const computed = operation.build(
+      fieldsNamed(fields, operation.reads),
+      groupOf(relation, fieldsNamed(fields, keys), true),
+    );
     return { ...project(relation, withOutput(outputsOf(fields), { name, ...computed })), sorted: false };
   };
-  return step(label, [input], rewrite, { demand: alsoReads([...keys, ...operation.reads]), rowCount: input.rowCount });
+  return step(label, [input], rewrite, {
+    demand: alsoReads([...keys, ...operation.reads]),
+    rowCount: input.rowCount,
+  });
 }
 
 /** A parameter that is an aggregate or a window function is a hidden column for the length of the step. */
-function withFunction(input: Plan, label: string, name: string | undefined, call: AnyRowFunction, context: Context): Plan {
+function withFunction(
+  input: Plan,
+  label: string,
+  name: string | undefined,
+  call: AnyRowFunction,
+  context: Context,
+): Plan {
   const parameters = { ...context.parameters };
   const computed = new Map<string, string>();
   let plan = input;

@@ -31,11 +31,15 @@ export interface PivotLongerOptions<NamesTo extends string = string, ValuesTo ex
 
 export function pivotLonger(input: Plan, names: readonly string[], options: PivotLongerOptions): Plan {
   const { namesTo = "name", valuesTo = "value", dropMissing } = options;
-  if (names.length === 0) throw new DuckomicsError("INVALID_ARGUMENT", "pivotLonger needs at least one column.");
+  if (names.length === 0)
+    throw new DuckomicsError("INVALID_ARGUMENT", "pivotLonger needs at least one column.");
   const rowCount = dropMissing || input.rowCount === undefined ? undefined : input.rowCount * names.length;
   const rewrite = (relation: Relation): Relation => {
     const moved = fieldsNamed(relation.fields, names);
-    const type = combinedType(valuesTo, moved.map((field) => field.type));
+    const type = combinedType(
+      valuesTo,
+      moved.map((field) => field.type),
+    );
     const values = moved.map((field) => widen(id(field.column), field.type, type));
     const outputs = [
       ...outputsOf(fieldsExcept(relation.fields, names)),
@@ -44,7 +48,9 @@ export function pivotLonger(input: Plan, names: readonly string[], options: Pivo
     ];
     const keys = [...keysOf(relation), { value: sql`unnest(range(${names.length}))` }];
     const long = selectFrom(sql`(${relation.query})`, outputs, keys, { sorted: relation.sorted, rowCount });
-    return dropMissing ? where(long, sql`${withoutNaN(fieldNamed(long.fields, valuesTo))} IS NOT NULL`) : long;
+    return dropMissing
+      ? where(long, sql`${withoutNaN(fieldNamed(long.fields, valuesTo))} IS NOT NULL`)
+      : long;
   };
   return step("pivotLonger", [input], rewrite, { rowCount });
 }
@@ -74,13 +80,20 @@ export function pivotWider(input: Plan, options: PivotWiderOptions): Plan {
       const [name, value] = fieldsNamed(fields, [namesFrom, valuesFrom]);
       const ids = by ? fieldsNamed(fields, by) : fieldsExcept(fields, [namesFrom, valuesFrom]);
       const names = await run.live.open(differentNames);
-      const listed = orderedQuery(names, [...columnsOf(names.fields), sql`CAST(${id(names.fields[0].column)} AS VARCHAR)`]);
+      const listed = orderedQuery(names, [
+        ...columnsOf(names.fields),
+        sql`CAST(${id(names.fields[0].column)} AS VARCHAR)`,
+      ]);
       const found = await run.execution.query(sql`${listed} LIMIT ${MOST_COLUMNS + 1}`);
       if (found.length > MOST_COLUMNS) {
-        throw new DuckomicsError("LIMIT_EXCEEDED", `it has more than ${MOST_COLUMNS} different values to make columns of.`, {
-          column: namesFrom,
-          remedy: "Keep the table long, or use a matrix.",
-        });
+        throw new DuckomicsError(
+          "LIMIT_EXCEEDED",
+          `it has more than ${MOST_COLUMNS} different values to make columns of.`,
+          {
+            column: namesFrom,
+            remedy: "Keep the table long, or use a matrix.",
+          },
+        );
       }
       const repeated = sql`SELECT 1 FROM (${query}) GROUP BY ${joinSql(columnsOf([...ids, name]))} HAVING count(*) > 1 LIMIT 1`;
       if ((await run.execution.query(repeated)).length > 0) {
@@ -99,11 +112,18 @@ export function pivotWider(input: Plan, options: PivotWiderOptions): Plan {
         return {
           name: prefix + (typeof shown === "number" ? String(shown) : (texts[i] ?? "NA")),
           type,
-          value: fill === undefined ? cell : sql`CASE WHEN count(*) ${here} > 0 THEN ${cell} ELSE ${widen(literal(fill), fillType, type)} END`,
+          value:
+            fill === undefined
+              ? cell
+              : sql`CASE WHEN count(*) ${here} > 0 THEN ${cell} ELSE ${widen(literal(fill), fillType, type)} END`,
         };
       });
       const grouping = ids.length > 0 ? sql`GROUP BY ${joinSql(columnsOf(ids))}` : sql`HAVING count(*) > 0`;
-      return selectFrom(sql`(${query}) ${grouping}`, [...outputsOf(ids), ...cells], [{ value: sql`min(${id(order[0].column)})` }]);
+      return selectFrom(
+        sql`(${query}) ${grouping}`,
+        [...outputsOf(ids), ...cells],
+        [{ value: sql`min(${id(order[0].column)})` }],
+      );
     },
   };
 }

@@ -50,7 +50,10 @@ function attempt({ fields }: Relation, call: RowStep): Translation | Refusal {
 }
 
 function applied(input: Relation, { name }: RowStep, { value, type, reorders }: Translation): Relation {
-  const result = name === undefined ? where(input, value) : project(input, withOutput(outputsOf(input.fields), { name, type, value }));
+  const result =
+    name === undefined
+      ? where(input, value)
+      : project(input, withOutput(outputsOf(input.fields), { name, type, value }));
   return reorders ? { ...result, sorted: false } : result;
 }
 
@@ -58,7 +61,10 @@ async function open(run: Run, plan: Plan, input: Relation, call: RowStep): Promi
   const pending = pendingInput(input, call);
   const translation = attempt(input, call);
   if (pending && !call.refusal && ("value" in translation || translation.isPending)) {
-    run.notes.set(plan, `DuckDB, if the type that ${JSON.stringify(pending.name)} turns out to have allows it`);
+    run.notes.set(
+      plan,
+      `DuckDB, if the type that ${JSON.stringify(pending.name)} turns out to have allows it`,
+    );
     return applied(input, call, UNKNOWN);
   }
   const refusal = "value" in translation ? await firstHazard(run, input, translation) : translation;
@@ -77,7 +83,11 @@ async function open(run: Run, plan: Plan, input: Relation, call: RowStep): Promi
 }
 
 /** Looks for a row on which the SQL would be wrong. Statistics often answer without a scan. */
-async function firstHazard(run: Run, { query }: Relation, { hazards }: Translation): Promise<Refusal | undefined> {
+async function firstHazard(
+  run: Run,
+  { query }: Relation,
+  { hazards }: Translation,
+): Promise<Refusal | undefined> {
   const probes = new Set<string>();
   for (const hazard of hazards) {
     const text = await run.execution.compile(hazard.rows);
@@ -93,8 +103,20 @@ async function firstHazard(run: Run, { query }: Relation, { hazards }: Translati
 async function placeholder(run: Run, input: Relation): Promise<Relation> {
   const table = await run.execution.createTable([{ name: "rows from JavaScript", type: BOOLEAN }]);
   run.execution.onClose(table.drop);
-  const columns = input.fields.map(({ column, type }) => sql`${type === PENDING ? null : cast(null, type)} AS ${id(column)}`);
-  const position = freshName("__row__", input.fields.map(({ column }) => column));
+  const columns = input.fields.map(
+    ({ column, type }) => sql`${type === PENDING ? null : cast(null, type)} AS ${id(column)}`,
+  );
+  const position = freshName(
+    "__row__",
+    input.fields.map(({ column }) => column),
+  );
   const query = sql`SELECT ${joinSql([...columns, sql`rowid AS ${id(position)}`])} FROM ${table.name} AS rows_from_javascript`;
-  return { query, fields: input.fields, order: [{ column: position }], sorted: true, positioned: true, rowCount: input.rowCount };
+  return {
+    query,
+    fields: input.fields,
+    order: [{ column: position }],
+    sorted: true,
+    positioned: true,
+    rowCount: input.rowCount,
+  };
 }

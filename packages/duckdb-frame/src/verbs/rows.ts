@@ -32,11 +32,18 @@ function limit(relation: Relation, count: number): Relation {
 export function head(input: Plan, count: number): Plan {
   checkCount("The number of rows", count);
   const rowCount = input.rowCount === undefined ? undefined : Math.min(input.rowCount, count);
-  return step(`head ${count}`, [input], (relation) => limit(relation, count), { demand: alsoReads([]), rowCount });
+  return step(`head ${count}`, [input], (relation) => limit(relation, count), {
+    demand: alsoReads([]),
+    rowCount,
+  });
 }
 
 /** A step that chooses rows once it knows how many there are. */
-function counting(label: string, input: Plan, choose: (total: number) => { rowCount: number; apply(relation: Relation): Relation }): Plan {
+function counting(
+  label: string,
+  input: Plan,
+  choose: (total: number) => { rowCount: number; apply(relation: Relation): Relation },
+): Plan {
   const known = input.rowCount === undefined ? undefined : choose(input.rowCount);
   return {
     label,
@@ -68,7 +75,8 @@ export function slice(input: Plan, start: number, end?: number): Plan {
   // Rows past the end need not be counted.
   const source = start >= 0 && end !== undefined && end >= 0 ? head(input, end) : input;
   return selecting("slice", source, (total) => {
-    const place = (position: number): number => (position < 0 ? Math.max(0, total + position) : Math.min(position, total));
+    const place = (position: number): number =>
+      position < 0 ? Math.max(0, total + position) : Math.min(position, total);
     return { start: place(start), end: Math.max(place(start), place(end ?? total)) };
   });
 }
@@ -100,7 +108,10 @@ export function sample(input: Plan, count: number, { seed, replace }: SampleOpti
       const keys = [{ value: shuffled(position, seed) }, { value: position }];
       return selectFrom(sql`(${query})`, outputsOf(fields), keys, { rowCount });
     };
-    return head(step("shuffle", [input], shuffle, { demand: alsoReads([]), rowCount: input.rowCount }), count);
+    return head(
+      step("shuffle", [input], shuffle, { demand: alsoReads([]), rowCount: input.rowCount }),
+      count,
+    );
   }
   return counting(`sample ${count}`, input, (total) => {
     const rowCount = total === 0 ? 0 : count;
@@ -108,7 +119,10 @@ export function sample(input: Plan, count: number, { seed, replace }: SampleOpti
       const { query, fields, order } = withPositions(relation);
       const drawn = sql`(${query}) AS source JOIN range(${rowCount}) AS draws(draw)
         ON source.${id(order[0].column)} = (${shuffled(sql`draws.draw`, seed)} % ${total}::UBIGINT)::BIGINT`;
-      return selectFrom(drawn, outputsOf(fields, "source"), [{ value: sql`draws.draw` }], { positioned: true, rowCount });
+      return selectFrom(drawn, outputsOf(fields, "source"), [{ value: sql`draws.draw` }], {
+        positioned: true,
+        rowCount,
+      });
     };
     return { rowCount, apply };
   });

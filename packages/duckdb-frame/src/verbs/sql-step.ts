@@ -1,4 +1,16 @@
-import { DuckomicsError, id, joinSql, type Literal, orderedQuery, type Relation, rawSql, type Sql, sql, toFields, withPositions } from "../engine/index.js";
+import {
+  DuckomicsError,
+  id,
+  joinSql,
+  type Literal,
+  orderedQuery,
+  type Relation,
+  rawSql,
+  type Sql,
+  sql,
+  toFields,
+  withPositions,
+} from "../engine/index.js";
 import { namedTypes, outline, type Plan } from "../plan/plan.js";
 import { outputsOf, project, where, withOutput } from "../plan/project.js";
 import type { Run } from "../plan/run.js";
@@ -25,12 +37,16 @@ export class SqlExpression {
 
   /** The frames that it reads. */
   get inputs(): Plan[] {
-    return this.#values.flatMap((value) => (value instanceof SqlExpression ? value.inputs : value instanceof TableValue ? [value.plan] : []));
+    return this.#values.flatMap((value) =>
+      value instanceof SqlExpression ? value.inputs : value instanceof TableValue ? [value.plan] : [],
+    );
   }
 
   /** Whether DuckDB may run it as a join or a window, which do not keep the order of rows. */
   get reorders(): boolean {
-    const isNested = this.#values.some((value) => value instanceof TableValue || (value instanceof SqlExpression && value.reorders));
+    const isNested = this.#values.some(
+      (value) => value instanceof TableValue || (value instanceof SqlExpression && value.reorders),
+    );
     return isNested || this.#text.some((text) => /\b(over|in|select|from|any|all|some)\b/i.test(text));
   }
 
@@ -38,7 +54,10 @@ export class SqlExpression {
     const parts = [rawSql(this.#text[0])];
     for (const [i, value] of this.#values.entries()) {
       if (value instanceof SqlExpression) parts.push(sql`(${await value.resolve(run)})`);
-      else parts.push(value instanceof TableValue ? sql`(${orderedQuery(await run.open(value.plan))})` : sql`${value}`);
+      else
+        parts.push(
+          value instanceof TableValue ? sql`(${orderedQuery(await run.open(value.plan))})` : sql`${value}`,
+        );
       parts.push(rawSql(this.#text[i + 1]));
     }
     // The line break ends a closing comment.
@@ -76,7 +95,9 @@ export function sqlQuery(expression: SqlExpression): Plan {
 export function sqlStep(input: Plan, expression: SqlExpression, label: string, name?: string): Plan {
   const shape = outline(input);
   const added = (relation: Relation, value: Sql, type = PENDING): Relation =>
-    name === undefined ? where(relation, value) : project(relation, withOutput(outputsOf(relation.fields), { name, type, value }));
+    name === undefined
+      ? where(relation, value)
+      : project(relation, withOutput(outputsOf(relation.fields), { name, type, value }));
   return {
     label,
     inputs: [input, ...expression.inputs],
@@ -86,7 +107,9 @@ export function sqlStep(input: Plan, expression: SqlExpression, label: string, n
       const relation = await run.open(input);
       if (hasPending(relation)) return added(relation, sql`NULL`);
       const value = sql`(${await expression.resolve(run)})`;
-      const [{ type }] = await run.execution.describe(sql`SELECT ${value} AS ${id("value")}, * FROM (${relation.query})`);
+      const [{ type }] = await run.execution.describe(
+        sql`SELECT ${value} AS ${id("value")}, * FROM (${relation.query})`,
+      );
       if (name === undefined && type.kind !== "boolean")
         throw new DuckomicsError("INVALID_ARGUMENT", "The SQL of a filter must give true or false.");
       const result = added(relation, value, type);

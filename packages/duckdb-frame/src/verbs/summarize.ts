@@ -38,8 +38,17 @@ export function summarize(input: Plan, columns: object, { keys, parameters = {} 
   }
   const names = [...keys, ...entries.map(([name]) => name)];
   const reveal = (relation: Relation): Relation =>
-    project(relation, outputsOf(fieldsNamed(relation.fields, names.map(hide))).map((output, i) => ({ ...output, name: names[i] })));
-  return step("select", [plan], reveal, { demand: () => names.map(hide), rowCount: keys.length === 0 ? 1 : undefined });
+    project(
+      relation,
+      outputsOf(fieldsNamed(relation.fields, names.map(hide))).map((output, i) => ({
+        ...output,
+        name: names[i],
+      })),
+    );
+  return step("select", [plan], reveal, {
+    demand: () => names.map(hide),
+    rowCount: keys.length === 0 ? 1 : undefined,
+  });
 }
 
 function listsFor(functions: readonly ParsedFunction[]): (name: string) => boolean {
@@ -51,38 +60,68 @@ interface Lists {
   lists(name: string): boolean;
 }
 
-function aggregation(input: Plan, keys: readonly string[], entries: readonly [string, unknown][], extra?: Lists): Plan {
+function aggregation(
+  input: Plan,
+  keys: readonly string[],
+  entries: readonly [string, unknown][],
+  extra?: Lists,
+): Plan {
   for (const [name, definition] of entries) {
-    if (definition instanceof SqlExpression || (definition instanceof Operation && definition.kind === "aggregate")) continue;
-    throw new DuckomicsError("INVALID_ARGUMENT", "summarize takes an aggregate from agg, a function or sql.expr`...`.", { column: name });
+    if (
+      definition instanceof SqlExpression ||
+      (definition instanceof Operation && definition.kind === "aggregate")
+    )
+      continue;
+    throw new DuckomicsError(
+      "INVALID_ARGUMENT",
+      "summarize takes an aggregate from agg, a function or sql.expr`...`.",
+      { column: name },
+    );
   }
-  const expressions = entries.map(([, definition]) => definition).filter((definition) => definition instanceof SqlExpression);
-  const reads = entries.flatMap(([, definition]) => (definition instanceof Operation ? definition.reads : []));
+  const expressions = entries
+    .map(([, definition]) => definition)
+    .filter((definition) => definition instanceof SqlExpression);
+  const reads = entries.flatMap(([, definition]) =>
+    definition instanceof Operation ? definition.reads : [],
+  );
   const rowCount = keys.length === 0 ? 1 : undefined;
 
   const source = ({ query, fields }: Relation): Sql =>
-    keys.length === 0 ? sql`(${query}) GROUP BY ()` : sql`(${query}) GROUP BY ${joinSql(columnsOf(fieldsNamed(fields, keys)))}`;
+    keys.length === 0
+      ? sql`(${query}) GROUP BY ()`
+      : sql`(${query}) GROUP BY ${joinSql(columnsOf(fieldsNamed(fields, keys)))}`;
   const rewrite = (relation: Relation, written: ReadonlyMap<unknown, Computed> = new Map()): Relation => {
     const { fields } = relation;
     const keyFields = fieldsNamed(fields, keys);
-    const build = (operation: Operation): Computed => operation.build(fieldsNamed(fields, operation.reads), groupOf(relation, keyFields, false));
+    const build = (operation: Operation): Computed =>
+      operation.build(fieldsNamed(fields, operation.reads), groupOf(relation, keyFields, false));
     let outputs: Output[] = [
       ...outputsOf(keyFields),
       ...entries.map(([name, definition]) => ({
         name,
-        ...(definition instanceof Operation ? build(definition) : (written.get(definition) ?? { value: sql`NULL`, type: PENDING })),
+        ...(definition instanceof Operation
+          ? build(definition)
+          : (written.get(definition) ?? { value: sql`NULL`, type: PENDING })),
       })),
     ];
     if (extra) {
-      const lists = fields.filter(({ name }) => extra.lists(name)).map(({ name }) => ({ name, ...build(list(name)) }));
+      const lists = fields
+        .filter(({ name }) => extra.lists(name))
+        .map(({ name }) => ({ name, ...build(list(name)) }));
       outputs = [...outputs.map((output) => ({ ...output, name: extra.hide(output.name) })), ...lists];
     }
-    return selectFrom(source(relation), outputs, keyFields.map(({ column }) => ({ value: id(column) })), { rowCount });
+    return selectFrom(
+      source(relation),
+      outputs,
+      keyFields.map(({ column }) => ({ value: id(column) })),
+      { rowCount },
+    );
   };
 
   const shape = outline(input);
   return {
-    label: keys.length > 0 ? `summarize by ${keys.map((key) => JSON.stringify(key)).join(", ")}` : "summarize",
+    label:
+      keys.length > 0 ? `summarize by ${keys.map((key) => JSON.stringify(key)).join(", ")}` : "summarize",
     inputs: [input, ...expressions.flatMap((expression) => expression.inputs)],
     fields: shape && namedTypes(rewrite(shape).fields),
     rowCount,

@@ -1,4 +1,14 @@
-import { allOf, DuckomicsError, type Field, id, listNames, type Relation, type Sql, sql, typeLabel } from "../engine/index.js";
+import {
+  allOf,
+  DuckomicsError,
+  type Field,
+  id,
+  listNames,
+  type Relation,
+  type Sql,
+  sql,
+  typeLabel,
+} from "../engine/index.js";
 import { alsoReads, type Plan, step } from "../plan/plan.js";
 import { keysOf, type Output, outputsOf, project, selectFrom } from "../plan/project.js";
 import { PENDING, UNTYPED } from "../plan/types.js";
@@ -10,7 +20,9 @@ export interface UnnestOptions {
 }
 
 function notA(kind: string, { name, type }: Field): DuckomicsError {
-  return new DuckomicsError("INVALID_ARGUMENT", `it is a ${typeLabel(type)}, and a ${kind} is needed.`, { column: name });
+  return new DuckomicsError("INVALID_ARGUMENT", `it is a ${typeLabel(type)}, and a ${kind} is needed.`, {
+    column: name,
+  });
 }
 
 /** A row for each item of the lists, which are walked in step. */
@@ -30,8 +42,12 @@ export function unnest(input: Plan, names: readonly string[], { keepEmpty }: Unn
     const longest = lengths.reduce((a, b) => sql`greatest(${a}, ${b})`, sql`0`);
     const uneven = allOf(lengths.map((length) => sql`coalesce(${length} IN (0, ${longest}), TRUE)`));
     const problem = `The lists in ${listNames(names)} differ in length within a row, so they cannot be unnested together.`;
-    const check = lists.length > 1 ? sql`WHERE CASE WHEN ${uneven} THEN TRUE ELSE error(${problem}) END` : sql``;
-    const keys = [...keysOf(relation), { value: sql`unnest(range(greatest(${longest}, ${keepEmpty ? 1 : 0})))` }];
+    const check =
+      lists.length > 1 ? sql`WHERE CASE WHEN ${uneven} THEN TRUE ELSE error(${problem}) END` : sql``;
+    const keys = [
+      ...keysOf(relation),
+      { value: sql`unnest(range(greatest(${longest}, ${keepEmpty ? 1 : 0})))` },
+    ];
     return selectFrom(sql`(${relation.query}) ${check}`, outputs, keys, { sorted: relation.sorted });
   };
   return step("unnest", [input], rewrite, { demand: alsoReads(names) });
@@ -47,7 +63,10 @@ export function unpack(input: Plan, name: string, prefix: string): Plan {
       type: member.type,
       value: sql`struct_extract(${id(struct.column)}, ${member.name})`,
     }));
-    return project(relation, outputsOf(relation.fields).flatMap((output) => (output.name === name ? members : [output])));
+    return project(
+      relation,
+      outputsOf(relation.fields).flatMap((output) => (output.name === name ? members : [output])),
+    );
   };
   const facts = { demand: alsoReads([name]), rowCount: input.rowCount };
   // Its names depend on the struct's type, which a fallback may have yet to reveal.
@@ -56,7 +75,9 @@ export function unpack(input: Plan, name: string, prefix: string): Plan {
     ...(isPending ? { label: "unpack", inputs: [input], ...facts } : step("unpack", [input], rewrite, facts)),
     open: async (run) => {
       const relation = await run.open(input);
-      return rewrite(fieldsNamed(relation.fields, [name])[0].type === PENDING ? await run.live.open(input) : relation);
+      return rewrite(
+        fieldsNamed(relation.fields, [name])[0].type === PENDING ? await run.live.open(input) : relation,
+      );
     },
   };
 }
