@@ -115,15 +115,13 @@ describe("rows", () => {
 
 describe("groups and windows", () => {
   it("summarizes in key order, skipping missing values", async () => {
-    const result = df
-      .groupBy("g")
-      .summarize({
-        n: agg.count(),
-        sum: agg.sum("x"),
-        last: agg.last("x"),
-        all: agg.list("y"),
-        sd: agg.sd("x"),
-      });
+    const result = df.groupBy("g").summarize({
+      n: agg.count(),
+      sum: agg.sum("x"),
+      last: agg.last("x"),
+      all: agg.list("y"),
+      sd: agg.sd("x"),
+    });
     expect(await table(result)).toEqual([
       ["a", 2, 2, 1, [1.5, 4.5], 0],
       ["b", 2, 3, null, [0.5, 3.5], null],
@@ -137,14 +135,12 @@ describe("groups and windows", () => {
   });
 
   it("runs a custom aggregate on each group's columns", async () => {
-    const result = df
-      .groupBy("g")
-      .summarize({
-        y: (group) => group.y.join(">"),
-        n: agg.count(),
-        first: (group) => group.y[0] + group.g.length,
-        mode: sql.expr`max(x)`,
-      });
+    const result = df.groupBy("g").summarize({
+      y: (group) => group.y.join(">"),
+      n: agg.count(),
+      first: (group) => group.y[0] + group.g.length,
+      mode: sql.expr`max(x)`,
+    });
     expect(await table(result)).toEqual([
       ["a", "1.5>4.5", 2, 3.5, 1],
       ["b", "0.5>3.5", 2, 2.5, 3],

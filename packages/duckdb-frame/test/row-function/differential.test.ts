@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are source code.
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { batchOf, fromValues, toValues } from "../../src/engine/index.js";
