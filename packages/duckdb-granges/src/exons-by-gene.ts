@@ -1,0 +1,109 @@
+import {
+  DuckomicsError,
+  type Execution,
+  type Field,
+  fieldNamed,
+  id,
+  joinSql,
+  listNames,
+  type Sql,
+  sql,
+  toFloat64,
+  toValues,
+  warn,
+} from "@duckomics/duckdb-frame/engine";
+import type { GRanges } from "./granges.js";
+import { GRangesList } from "./granges-list.js";
+import { gather, type ListTable } from "./table/list-table.js";
+import { type RangeTable, TEXT } from "./table/range-table.js";
+import { namedByElement } from "./verbs/grouping.js";
+
+export interface ExonsByGeneOptions {
+  /** The kind of feature to collect. By default `exon`. */
+  type?: string;
+  /** The attribute that names a gene. By default `gene_id`, or else the `ID` of an exon's topmost parent. */
+  key?: string;
+}
+
+/** The attributes that describe a gene in the files of Ensembl, GENCODE and NCBI. */
+const GENE_COLUMNS = ["gene_name", "gene_biotype", "gene_type"];
+/** Exon, transcript and gene are three levels. The limit only ends a cycle of parents. */
+const MOST_LEVELS = 8;
+
+function asList({ column, type }: Field): Sql {
+  return type.kind === "list" ? sql`${id(column)}::VARCHAR[]` : sql`[${id(column)}::VARCHAR]`;
+}
+
+/** A query of `pos` and `element`: the exons with each of their genes. */
+function genesOf({ query, metadata }: RangeTable, isExon: Sql, key: string | undefined): Sql {
+  const find = (name: string): Field | undefined => metadata.find((field) => field.name === name);
+  const keyField = key === undefined ? (find("gene_id") ?? find("geneID")) : fieldNamed(metadata, key);
+  const keys = keyField ? sql`list_distinct(${asList(keyField)})` : sql`[]::VARCHAR[]`;
+  const [identifier, parent] = [find("ID"), find("Parent")];
+  if (!identifier || !parent) {
+    if (!keyField) fieldNamed(metadata, "gene_id");
+    return sql`SELECT pos, unnest(${keys}) AS element FROM (${query}) WHERE ${isExon}`;
+  }
+  const topmost = key === undefined ? sql`WHEN level > 0 AND len(parents) = 0 THEN [identifier]` : sql``;
+  return sql`WITH RECURSIVE
+    features AS (
+      SELECT pos, ${isExon} AS is_exon, ${asList(identifier)}[1] AS identifier, coalesce(${keys}, []) AS genes,
+        coalesce(list_distinct(${asList(parent)}), []) AS parents
+      FROM (${query})),
+    ancestors AS (
+      SELECT pos, identifier, genes, parents, 0 AS level FROM features WHERE is_exon
+      UNION
+      SELECT child.pos, features.identifier, features.genes, features.parents, child.level + 1
+      FROM (SELECT pos, level, unnest(parents) AS parent FROM ancestors WHERE len(genes) = 0 AND level < ${MOST_LEVELS}) AS child
+      JOIN features ON features.identifier = child.parent)
+    SELECT DISTINCT * FROM (
+      SELECT pos, unnest(CASE WHEN len(genes) > 0 THEN genes ${topmost} END) AS element FROM ancestors)`;
+}
+
+async function collect(execution: Execution, table: RangeTable, options: ExonsByGeneOptions): Promise<ListTable> {
+  const { type = "exon", key } = options;
+  const kind = id(fieldNamed(table.metadata, "type").column);
+  const isExon = sql`${kind}::VARCHAR = ${type}`;
+  const genes = await execution.materialize(genesOf(table, isExon, key));
+  const counted = await execution.query(sql`
+    SELECT count(*), count(*) FILTER (pos NOT IN (SELECT pos FROM ${genes})) FROM (${table.query}) WHERE ${isExon}`);
+  const [exons, orphans] = counted.columns.map((column) => toFloat64(column)[0]);
+  if (exons === 0) {
+    const kinds = await execution.query(sql`SELECT DISTINCT ${kind}::VARCHAR FROM (${table.query}) ORDER BY 1`);
+    throw new DuckomicsError("INVALID_INPUT", `The annotation has no feature of type ${JSON.stringify(type)}.`, {
+      remedy: `Set type to one of ${listNames(toValues(kinds.columns[0]) as string[])}.`,
+    });
+  }
+  if (orphans > 0) warn(execution.options, `${orphans} of ${exons} ${type} features belong to no gene, and are left out.`);
+
+  const texts = (names: readonly string[], prefix: string): (Field & { first: Sql })[] =>
+    table.metadata
+      .filter((field) => names.includes(field.name) && field.type.kind !== "list")
+      .map(({ name, column }, i) => ({
+        name,
+        type: TEXT,
+        column: `${prefix}${i}`,
+        first: sql`, arg_min(${id(column)}::VARCHAR, pos) AS ${id(`${prefix}${i}`)}`,
+      }));
+  const firsts = (fields: readonly { first: Sql }[]): Sql => joinSql(fields.map(({ first }) => first), sql``);
+  const [inner, metadata] = [texts(["exon_id"], "r"), texts(GENE_COLUMNS, "g")];
+  const rows = sql`(${table.query}) JOIN ${genes} USING (pos)`;
+  const distinct = sql`SELECT element, seq, lo, hi, strand${firsts(inner)} FROM ${rows} GROUP BY ALL`;
+  const gathered = sql`SELECT * FROM (${gather(distinct, inner, sql`seq, strand, lo, hi`)})
+    JOIN (SELECT element${firsts(metadata)} FROM ${rows} GROUP BY element) USING (element)`;
+  return namedByElement(gathered, { seqinfo: table.seqinfo, inner, metadata });
+}
+
+/**
+ * The distinct exons of each gene in a GTF or GFF3 annotation. Genes are named and sorted by their id, and
+ * exons are sorted by position.
+ *
+ * @example
+ * const genes = exonsByGene(await readRanges("gencode.gtf.gz"));
+ */
+export function exonsByGene(annotation: GRanges, options: ExonsByGeneOptions = {}): GRangesList {
+  return new GRangesList(
+    async (execution) => collect(execution, await annotation.toTable(execution), options),
+    annotation.session,
+  );
+}

@@ -1,0 +1,164 @@
+import {
+  type Batch,
+  type Column,
+  cast,
+  type DataType,
+  id,
+  type RunOptions,
+  type Sql,
+  sql,
+  warn,
+} from "@duckomics/duckdb-frame/engine";
+import { listOf } from "../table/list-table.js";
+import { COORDINATE, type Output, TEXT } from "../table/range-table.js";
+import { badLine, isStrand, type LineFormat, Locations, parseCoordinate, sparseColumn } from "./line-format.js";
+
+const BED6 = ["name", "score", "strand"];
+const SIGNAL = ["signalValue", "pValue", "qValue"];
+export const BED12: readonly string[] = [
+  ...BED6,
+  ...["thickStart", "thickEnd", "itemRgb", "blockCount", "blockSizes", "blockStarts"],
+];
+
+/** The columns after the first three. */
+export const BED_COLUMNS = {
+  bed: BED12,
+  narrowPeak: [...BED6, ...SIGNAL, "peak"],
+  broadPeak: [...BED6, ...SIGNAL],
+  gappedPeak: [...BED12, ...SIGNAL],
+  bedGraph: ["score"],
+} as const;
+
+export type BedFormat = keyof typeof BED_COLUMNS;
+
+const MOST_COLUMNS = 2000;
+/** An integer with leading zeros, or too long for a double, is a label. */
+const INTEGER = /^[-+]?(0|[1-9]\d{0,14})$/;
+const DECIMAL = /^[-+]?((\d+\.\d*|\.\d+)(e[-+]?\d+)?|\d+e[-+]?\d+|inf(inity)?)$/i;
+const INTEGERS = /^(\d{1,15},)*\d{1,15},?$/;
+const NO_NUMBER = ["NA", "NaN", "nan"];
+
+/** A column's text, and the types that all of it still fits. */
+class Cells {
+  values: (string | undefined)[] = [];
+  integer = true;
+  number = true;
+  integers = true;
+  /** The first cell that is no strand. */
+  notStrand?: { cell: string; line: number };
+
+  add(row: number, cell: string, line: number): void {
+    if (cell === "" || cell === ".") return;
+    this.values[row] = cell;
+    if (!this.notStrand && !isStrand(cell)) this.notStrand = { cell, line };
+    if (this.integers && !INTEGERS.test(cell)) this.integers = false;
+    if (!this.number || INTEGER.test(cell) || NO_NUMBER.includes(cell)) return;
+    this.integer = false;
+    this.number = DECIMAL.test(cell);
+  }
+}
+
+/** BED and its relatives. A header's names replace the standard ones. */
+export class BedParser implements LineFormat {
+  readonly #file: string;
+  readonly #format: BedFormat;
+  readonly #header?: readonly string[];
+  readonly #locations = new Locations();
+  readonly #columns: Cells[] = [];
+  readonly #rowsByWidth = new Map<number, number>();
+
+  constructor(file: string, format: BedFormat, header?: readonly string[]) {
+    this.#file = file;
+    this.#format = format;
+    this.#header = header;
+  }
+
+  add(cells: string[], line: number): void {
+    const [start, end] = [parseCoordinate(cells[1]), parseCoordinate(cells[2])];
+    if (!(end >= start) || cells[0] === "") throw this.#refuse(cells, line, end < start);
+    if (cells.length > MOST_COLUMNS) {
+      const remedy = "Read a table of phenotypes with importExperiment.";
+      throw badLine(this.#file, line, `it has more than ${MOST_COLUMNS} columns.`, remedy);
+    }
+    let width = cells.length;
+    while (width > 3 + this.#columns.length && cells[width - 1] === "") width--;
+    const row = this.#locations.length;
+    for (let i = 3; i < width; i++) {
+      this.#columns[i - 3] ??= new Cells();
+      this.#columns[i - 3].add(row, cells[i], line);
+    }
+    this.#rowsByWidth.set(cells.length, (this.#rowsByWidth.get(cells.length) ?? 0) + 1);
+    this.#locations.push(cells[0], start + 1, end);
+  }
+
+  take(): Batch {
+    const { length } = this.#locations;
+    return this.#locations.take(
+      this.#columns.map((column, i): [string, Column] => {
+        const { values } = column;
+        column.values = [];
+        return [`c${i}`, sparseColumn(values, length)];
+      }),
+    );
+  }
+
+  finish(options: RunOptions): Output[] {
+    const width = 3 + this.#columns.length;
+    const short = [...this.#rowsByWidth].reduce((sum, [cells, rows]) => sum + (cells < width ? rows : 0), 0);
+    if (short > 0) {
+      warn(options, `${this.#file}: ${short} lines have fewer than ${width} columns. The rest are missing there.`);
+    }
+    const names = this.#names();
+    let strand = sql`NULL`;
+    const metadata = this.#columns.flatMap((column, i): Output[] => {
+      const text = id(`c${i}`);
+      if (names[i].toLowerCase() !== "strand") return [typed(names[i], text, column)];
+      if (!column.notStrand) {
+        strand = text;
+        return [];
+      }
+      const { cell, line } = column.notStrand;
+      warn(
+        options,
+        `${this.#file}, line ${line}: ${JSON.stringify(cell)} is not a strand, so the ranges are unstranded ` +
+          `and that column is kept as column${i + 4}.`,
+      );
+      return [typed(`column${i + 4}`, text, column)];
+    });
+    return [...Locations.outputs(strand), ...metadata];
+  }
+
+  #names(): string[] {
+    const count = this.#columns.length;
+    let standard: readonly string[] = BED_COLUMNS[this.#format];
+    // Files such as ENCODE's peaks call themselves BED and have other things after the sixth column.
+    const [thickStart, thickEnd] = this.#columns.slice(3, 5);
+    const isThick = thickStart?.integer && thickEnd?.integer && count !== 7 && count !== 8;
+    if (this.#format === "bed" && !isThick) standard = BED6;
+    const header = this.#header && this.#header.length >= count + 3 ? this.#header.slice(3) : [];
+    return this.#columns.map((_, i) => header[i] || standard[i] || `column${i + 4}`);
+  }
+
+  #refuse(cells: string[], line: number, isBackwards: boolean): Error {
+    if (isBackwards) return badLine(this.#file, line, `the end ${cells[2]} is before the start ${cells[1]}.`);
+    const shown = JSON.stringify(cells.slice(0, 3).join("\t").slice(0, 80));
+    return badLine(
+      this.#file,
+      line,
+      `${shown} is not a sequence, a start and an end.`,
+      "BED has those three first, between tabs or spaces, with whole numbers from 0 up.",
+    );
+  }
+}
+
+function typed(name: string, text: Sql, column: Cells): Output {
+  const as = (type: DataType, value: Sql): Output => ({ name, type, value });
+  if (name === "name" || name === "itemRgb") return as(TEXT, text);
+  if (/^block(Sizes|Starts)$/.test(name) && column.integers) {
+    return as(listOf(COORDINATE), sql`string_split(rtrim(${text}, ','), ',')::BIGINT[]`);
+  }
+  if (!column.number) return as(TEXT, text);
+  const type: DataType = column.integer && !SIGNAL.includes(name) ? COORDINATE : { kind: "float64" };
+  const value = cast(sql`CASE WHEN NOT list_contains(${NO_NUMBER}, ${text}) THEN ${text} END`, type);
+  return as(type, name === "thickStart" ? sql`${value} + 1` : value);
+}

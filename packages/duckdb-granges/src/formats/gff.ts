@@ -1,0 +1,120 @@
+import {
+  type Batch,
+  type Column,
+  DuckomicsError,
+  fromValues,
+  id,
+  sql,
+} from "@duckomics/duckdb-frame/engine";
+import { listOf } from "../table/list-table.js";
+import { type Output, TEXT } from "../table/range-table.js";
+import { parseAttributes, percentDecode } from "./attributes.js";
+import { badLine, isStrand, type LineFormat, Locations, parseCoordinate, sparseColumn } from "./line-format.js";
+
+const MOST_TAGS = 1000;
+const FIXED = {
+  strand: TEXT,
+  source: TEXT,
+  type: TEXT,
+  score: { kind: "float64" },
+  phase: { kind: "int32" },
+} as const;
+
+/** One tag's values in a batch. Most rows have one, so lists are only made for those with more. */
+interface Tag {
+  readonly column: number;
+  firsts: (string | undefined)[];
+  lists: string[][];
+  repeats: boolean;
+}
+
+/** GTF and every version of GFF, which differ only in their attributes. */
+export class GffParser implements LineFormat {
+  readonly #file: string;
+  readonly #locations = new Locations();
+  readonly #tags = new Map<string, Tag>();
+  #fixed: unknown[][] = [[], [], [], [], []];
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  add(cells: string[], line: number): void {
+    const refuse = (problem: string, remedy?: string): Error => badLine(this.#file, line, problem, remedy);
+    if (cells.length < 8) {
+      throw refuse(`it has ${cells.length} of the 9 columns of GTF and GFF.`, "They must be separated by tabs.");
+    }
+    const [seqname, source, type, from, to, score, strand, phase] = cells;
+    const [start, end] = [parseCoordinate(from), parseCoordinate(to)];
+    if (!(end >= start - 1) || seqname === "") {
+      throw refuse(`${JSON.stringify(`${seqname}:${from}-${to}`.slice(0, 80))} is not a range from a start to an end.`);
+    }
+    if (!isStrand(strand)) throw refuse(`the strand ${JSON.stringify(strand)} is not +, -, . or ?.`);
+    const [scoreValue, phaseValue] = [score, phase].map((cell) => (isAbsent(cell) ? null : Number(cell)));
+    if (Number.isNaN(scoreValue)) throw refuse(`the score ${JSON.stringify(score)} is not a number.`);
+    if (![null, 0, 1, 2].includes(phaseValue)) throw refuse(`the phase ${JSON.stringify(phase)} is not 0, 1, 2 or ".".`);
+
+    const row = this.#locations.length;
+    const attributes = cells.length === 9 ? cells[8] : cells.slice(8).join("\t").trimEnd();
+    const unread = parseAttributes(attributes, (tag, value) => this.#set(tag, row, value, line));
+    if (unread !== undefined) {
+      throw refuse(`the attributes cannot be read from ${JSON.stringify(unread.slice(0, 60))} on.`, "Check their quotes.");
+    }
+    const [sourceText, typeText] = [source, type].map((cell) => (isAbsent(cell) ? null : percentDecode(cell)));
+    for (const [i, value] of [strand, sourceText, typeText, scoreValue, phaseValue].entries()) {
+      this.#fixed[i].push(value);
+    }
+    this.#locations.push(percentDecode(seqname), start, end);
+  }
+
+  take(): Batch {
+    const { length } = this.#locations;
+    const columns = Object.entries(FIXED).map(([name, type], i): [string, Column] => [
+      name,
+      fromValues(this.#fixed[i], type),
+    ]);
+    this.#fixed = this.#fixed.map(() => []);
+    for (const tag of this.#tags.values()) {
+      if (tag.firsts.length > 0) columns.push([`a${tag.column}`, sparseColumn(tag.firsts, length)]);
+      if (tag.lists.length > 0) columns.push([`l${tag.column}`, sparseColumn(tag.lists, length, listOf(TEXT))]);
+      [tag.firsts, tag.lists] = [[], []];
+    }
+    return this.#locations.take(columns);
+  }
+
+  finish(): Output[] {
+    const fixed = Object.entries(FIXED).map(([name, type]) => ({ name, type, value: id(name) }));
+    const attributes = [...this.#tags].map(([name, { column, repeats }]): Output => {
+      const first = id(`a${column}`);
+      // A feature may have several parents, so that column has one type in every file.
+      if (!repeats && name !== "Parent") return { name, type: TEXT, value: first };
+      const single = sql`CASE WHEN ${first} IS NOT NULL THEN [${first}] END`;
+      return { name, type: listOf(TEXT), value: repeats ? sql`coalesce(${id(`l${column}`)}, ${single})` : single };
+    });
+    return [...Locations.outputs(sql`strand`), ...fixed.slice(1), ...attributes];
+  }
+
+  #set(name: string, row: number, value: string, line: number): void {
+    let tag = this.#tags.get(name);
+    if (!tag) {
+      if (this.#tags.size === MOST_TAGS) {
+        const problem = `the file has more than ${MOST_TAGS} different attribute tags.`;
+        throw new DuckomicsError("LIMIT_EXCEEDED", problem, { file: this.#file, line });
+      }
+      tag = { column: this.#tags.size, firsts: [], lists: [], repeats: false };
+      this.#tags.set(name, tag);
+    }
+    const first = tag.firsts[row];
+    if (first === undefined) {
+      tag.firsts[row] = value;
+      return;
+    }
+    tag.repeats = true;
+    tag.lists[row] ??= [first];
+    tag.lists[row].push(value);
+  }
+}
+
+function isAbsent(cell: string): boolean {
+  return cell === "." || cell === "";
+}

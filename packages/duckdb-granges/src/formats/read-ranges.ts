@@ -1,0 +1,54 @@
+import { open, stat } from "node:fs/promises";
+import { Frame } from "@duckomics/duckdb-frame";
+import { defaultSession, fileError, type OpenOptions, type TextOptions } from "@duckomics/duckdb-frame/engine";
+import { GRanges } from "../granges.js";
+import { checkChoice } from "../table/arguments.js";
+import { findRoles, type RangeColumns } from "../table/from-relation.js";
+import { mergeSeqinfo } from "../table/seqinfo.js";
+import { BED_COLUMNS } from "./bed.js";
+import { readParquetRanges } from "./parquet.js";
+import { readTextRanges, type TextFormat } from "./read-text.js";
+
+export type RangeFormat = TextFormat | "parquet";
+
+/** The options that name columns are for Parquet, except `names`, which serves every format. */
+export interface ReadRangesOptions extends OpenOptions, TextOptions, RangeColumns {
+  /** By default the content decides, and the file's name or track line tells BED's relatives apart. */
+  format?: RangeFormat;
+}
+
+export const RANGE_FORMATS: readonly string[] = [...Object.keys(BED_COLUMNS), "gtf", "gff3", "parquet"];
+
+async function isParquet(path: string): Promise<boolean> {
+  if (/\.(parquet|pq)$/i.test(path)) return true;
+  const found = await stat(path).catch((error) => Promise.reject(fileError(error, path)));
+  // A pipe cannot be looked into and then read again.
+  if (!found.isFile()) return found.isDirectory();
+  const file = await open(path).catch((error) => Promise.reject(fileError(error, path)));
+  const { buffer } = await file.read(Buffer.alloc(5), 0, 5, 0).finally(() => file.close());
+  return buffer.toString("latin1", 0, 4) === "PAR1" && buffer[4] !== 0x09 && buffer[4] < 0x20;
+}
+
+/**
+ * Reads BED and its relatives, GTF or GFF3, gzipped or not, or opens Parquet ranges or variants.
+ *
+ * @example
+ * const genes = await readRanges("gencode.gtf.gz");
+ */
+export async function readRanges(path: string, options: ReadRangesOptions = {}): Promise<GRanges> {
+  const { format, session = defaultSession(), seqinfo = [] } = options;
+  checkChoice("format", format, RANGE_FORMATS);
+  if (format === "parquet" || (format === undefined && (await isParquet(path)))) {
+    const stored = await readParquetRanges(path, session, options);
+    findRoles(stored.relation.fields, options);
+    const frame = Frame.fromRelation(stored.relation, session, path);
+    return GRanges.fromFrame(frame, { ...options, seqinfo: mergeSeqinfo(seqinfo, stored.seqinfo) });
+  }
+  const { relation, lengths } = await readTextRanges(path, session, { ...options, format });
+  const columns = { seqnames: "seqnames", start: "start", end: "end", strand: "strand" };
+  return GRanges.fromFrame(Frame.fromRelation(relation, session, path), {
+    ...columns,
+    names: options.names ?? false,
+    seqinfo: mergeSeqinfo(seqinfo, lengths),
+  });
+}

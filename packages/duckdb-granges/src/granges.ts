@@ -1,0 +1,265 @@
+import { Frame } from "@duckomics/duckdb-frame";
+import {
+  batchOf,
+  type ColumnInput,
+  type RunOptions,
+  type Session,
+} from "@duckomics/duckdb-frame/engine";
+import { GRangesList } from "./granges-list.js";
+import { against, Ranged } from "./ranged.js";
+import { type RangeArrays, toArrays } from "./scan/to-arrays.js";
+import { type JoinOverlapsOptions, joinOverlaps } from "./search/join.js";
+import { type NearestOptions, nearestSearch, neighbourSearch } from "./search/nearest.js";
+import * as overlaps from "./search/overlaps.js";
+import { type DistanceHit, type Hit, type Search, searchRelation } from "./search/search.js";
+import type { StrandOptions } from "./table/arguments.js";
+import { type RangeColumns, rawTable, type Survey, survey, typedTable } from "./table/from-relation.js";
+import { type Opener, rangeOutputs, relationOf } from "./table/range-table.js";
+import type { Seqinfo } from "./table/seqinfo.js";
+import * as grouping from "./verbs/grouping.js";
+import * as inter from "./verbs/inter-range.js";
+import * as intra from "./verbs/intra-range.js";
+import * as ordering from "./verbs/ordering.js";
+import * as pairwise from "./verbs/pairwise.js";
+import { concat } from "./verbs/sequences.js";
+import * as windows from "./verbs/windows.js";
+
+/**
+ * Lazy genomic ranges, 1-based and closed, with GenomicRanges' rules. A range whose end is its start - 1 has
+ * zero width. Each method only hands over to a verb; docs/ranges.md describes them all.
+ */
+export class GRanges extends Ranged {
+  /** Ranges from a frame's columns. The others become metadata. A variant table needs no options. */
+  static fromFrame(frame: Frame<object>, columns: RangeColumns = {}): GRanges {
+    let facts: Survey | undefined;
+    const open: Opener = async (execution) => {
+      const raw = rawTable(await frame.toRelation(execution), columns);
+      facts ??= await survey(execution, raw);
+      return typedTable(raw, facts);
+    };
+    return new GRanges(open, frame.session, frame.knownRowCount);
+  }
+
+  /** The columns `seqnames`, `start`, `end` and `strand`, then `width` if asked, any `names`, and the metadata. */
+  toFrame({ width = false }: { width?: boolean } = {}): Frame {
+    return this.frameOf((table) => relationOf(table, rangeOutputs(table, width)), this.knownLength);
+  }
+
+  /** The coordinates as typed arrays. */
+  toArrays(options?: RunOptions): Promise<RangeArrays> {
+    return this.compute(toArrays, options);
+  }
+
+  /** These ranges, then the others. */
+  concat(...others: GRanges[]): GRanges {
+    const opens = others.map((other) => against(other, async (_, table) => table));
+    return this.derive(async (table, execution) =>
+      concat(execution, [table, ...(await Promise.all(opens.map((open) => open(table, execution))))]),
+    );
+  }
+
+  /** One element for each value of the column, in sorted order. */
+  split(by: string): GRangesList {
+    return new GRangesList(this.opener(grouping.split(by)), this.session);
+  }
+
+  /** Moves towards higher coordinates, on either strand. */
+  shift(by: intra.Bases): GRanges {
+    return this.#each(intra.shift(by));
+  }
+
+  narrow(options: intra.NarrowOptions): GRanges {
+    return this.#each(intra.narrow(options));
+  }
+
+  resize(width: intra.Bases, options: intra.ResizeOptions = {}): GRanges {
+    return this.#each(intra.resize(width, options));
+  }
+
+  /** The `width` bases before each range. A negative width reaches inwards. */
+  flank(width: intra.Bases, options: intra.FlankOptions = {}): GRanges {
+    return this.#each(intra.flank(width, options));
+  }
+
+  promoters(options: intra.PromoterOptions = {}): GRanges {
+    return this.#each(intra.around("first", options));
+  }
+
+  terminators(options: intra.PromoterOptions = {}): GRanges {
+    return this.#each(intra.around("last", options));
+  }
+
+  /** Clips to a window, and drops ranges that neither reach nor touch it. */
+  restrict(options: intra.RestrictOptions): GRanges {
+    return this.derive(intra.restrict(options));
+  }
+
+  /** Clips to each sequence whose length is known. */
+  trim(): GRanges {
+    return this.#each(intra.trim);
+  }
+
+  tile(options: windows.TileOptions): GRangesList {
+    return new GRangesList(this.opener(windows.tile(options)), this.session, this.knownLength);
+  }
+
+  slidingWindows(options: { width: number; step?: number }): GRangesList {
+    return new GRangesList(this.opener(windows.slidingWindows(options)), this.session, this.knownLength);
+  }
+
+  /** One range for each sequence and strand, from its lowest start to its highest end. */
+  range(options: StrandOptions = {}): GRanges {
+    return this.derive(grouping.range(options));
+  }
+
+  /** Merges ranges that overlap or touch. */
+  reduce(options: grouping.ReduceOptions = {}): GRanges {
+    return this.derive(inter.reduce(options));
+  }
+
+  /** Adds the column `cluster`: the position in `reduce()` of the range that each merges into. */
+  cluster(options: grouping.ClusterOptions = {}): GRanges {
+    return this.#each(grouping.cluster(options));
+  }
+
+  /** What the ranges leave free, on each of the three strands. */
+  gaps(options: inter.GapsOptions = {}): GRanges {
+    return this.derive(inter.gaps(options));
+  }
+
+  /** The covered bases, cut at every start and end. */
+  disjoin(options: StrandOptions = {}): GRanges {
+    return this.derive(inter.disjoin(options));
+  }
+
+  /** Unstranded runs of equal depth, which is in the column `score`. Runs of depth 0 are included. */
+  coverage(): GRanges {
+    return this.derive(inter.coverage);
+  }
+
+  union(other: GRanges, options: StrandOptions = {}): GRanges {
+    return this.derive(against(other, inter.union(options)));
+  }
+
+  intersect(other: GRanges, options: StrandOptions = {}): GRanges {
+    return this.derive(against(other, inter.intersect(options)));
+  }
+
+  setdiff(other: GRanges, options: StrandOptions = {}): GRanges {
+    return this.derive(against(other, inter.setdiff(options)));
+  }
+
+  punion(other: GRanges, options: StrandOptions & { fillGap?: boolean } = {}): GRanges {
+    return this.#each(against(other, pairwise.punion(options)));
+  }
+
+  /** A pair that does not meet gives a zero-width range, with `false` in the added column `hit`. */
+  pintersect(other: GRanges, options: StrandOptions = {}): GRanges {
+    return this.#each(against(other, pairwise.pintersect(options)));
+  }
+
+  psetdiff(other: GRanges, options: StrandOptions = {}): GRanges {
+    return this.#each(against(other, pairwise.psetdiff(options)));
+  }
+
+  pgap(other: GRanges, options: StrandOptions = {}): GRanges {
+    return this.#each(against(other, pairwise.pgap(options)));
+  }
+
+  /** The bases between each pair, or NaN for one on different sequences or opposite strands. */
+  distance(other: GRanges, options: StrandOptions & RunOptions = {}): Promise<Float64Array> {
+    return this.compute(against(other, pairwise.distance(options)), options);
+  }
+
+  /** By sequence, strand, start and end. Ties keep their order. */
+  sort(options: ordering.SortOptions = {}): GRanges {
+    return this.#each(ordering.sort(options));
+  }
+
+  /** The positions that would sort the ranges. */
+  order(options: ordering.SortOptions & RunOptions = {}): Promise<number[]> {
+    return this.compute(ordering.order(options), options);
+  }
+
+  unique(options: StrandOptions = {}): GRanges {
+    return this.derive(ordering.unique(options));
+  }
+
+  duplicated(options: StrandOptions & RunOptions = {}): Promise<boolean[]> {
+    return this.compute(ordering.duplicated(options), options);
+  }
+
+  /** The position of the first equal range in `table`, or NaN. */
+  match(table: GRanges, options: StrandOptions & RunOptions = {}): Promise<Float64Array> {
+    return this.compute(against(table, ordering.match(options)), options);
+  }
+
+  /** The pairs that overlap, ordered by `query` and then by `subject`. */
+  findOverlaps(subject: GRanges, options: overlaps.FindOverlapsOptions = {}): Frame<Hit> {
+    return this.#hits(subject, overlaps.overlapSearch(options));
+  }
+
+  countOverlaps(subject: GRanges, options: overlaps.OverlapOptions & RunOptions = {}): Promise<Float64Array> {
+    return this.compute(against(subject, overlaps.countOverlaps(options)), options);
+  }
+
+  async overlapsAny(subject: GRanges, options: overlaps.OverlapOptions & RunOptions = {}): Promise<boolean[]> {
+    return Array.from(await this.compute(against(subject, overlaps.countOverlaps(options, 1)), options), Boolean);
+  }
+
+  subsetByOverlaps(subject: GRanges, options: overlaps.OverlapOptions & { invert?: boolean } = {}): GRanges {
+    return this.derive(against(subject, overlaps.subsetByOverlaps(options)));
+  }
+
+  /** One row for each hit, with the columns of both sides. */
+  joinOverlaps(subject: GRanges, options: JoinOverlapsOptions = {}): Frame {
+    return this.frameOf(against(subject, joinOverlaps(options)));
+  }
+
+  /** The subject range that each range comes directly before, along the strand. */
+  precede(subject: GRanges, options: NearestOptions = {}): Frame<Hit> {
+    return this.#hits(subject, neighbourSearch("downstream", options));
+  }
+
+  /** The subject range that each range comes directly after, along the strand. */
+  follow(subject: GRanges, options: NearestOptions = {}): Frame<Hit> {
+    return this.#hits(subject, neighbourSearch("upstream", options));
+  }
+
+  /** Without a subject, the nearest other range of these. */
+  nearest(subject?: GRanges, options: NearestOptions = {}): Frame<Hit> {
+    return this.#hits(subject ?? this, nearestSearch(options, !subject, false));
+  }
+
+  distanceToNearest(subject?: GRanges, options: NearestOptions = {}): Frame<DistanceHit> {
+    return this.#hits(subject ?? this, nearestSearch(options, !subject, true));
+  }
+
+  /** For a verb that keeps the number of ranges. */
+  #each(verb: intra.Verb): GRanges {
+    return this.derive(verb, this.knownLength);
+  }
+
+  #hits<Row>(subject: GRanges, search: Search): Frame<Row> {
+    return this.frameOf(against(subject, (x, y, execution) => searchRelation(execution, x, y, search)));
+  }
+}
+
+/**
+ * Ranges from columns in memory. One string serves as the `seqnames` or `strand` of all.
+ *
+ * @example
+ * granges({ seqnames: "chr1", start: [100, 500], end: [200, 650], strand: ["+", "-"], score: [3, 8] })
+ */
+export function granges(
+  columns: Readonly<Record<string, ColumnInput | string>>,
+  options: { seqinfo?: Seqinfo; session?: Session } = {},
+): GRanges {
+  const entries = Object.entries(columns);
+  const length = entries.find(([, values]) => typeof values !== "string")?.[1].length ?? 1;
+  const filled = entries.map(([name, values]): [string, ColumnInput] => [
+    name,
+    typeof values === "string" ? Array(length).fill(values) : values,
+  ]);
+  return GRanges.fromFrame(Frame.fromBatch(batchOf(new Map(filled)), options.session), options);
+}

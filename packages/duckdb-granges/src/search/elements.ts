@@ -1,0 +1,44 @@
+// Overlaps of a list, whose element is hit when any of its ranges is.
+import { cast, type Execution, type Relation, sql, toFields, toFloat64 } from "@duckomics/duckdb-frame/engine";
+import { type ListTable, unlistTable } from "../table/list-table.js";
+import { countRows, type RangeTable } from "../table/range-table.js";
+import { keepHit, type OverlapOptions, overlapSearch } from "./overlaps.js";
+import { searchRelation } from "./search.js";
+
+type Step<Result> = (list: ListTable, subject: RangeTable, execution: Execution) => Promise<Result>;
+
+/** Each pair of an element and a subject range that meet, once. */
+export function elementHits(options: OverlapOptions): Step<Relation> {
+  const search = overlapSearch({ ...options, select: "all" });
+  return async (list, subject, execution) => {
+    const ranges = unlistTable(list);
+    const hits = await searchRelation(execution, ranges, subject, search);
+    const { type } = hits.fields[0];
+    const query = sql`SELECT DISTINCT ${cast(sql`element`, type)} AS "query", subject
+      FROM (${hits.query}) AS hits JOIN (${ranges.query}) AS ranges ON ranges.pos = hits."query"`;
+    const names = ["query", "subject"];
+    return {
+      query,
+      fields: toFields(names.map((name) => ({ name, type }))),
+      order: names.map((column) => ({ column })),
+    };
+  };
+}
+
+export function countElementHits(options: OverlapOptions): Step<Float64Array> {
+  const find = elementHits(options);
+  return async (list, subject, execution) => {
+    const { query } = await find(list, subject, execution);
+    const found = await execution.query(sql`SELECT "query", count(*) FROM (${query}) GROUP BY ALL`);
+    const [elements, totals] = found.columns.map(toFloat64);
+    const counts = new Float64Array(await countRows(execution, list));
+    for (let i = 0; i < elements.length; i++) counts[elements[i]] = totals[i];
+    return counts;
+  };
+}
+
+export function keepHitElements(options: OverlapOptions & { invert?: boolean }): Step<ListTable> {
+  const find = elementHits(options);
+  return async (list, subject, execution) =>
+    keepHit(list, sql`SELECT "query" FROM (${(await find(list, subject, execution)).query})`, options.invert);
+}

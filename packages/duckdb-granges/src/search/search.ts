@@ -1,0 +1,166 @@
+// The frame of every search: the subject is indexed in memory, and the query streams past it.
+import {
+  type Batch,
+  cast,
+  type Execution,
+  fromTypedArray,
+  id,
+  joinSql,
+  type Relation,
+  sql,
+  toFields,
+} from "@duckomics/duckdb-frame/engine";
+import { type Block, planPasses, readBlocks, sequenceRows } from "../scan/blocks.js";
+import { type Features, loadFeatures } from "../scan/groups.js";
+import { COORDINATE, countRows, type RangeTable, UNSTRANDED } from "../table/range-table.js";
+import { commonSeqinfo, seqlevels } from "../table/seqinfo.js";
+
+/** A pair of 0-based positions. */
+export interface Hit {
+  query: number;
+  subject: number;
+}
+
+export interface DistanceHit extends Hit {
+  /** The bases between the two. */
+  distance: number;
+}
+
+/** Adds one query range's results to the buffer, in the order in which they are to be given. */
+export type Matcher = (row: number, start: number, end: number, strand: number, out: HitBuffer) => void;
+
+export interface Search {
+  /** The first is `query`. */
+  readonly columns: readonly [string, string] | readonly [string, string, string];
+  readonly ignoreStrand?: boolean;
+  /** Prepares the search on one sequence, which has `queries` query ranges if `countsQueries` is set. */
+  matcher(subject: Features, queries: number): Matcher;
+  readonly countsQueries?: boolean;
+}
+
+const BATCH_HITS = 1 << 18;
+
+/** Rows of up to three numbers. */
+export class HitBuffer {
+  length = 0;
+  #first = new Float64Array(1024);
+  #second = new Float64Array(1024);
+  #third = new Float64Array(1024);
+
+  push(first: number, second: number, third = 0): void {
+    if (this.length === this.#first.length) this.#grow();
+    this.#first[this.length] = first;
+    this.#second[this.length] = second;
+    this.#third[this.length++] = third;
+  }
+
+  /** Sorts the second column from a row on, for rows that are otherwise alike. */
+  sortFrom(from: number): void {
+    const values = this.#second;
+    if (this.length - from > 24) {
+      values.subarray(from, this.length).sort();
+      return;
+    }
+    for (let i = from + 1; i < this.length; i++) {
+      const value = values[i];
+      let j = i;
+      for (; j > from && values[j - 1] > value; j--) values[j] = values[j - 1];
+      values[j] = value;
+    }
+  }
+
+  /** Empties the buffer. The columns are valid until the next `push`. */
+  take(): Float64Array[] {
+    const columns = [this.#first, this.#second, this.#third].map((values) => values.subarray(0, this.length));
+    this.length = 0;
+    return columns;
+  }
+
+  #grow(): void {
+    [this.#first, this.#second, this.#third] = [this.#first, this.#second, this.#third].map((values) => {
+      const larger = new Float64Array(values.length * 2);
+      larger.set(values);
+      return larger;
+    });
+  }
+}
+
+/** Matches a block's ranges from `from` on, until the buffer is full. Gives the next to match. */
+function matchBlock(
+  { length, seq, strand, start, end, rows }: Block,
+  from: number,
+  matchers: readonly (Matcher | undefined)[],
+  ignoreStrand: boolean,
+  out: HitBuffer,
+): number {
+  let i = from;
+  for (; i < length && out.length < BATCH_HITS; i++) {
+    const row = typeof rows === "number" ? rows + i : rows[i];
+    matchers[seq[i]]?.(row, start[i], end[i], ignoreStrand ? UNSTRANDED : strand[i], out);
+  }
+  return i;
+}
+
+/** Hands the results to `receive` in bounded batches, and tells whether they came in the query's order. */
+export async function runSearch(
+  execution: Execution,
+  query: RangeTable,
+  subject: RangeTable,
+  search: Search,
+  receive: (columns: Float64Array[]) => void | Promise<void>,
+): Promise<boolean> {
+  commonSeqinfo(query.seqinfo, subject.seqinfo, execution.options);
+  const queries = search.countsQueries ? await sequenceRows(execution, query) : undefined;
+  const passes = await planPasses(execution, seqlevels(subject.seqinfo), [subject]);
+  const out = new HitBuffer();
+  for (const pass of passes) {
+    const groups = await loadFeatures(execution, subject, pass);
+    const matchers = query.seqinfo.map(({ name }) => {
+      const features = groups.get(name);
+      if (search.ignoreStrand) features?.strand.fill(UNSTRANDED);
+      return features && search.matcher(features, queries?.get(name)?.count ?? 0);
+    });
+    for await (const block of readBlocks(execution, query, pass)) {
+      for (let next = 0; next < block.length; ) {
+        next = matchBlock(block, next, matchers, search.ignoreStrand ?? false, out);
+        if (out.length >= BATCH_HITS) await receive(out.take());
+        execution.options.signal?.throwIfAborted();
+      }
+    }
+  }
+  await receive(out.take());
+  return passes.length === 1 && query.sorted === true;
+}
+
+/** The results as a table, ordered by query and then by subject. */
+export async function searchRelation(
+  execution: Execution,
+  query: RangeTable,
+  subject: RangeTable,
+  search: Search,
+): Promise<Relation> {
+  const names = search.columns;
+  const table = await execution.createTable(names.map((name) => ({ name, type: { kind: "float64" } })));
+  execution.onClose(table.drop);
+  let rowCount = 0;
+  const sorted = await runSearch(execution, query, subject, search, (columns) => {
+    const { length } = columns[0];
+    const batch: Batch = { length, names, columns: names.map((_, i) => fromTypedArray(columns[i])) };
+    rowCount += length;
+    return table.append(batch);
+  });
+  // Positions that fit come as an Int32Array, which `subset` takes as it is.
+  const isSmall = Math.max(await countRows(execution, query), await countRows(execution, subject)) < 2 ** 31;
+  const fields = toFields(
+    names.map((name, i) => ({ name, type: i < 2 && isSmall ? { kind: "int32" } : COORDINATE })),
+  );
+  const select = fields.map(({ column, type }) => sql`${cast(id(column), type)} AS ${id(column)}`);
+  return {
+    query: sql`SELECT ${joinSql(select)}, rowid AS hit FROM ${table.name}`,
+    fields,
+    order: (sorted ? ["hit"] : names.slice(0, 2)).map((column) => ({ column })),
+    sorted,
+    positioned: sorted,
+    rowCount,
+  };
+}

@@ -1,0 +1,21 @@
+import { DuckomicsError, listNames } from "@duckomics/duckdb-frame/engine";
+
+export interface StrandOptions {
+  /** Treats every range as unstranded. */
+  ignoreStrand?: boolean;
+}
+
+export function invalid(problem: string, remedy?: string): DuckomicsError {
+  return new DuckomicsError("INVALID_ARGUMENT", problem, { remedy });
+}
+
+/** Passes `undefined`, so that it serves optional arguments. */
+export function checkInteger(name: string, value: number | undefined, least = -Infinity): void {
+  if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return;
+  throw invalid(`${name} must be a whole number${least > -Infinity ? ` from ${least} up` : ""}, not ${value}.`);
+}
+
+export function checkChoice(name: string, value: string | undefined, choices: readonly string[]): void {
+  if (value === undefined || choices.includes(value)) return;
+  throw invalid(`${name} must be one of ${listNames(choices)}, not ${JSON.stringify(value)}.`);
+}

@@ -1,0 +1,187 @@
+import {
+  cast,
+  DuckomicsError,
+  type Execution,
+  type Field,
+  fieldNamed,
+  id,
+  isInteger,
+  joinSql,
+  listNames,
+  type Relation,
+  type Sql,
+  sql,
+  toFloat64,
+  toValues,
+  withPositions,
+} from "@duckomics/duckdb-frame/engine";
+import { type RangeTable, type SequenceRows, STRAND_TYPE, seqType } from "./range-table.js";
+import { mergeSeqinfo, type Seqinfo } from "./seqinfo.js";
+
+/** Which columns of a table hold what. By default they are found by their usual names. */
+export interface RangeColumns {
+  seqnames?: string;
+  start?: string;
+  end?: string;
+  /** Without one, every range is `*`. */
+  strand?: string;
+  /** The ranges' names: by default the column `names`, and none if `false`. */
+  names?: string | false;
+  /** Whether starts are 0-based, as in BED. By default only a column called `chromStart` is. */
+  zeroBased?: boolean;
+  /** The order, lengths and genome of the sequences. Others follow in the order in which they first appear. */
+  seqinfo?: Seqinfo;
+}
+
+/** What one scan of the source finds out. */
+export type Survey = Pick<RangeTable, "seqinfo" | "rowCount" | "sequenceRows">;
+
+/** A table whose `seq` and `strand` are still text, and whose coordinates are not yet checked. */
+export interface RawTable extends Omit<RangeTable, "seqinfo"> {
+  readonly declared: Seqinfo;
+  /** Whether the coordinates are of an integer type. */
+  readonly whole: boolean;
+}
+
+const USUAL_NAMES = {
+  seqnames: ["seqnames", "seqname", "chrom", "chr", "chromosome", "contig", "seqid", "#chrom", "#chr"],
+  start: ["start", "chromstart", "pos"],
+  end: ["end", "chromend", "stop"],
+  strand: ["strand"],
+};
+
+type Roles = Record<"seqnames" | "start", Field> & Partial<Record<"end" | "strand" | "names", Field>>;
+
+export function findRoles(fields: readonly Field[], columns: RangeColumns): Roles {
+  const find = (role: keyof typeof USUAL_NAMES): Field | undefined => {
+    const given = columns[role];
+    if (given !== undefined) return fieldNamed(fields, given);
+    return USUAL_NAMES[role].flatMap((usual) => fields.filter(({ name }) => name.toLowerCase() === usual))[0];
+  };
+  const [seqnames, start] = [find("seqnames"), find("start")];
+  if (!seqnames || !start) throw noColumn(seqnames ? "start" : "seqnames", fields);
+  const names =
+    typeof columns.names === "string"
+      ? fieldNamed(fields, columns.names)
+      : fields.find(({ name }) => name === "names" && columns.names !== false);
+  return { seqnames, start, end: find("end"), strand: find("strand"), names };
+}
+
+export function noColumn(role: string, fields: readonly Field[]): DuckomicsError {
+  const names = listNames(fields.map(({ name }) => name));
+  return new DuckomicsError("INVALID_INPUT", `None of the columns ${names} is known to hold ${role}.`, {
+    remedy: `Name it with { ${role}: "..." }.`,
+  });
+}
+
+/** Renames fields to `prefix0`, `prefix1`, ..., and gives the SELECT items that do so. */
+export function renamed(fields: readonly Field[], prefix: string): { fields: Field[]; select: Sql[] } {
+  return {
+    fields: fields.map((field, i) => ({ ...field, column: `${prefix}${i}` })),
+    select: fields.map((field, i) => sql`source.${id(field.column)} AS ${id(`${prefix}${i}`)}`),
+  };
+}
+
+export function sourceColumn(field: Field | undefined): Sql {
+  return field ? sql`source.${id(field.column)}` : sql`NULL`;
+}
+
+/** Without an end, a range has its `width`, or the span of a variant, or is one position. */
+function impliedEnd(fields: readonly Field[], start: Field, lo: Sql): Sql {
+  const [width, reference, end] = ["width", "REF", "INFO_END"].map((wanted) =>
+    fields.find(({ name }) => name === wanted),
+  );
+  if (width) return sql`${lo} + ${sourceColumn(width)} - 1`;
+  if (start.name.toLowerCase() === "start") throw noColumn("end", fields);
+  if (!reference) return lo;
+  const stated = end && isInteger(end.type) ? sourceColumn(end) : sql`NULL`;
+  return sql`CASE WHEN ${stated} >= ${lo} THEN ${stated}
+    ELSE ${lo} + coalesce(length(${sourceColumn(reference)}), 1) - 1 END`;
+}
+
+export function rawTable(source: Relation, columns: RangeColumns): RawTable {
+  const { query, fields, order, sorted, rowCount } = withPositions(source);
+  const roles = findRoles(fields, columns);
+  const { seqnames, start, end, strand, names } = roles;
+  const width = end ? undefined : fields.find(({ name }) => name === "width");
+  const whole = [start, end, width].every((field) => !field || isInteger(field.type));
+  const number = (field: Field): Sql =>
+    whole ? sql`${sourceColumn(field)}::BIGINT` : sql`TRY_CAST(${sourceColumn(field)} AS DOUBLE)`;
+  const lo = (columns.zeroBased ?? /^chromstart$/i.test(start.name)) ? sql`${number(start)} + 1` : number(start);
+  const used = new Set([...Object.values(roles), width]);
+  const metadata = renamed(
+    fields.filter((field) => !used.has(field)),
+    "m",
+  );
+  const select = [
+    sql`source.${id(order[0].column)} AS pos, ${sourceColumn(names)}::VARCHAR AS label`,
+    sql`${sourceColumn(seqnames)}::VARCHAR AS seq, ${sourceColumn(strand)}::VARCHAR AS strand`,
+    sql`${lo} AS lo, ${end ? number(end) : impliedEnd(fields, start, lo)} AS hi`,
+    ...metadata.select,
+  ];
+  const levels = seqnames.type.kind === "factor" ? seqnames.type.levels.map((name) => ({ name })) : [];
+  return {
+    query: sql`SELECT ${joinSql(select)} FROM (${query}) AS source`,
+    named: names !== undefined,
+    metadata: metadata.fields,
+    sorted,
+    rowCount,
+    declared: mergeSeqinfo(columns.seqinfo ?? [], levels),
+    whole,
+  };
+}
+
+/** The ENUM for a strand in text, or NULL if it is none. */
+export function strandOf(text: Sql): Sql {
+  const [plus, minus, none] = ["+", "-", "*"].map((strand) => cast(strand, STRAND_TYPE));
+  return sql`CASE WHEN ${text} IN ('+', '1') THEN ${plus} WHEN ${text} IN ('-', '-1') THEN ${minus}
+    WHEN coalesce(${text}, '') IN ('*', '.', '?', '', '0') THEN ${none} END`;
+}
+
+/** Checks every row, and lists the sequences in the order in which they first appear. */
+export async function survey(
+  execution: Execution,
+  { query, declared, whole }: Pick<RawTable, "query" | "declared" | "whole">,
+  noun = "range",
+): Promise<Survey> {
+  const fractions = whole ? sql`` : sql` AND lo = floor(lo) AND hi = floor(hi) AND abs(lo) + abs(hi) < 1e15`;
+  const sound = sql`coalesce(hi >= lo - 1${fractions}, false)`;
+  const { columns } = await execution.query(sql`
+    SELECT seq, sum(n)::BIGINT, min(earliest), max(latest),
+      bool_and(sound AND seq IS NOT NULL AND ${strandOf(sql`strand`)} IS NOT NULL)
+    FROM (
+      SELECT seq, strand, count(*) AS n, min(pos) AS earliest, max(pos) AS latest, bool_and(${sound}) AS sound
+      FROM (${query}) GROUP BY seq, strand)
+    GROUP BY seq ORDER BY min(earliest), seq`);
+  if (toValues(columns[4]).includes(false)) throw await firstFault(execution, query, sound, noun);
+  const names = toValues<string>(columns[0]) as string[];
+  const [counts, firsts, lasts] = columns.slice(1, 4).map(toFloat64);
+  const rows = (i: number): SequenceRows => ({ count: counts[i], first: firsts[i], last: lasts[i] });
+  return {
+    seqinfo: mergeSeqinfo(
+      declared,
+      names.map((name) => ({ name })),
+    ),
+    rowCount: counts.reduce((sum, count) => sum + count, 0),
+    sequenceRows: new Map(names.map((name, i) => [name, rows(i)])),
+  };
+}
+
+async function firstFault(execution: Execution, query: Sql, sound: Sql, noun: string): Promise<Error> {
+  const { columns } = await execution.query(sql`
+    SELECT pos, seq, lo, hi, strand, ${sound} FROM (${query})
+    WHERE NOT ${sound} OR seq IS NULL OR ${strandOf(sql`strand`)} IS NULL ORDER BY pos LIMIT 1`);
+  const [position, seq, start, end, strand, isSound] = columns.map((column) => toValues(column)[0]);
+  let fault = `the strand ${JSON.stringify(strand)}, which is not +, - or *`;
+  if (seq === null) fault = "no sequence name";
+  else if (!isSound) {
+    fault = `the start ${start} and the end ${end}. Both must be whole numbers, and the end at least start - 1`;
+  }
+  return new DuckomicsError("INVALID_INPUT", `The ${noun} at position ${position} has ${fault}.`);
+}
+
+export function typedTable({ declared: _, whole: __, ...raw }: RawTable, facts: Survey): RangeTable {
+  const query = sql`SELECT * REPLACE (${cast(sql`seq`, seqType(facts.seqinfo))} AS seq, lo::BIGINT AS lo,
+    hi::BIGINT AS hi, ${strandOf(sql`strand`)} AS strand) FROM (${raw.query})`;
+  return { ...raw, ...facts, query };
+}

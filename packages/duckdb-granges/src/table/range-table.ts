@@ -1,0 +1,182 @@
+import {
+  cast,
+  type DataType,
+  DuckomicsError,
+  type Execution,
+  type Field,
+  id,
+  joinSql,
+  makeUnique,
+  type NamedType,
+  type Relation,
+  Selection,
+  type Selector,
+  type Sql,
+  selectRows,
+  sql,
+  toFields,
+  toFloat64,
+} from "@duckomics/duckdb-frame/engine";
+import type { Block } from "../scan/blocks.js";
+import { type Seqinfo, seqlevels } from "./seqinfo.js";
+
+export const STRANDS = ["+", "-", "*"] as const;
+export type Strand = (typeof STRANDS)[number];
+/** Positions in `STRANDS`. */
+export const [PLUS, MINUS, UNSTRANDED] = [0, 1, 2];
+
+export const STRAND_TYPE: DataType = { kind: "factor", levels: STRANDS };
+export const COORDINATE: DataType = { kind: "int64" };
+export const TEXT: DataType = { kind: "string" };
+export const NO_STRAND: Sql = cast("*", STRAND_TYPE);
+
+/** How many rows a sequence has, and the first and last position among them. */
+export interface SequenceRows {
+  readonly count: number;
+  readonly first: number;
+  readonly last: number;
+}
+
+/**
+ * Ranges in SQL, under fixed column names that no user's column can clash with: `pos` (the 0-based row),
+ * `label` (the name), `seq` and `strand` (ENUMs), `lo` and `hi` (BIGINT, 1-based and closed), and metadata.
+ */
+export interface RangeTable {
+  readonly query: Sql;
+  readonly seqinfo: Seqinfo;
+  readonly named: boolean;
+  readonly metadata: readonly Field[];
+  /** Whether `query` gives its rows in the order of `pos`. */
+  readonly sorted?: boolean;
+  readonly rowCount?: number;
+  /** By sequence name, where it is known without a scan. */
+  readonly sequenceRows?: ReadonlyMap<string, SequenceRows>;
+  /** The coordinates in order, for rows that JavaScript computes and DuckDB need not see. */
+  readonly blocks?: () => AsyncIterable<Block>;
+}
+
+/** A step of a plan. It runs once in each execution that needs it. */
+export type Opener<Table = RangeTable> = (execution: Execution) => Promise<Table>;
+
+/** A column of a frame, and the SQL that computes it. */
+export interface Output extends NamedType {
+  readonly value: Sql;
+}
+
+export function seqType(seqinfo: Seqinfo): DataType {
+  return { kind: "factor", levels: seqlevels(seqinfo) };
+}
+
+/** The table over another query, with the same rows in the same order. */
+export function withValues<Table extends RangeTable>(table: Table, query: Sql): Table {
+  return { ...table, query, blocks: undefined };
+}
+
+/** The table over another query, whose rows are others. */
+export function withRows<Table extends RangeTable>(
+  table: Table,
+  query: Sql,
+  { sorted, rowCount }: Pick<RangeTable, "sorted" | "rowCount"> = {},
+): Table {
+  return { ...table, query, sorted, rowCount, sequenceRows: undefined, blocks: undefined };
+}
+
+/** Numbers the rows of a query by the keys; without keys, as they come. */
+export function renumber(query: Sql, keys?: Sql): Sql {
+  const order = keys ? sql`ORDER BY ${keys}` : sql``;
+  return sql`SELECT * REPLACE (row_number() OVER (${order}) - 1 AS pos) FROM (${query})`;
+}
+
+/** The rows of `query`, which are some of the table's, in the table's order. */
+export function keepRows<Table extends RangeTable>(table: Table, query: Sql, sorted = table.sorted): Table {
+  return withRows(table, renumber(query, sorted ? undefined : sql`pos`), { sorted });
+}
+
+/** Unnamed ranges without metadata, from a query of `pos`, `seq`, `lo`, `hi` and `strand`. */
+export function bareTable(query: Sql, seqinfo: Seqinfo): RangeTable {
+  return { query: sql`SELECT *, NULL::VARCHAR AS label FROM (${query})`, seqinfo, named: false, metadata: [] };
+}
+
+/** A query may still hold columns that its table has dropped, so no SQL name is used twice. */
+let columnsAdded = 0;
+
+/** The table with one more metadata column, which replaces any of that name. */
+export function withColumn(table: RangeTable, field: NamedType, build: (column: Sql) => Sql): RangeTable {
+  const column = `added_${++columnsAdded}`;
+  const metadata = [...table.metadata.filter(({ name }) => name !== field.name), { ...field, column }];
+  return { ...withValues(table, build(id(column))), metadata };
+}
+
+export function outputsOf(fields: readonly Field[]): Output[] {
+  return fields.map(({ name, type, column }) => ({ name, type, value: id(column) }));
+}
+
+export function coordinateOutputs({ seqinfo }: RangeTable): Output[] {
+  return [
+    { name: "seqnames", type: seqType(seqinfo), value: sql`seq` },
+    { name: "start", type: COORDINATE, value: sql`lo` },
+    { name: "end", type: COORDINATE, value: sql`hi` },
+    { name: "strand", type: STRAND_TYPE, value: sql`strand` },
+  ];
+}
+
+export function nameOutputs({ named }: RangeTable): Output[] {
+  return named ? [{ name: "names", type: TEXT, value: sql`label` }] : [];
+}
+
+/** The columns of `toFrame`. */
+export function rangeOutputs(table: RangeTable, width = false): Output[] {
+  const widths = width ? [{ name: "width", type: COORDINATE, value: sql`hi - lo + 1` }] : [];
+  return [...coordinateOutputs(table), ...widths, ...nameOutputs(table), ...outputsOf(table.metadata)];
+}
+
+/** The outputs over a table's rows. A name that repeats gets a suffix. */
+export function relationOf(table: RangeTable, outputs: readonly Output[]): Relation {
+  const names = makeUnique(outputs.map(({ name }) => name));
+  const named = outputs.map(({ type }, i) => ({ name: names[i], type }));
+  const fields = toFields([...named, { name: "__row__", type: COORDINATE }]);
+  const values = [...outputs.map(({ value }) => value), sql`pos`];
+  const select = values.map((value, i) => sql`${value} AS ${id(fields[i].column)}`);
+  return {
+    query: sql`SELECT ${joinSql(select)} FROM (${table.query})`,
+    fields: fields.slice(0, -1),
+    order: [{ column: fields[outputs.length].column }],
+    positioned: true,
+    sorted: table.sorted,
+    rowCount: table.rowCount,
+  };
+}
+
+export async function countRows(execution: Execution, table: RangeTable): Promise<number> {
+  if (table.rowCount !== undefined) return table.rowCount;
+  return toFloat64((await execution.query(sql`SELECT count(*) FROM (${table.query})`)).columns[0])[0];
+}
+
+export async function subsetTable<Table extends RangeTable & { readonly inner?: readonly Field[] }>(
+  execution: Execution,
+  table: Table,
+  selector: Selector,
+): Promise<Table> {
+  const selection = Selection.of(selector, await countRows(execution, table), "ranges");
+  if (selection.isAll) return table;
+  const core = ["seq", "lo", "hi", "strand", "label"].map((name) => ({ name, column: name, type: TEXT }));
+  const fields = [...core, ...table.metadata, ...(table.inner ?? [])];
+  const chosen = selectRows(
+    { query: table.query, fields, order: [{ column: "pos" }], positioned: true, sorted: table.sorted },
+    selection,
+  );
+  const query = sql`SELECT * RENAME (${id(chosen.order[0].column)} AS pos) FROM (${chosen.query})`;
+  return withRows(table, query, chosen);
+}
+
+/** Fails if the condition holds for a row. `problem` words it for the first such position. */
+export async function refuseRows(
+  execution: Execution,
+  query: Sql,
+  condition: Sql,
+  problem: (position: number) => string,
+): Promise<void> {
+  const found = await execution.query(sql`SELECT min(pos) FROM (${query}) WHERE ${condition}`);
+  const [position] = toFloat64(found.columns[0]);
+  if (!Number.isNaN(position)) throw new DuckomicsError("INVALID_ARGUMENT", problem(position));
+}

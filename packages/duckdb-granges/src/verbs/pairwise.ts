@@ -1,0 +1,120 @@
+// Verbs on the pairs that two sets of ranges form, position by position.
+import { type Execution, type Sql, sql, toFloat64 } from "@duckomics/duckdb-frame/engine";
+import { invalid, type StrandOptions } from "../table/arguments.js";
+import { countRows, type RangeTable, refuseRows, withColumn, withRows } from "../table/range-table.js";
+import { align } from "./sequences.js";
+
+export type PairVerb<Result = RangeTable> = (
+  x: RangeTable,
+  y: RangeTable,
+  execution: Execution,
+) => Promise<Result>;
+
+/** The rows of `x` with their partners' `y_lo`, `y_hi` and `y_strand`, and whether the two are `comparable`. */
+async function pair(
+  execution: Execution,
+  first: RangeTable,
+  second: RangeTable,
+  { ignoreStrand = false }: StrandOptions,
+): Promise<RangeTable> {
+  const [x, y] = align(execution, first, second);
+  const [rowCount, partners] = [await countRows(execution, x), await countRows(execution, y)];
+  if (rowCount !== partners && partners !== 1) {
+    throw invalid(`${rowCount} ranges cannot be paired with ${partners}.`, "Pass as many, or exactly one.");
+  }
+  const query = sql`SELECT x.*, y.lo AS y_lo, y.hi AS y_hi, y.strand AS y_strand,
+      x.seq = y.seq AND (${ignoreStrand} OR x.strand = y.strand OR x.strand = '*' OR y.strand = '*') AS comparable
+    FROM (${x.query}) AS x JOIN (${y.query}) AS y ON ${partners === 1 ? sql`TRUE` : sql`x.pos = y.pos`}`;
+  return withRows(x, query, { rowCount });
+}
+
+function unpair(pairs: RangeTable, lo: Sql, hi: Sql, strand = sql`strand`): RangeTable {
+  const query = sql`SELECT * EXCLUDE (y_lo, y_hi, y_strand, comparable)
+    REPLACE (${lo} AS lo, ${hi} AS hi, ${strand} AS strand) FROM (${pairs.query})`;
+  return { ...pairs, query };
+}
+
+/** Bases between the two: 0 when they touch, and less when they overlap. */
+const GAP = sql`(greatest(lo, y_lo) - least(hi, y_hi) - 1)`;
+
+/** An unstranded range takes the strand of the partner that it meets. */
+function resolvedStrand(meets: Sql, { ignoreStrand = false }: StrandOptions): Sql {
+  return sql`CASE WHEN ${meets} AND strand = '*' AND NOT ${ignoreStrand} THEN y_strand ELSE strand END`;
+}
+
+function refuseIncomparable(execution: Execution, pairs: RangeTable): Promise<void> {
+  return refuseRows(
+    execution,
+    pairs.query,
+    sql`NOT comparable`,
+    (position) => `The pair at position ${position} is on different sequences or opposite strands.`,
+  );
+}
+
+export function pintersect(options: StrandOptions): PairVerb {
+  return async (x, y, execution) => {
+    const pairs = await pair(execution, x, y, options);
+    const hit = sql`(comparable AND ${GAP} <= 0)`;
+    return unpair(
+      withColumn(
+        pairs,
+        { name: "hit", type: { kind: "boolean" } },
+        (column) => sql`SELECT *, ${hit} AS ${column} FROM (${pairs.query})`,
+      ),
+      sql`CASE WHEN ${hit} THEN greatest(lo, y_lo) ELSE lo END`,
+      sql`CASE WHEN ${hit} THEN least(hi, y_hi) ELSE lo - 1 END`,
+      resolvedStrand(hit, options),
+    );
+  };
+}
+
+export function punion(options: StrandOptions & { fillGap?: boolean }): PairVerb {
+  return async (x, y, execution) => {
+    const pairs = await pair(execution, x, y, options);
+    await refuseIncomparable(execution, pairs);
+    if (!options.fillGap) {
+      await refuseRows(
+        execution,
+        pairs.query,
+        sql`${GAP} > 0`,
+        (position) => `The pair at position ${position} has a gap. Pass { fillGap: true } to span it.`,
+      );
+    }
+    return { ...unpair(pairs, sql`least(lo, y_lo)`, sql`greatest(hi, y_hi)`), metadata: [] };
+  };
+}
+
+export function psetdiff(options: StrandOptions): PairVerb {
+  return async (x, y, execution) => {
+    const pairs = await pair(execution, x, y, options);
+    await refuseRows(
+      execution,
+      pairs.query,
+      sql`comparable AND y_lo > lo AND y_hi < hi`,
+      (position) => `The range at position ${position} would be cut in two by its partner. Use setdiff().`,
+    );
+    const cuts = sql`comparable AND ${GAP} < 0`;
+    const lo = sql`CASE WHEN ${cuts} AND y_hi < hi THEN y_hi + 1 ELSE lo END`;
+    const hi = sql`CASE WHEN ${cuts} AND y_hi >= hi THEN greatest(lo, y_lo) - 1 ELSE hi END`;
+    return { ...unpair(pairs, lo, hi, resolvedStrand(sql`comparable`, options)), metadata: [] };
+  };
+}
+
+export function pgap(options: StrandOptions): PairVerb {
+  return async (x, y, execution) => {
+    const pairs = await pair(execution, x, y, options);
+    await refuseIncomparable(execution, pairs);
+    const lo = sql`least(least(hi, y_hi) + 1, greatest(lo, y_lo))`;
+    return { ...unpair(pairs, lo, sql`greatest(lo, y_lo) - 1`), metadata: [] };
+  };
+}
+
+export function distance(options: StrandOptions): PairVerb<Float64Array> {
+  return async (x, y, execution) => {
+    const { query } = await pair(execution, x, y, options);
+    const result = await execution.query(
+      sql`SELECT CASE WHEN comparable THEN greatest(${GAP}, 0) END FROM (${query}) ORDER BY pos`,
+    );
+    return toFloat64(result.columns[0]);
+  };
+}
