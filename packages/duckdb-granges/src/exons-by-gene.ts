@@ -60,7 +60,11 @@ function genesOf({ query, metadata }: RangeTable, isExon: Sql, key: string | und
       SELECT pos, unnest(CASE WHEN len(genes) > 0 THEN genes ${topmost} END) AS element FROM ancestors)`;
 }
 
-async function collect(execution: Execution, table: RangeTable, options: ExonsByGeneOptions): Promise<ListTable> {
+async function collect(
+  execution: Execution,
+  table: RangeTable,
+  options: ExonsByGeneOptions,
+): Promise<ListTable> {
   const { type = "exon", key } = options;
   const kind = id(fieldNamed(table.metadata, "type").column);
   const isExon = sql`${kind}::VARCHAR = ${type}`;
@@ -69,12 +73,19 @@ async function collect(execution: Execution, table: RangeTable, options: ExonsBy
     SELECT count(*), count(*) FILTER (pos NOT IN (SELECT pos FROM ${genes})) FROM (${table.query}) WHERE ${isExon}`);
   const [exons, orphans] = counted.columns.map((column) => toFloat64(column)[0]);
   if (exons === 0) {
-    const kinds = await execution.query(sql`SELECT DISTINCT ${kind}::VARCHAR FROM (${table.query}) ORDER BY 1`);
-    throw new DuckomicsError("INVALID_INPUT", `The annotation has no feature of type ${JSON.stringify(type)}.`, {
-      remedy: `Set type to one of ${listNames(toValues(kinds.columns[0]) as string[])}.`,
-    });
+    const kinds = await execution.query(
+      sql`SELECT DISTINCT ${kind}::VARCHAR FROM (${table.query}) ORDER BY 1`,
+    );
+    throw new DuckomicsError(
+      "INVALID_INPUT",
+      `The annotation has no feature of type ${JSON.stringify(type)}.`,
+      {
+        remedy: `Set type to one of ${listNames(toValues(kinds.columns[0]) as string[])}.`,
+      },
+    );
   }
-  if (orphans > 0) warn(execution.options, `${orphans} of ${exons} ${type} features belong to no gene, and are left out.`);
+  if (orphans > 0)
+    warn(execution.options, `${orphans} of ${exons} ${type} features belong to no gene, and are left out.`);
 
   const texts = (names: readonly string[], prefix: string): (Field & { first: Sql })[] =>
     table.metadata
@@ -85,7 +96,11 @@ async function collect(execution: Execution, table: RangeTable, options: ExonsBy
         column: `${prefix}${i}`,
         first: sql`, arg_min(${id(column)}::VARCHAR, pos) AS ${id(`${prefix}${i}`)}`,
       }));
-  const firsts = (fields: readonly { first: Sql }[]): Sql => joinSql(fields.map(({ first }) => first), sql``);
+  const firsts = (fields: readonly { first: Sql }[]): Sql =>
+    joinSql(
+      fields.map(({ first }) => first),
+      sql``,
+    );
   const [inner, metadata] = [texts(["exon_id"], "r"), texts(GENE_COLUMNS, "g")];
   const rows = sql`(${table.query}) JOIN ${genes} USING (pos)`;
   const distinct = sql`SELECT element, seq, lo, hi, strand${firsts(inner)} FROM ${rows} GROUP BY ALL`;

@@ -1,10 +1,5 @@
 import { Frame } from "@duckomics/duckdb-frame";
-import {
-  batchOf,
-  type ColumnInput,
-  type RunOptions,
-  type Session,
-} from "@duckomics/duckdb-frame/engine";
+import { batchOf, type ColumnInput, type RunOptions, type Session } from "@duckomics/duckdb-frame/engine";
 import { GRangesList } from "./granges-list.js";
 import { against, Ranged } from "./ranged.js";
 import { type RangeArrays, toArrays } from "./scan/to-arrays.js";
@@ -203,8 +198,14 @@ export class GRanges extends Ranged {
     return this.compute(against(subject, overlaps.countOverlaps(options)), options);
   }
 
-  async overlapsAny(subject: GRanges, options: overlaps.OverlapOptions & RunOptions = {}): Promise<boolean[]> {
-    return Array.from(await this.compute(against(subject, overlaps.countOverlaps(options, 1)), options), Boolean);
+  async overlapsAny(
+    subject: GRanges,
+    options: overlaps.OverlapOptions & RunOptions = {},
+  ): Promise<boolean[]> {
+    return Array.from(
+      await this.compute(against(subject, overlaps.countOverlaps(options, 1)), options),
+      Boolean,
+    );
   }
 
   subsetByOverlaps(subject: GRanges, options: overlaps.OverlapOptions & { invert?: boolean } = {}): GRanges {

@@ -97,7 +97,10 @@ export abstract class Ranged<Table extends RangeTable = RangeTable> {
   }
 
   /** @internal */
-  protected derive(step: (table: Table, execution: Execution) => Table | Promise<Table>, length?: number): this {
+  protected derive(
+    step: (table: Table, execution: Execution) => Table | Promise<Table>,
+    length?: number,
+  ): this {
     const Self = this.constructor as new (open: Opener<Table>, session: Session, length?: number) => this;
     return new Self(this.opener(step), this.session, length);
   }
@@ -120,7 +123,10 @@ export abstract class Ranged<Table extends RangeTable = RangeTable> {
     step: (table: Table, execution: Execution) => Relation | Promise<Relation>,
     rowCount?: number,
   ): Frame<Row> {
-    return Frame.fromSource<Row>({ label: "genomic ranges", open: this.opener(step), rowCount }, this.session);
+    return Frame.fromSource<Row>(
+      { label: "genomic ranges", open: this.opener(step), rowCount },
+      this.session,
+    );
   }
 }
 

@@ -1,6 +1,13 @@
 import { listNames, type RunOptions, type Sql, sql, warn } from "@duckomics/duckdb-frame/engine";
 import { invalid } from "../table/arguments.js";
-import { COORDINATE, coordinateOutputs, type Output, outputsOf, type RangeTable, TEXT } from "../table/range-table.js";
+import {
+  COORDINATE,
+  coordinateOutputs,
+  type Output,
+  outputsOf,
+  type RangeTable,
+  TEXT,
+} from "../table/range-table.js";
 import { BED_COLUMNS, type BedFormat } from "./bed.js";
 import { type LineWriter, textOfValue } from "./line-format.js";
 
@@ -17,17 +24,28 @@ const FILLERS: Readonly<Record<string, Sql>> = {
 };
 
 /** Plain BED has 6, 8, 9 or 12 columns: the fewest that hold the standard ones that the ranges have. */
-export function bedLines(table: RangeTable, format: BedFormat, file: string, options: RunOptions): LineWriter {
+export function bedLines(
+  table: RangeTable,
+  format: BedFormat,
+  file: string,
+  options: RunOptions,
+): LineWriter {
   const given = new Map(outputsOf(table.metadata).map((output) => [output.name, output]));
   if (table.named && !given.has("name")) given.set("name", { name: "name", type: TEXT, value: sql`label` });
   let names: readonly string[] = BED_COLUMNS[format];
   if (format === "bed") {
     const needed = names.findLastIndex((name) => given.has(name)) + 1;
-    names = names.slice(0, [3, 5, 6, 9].find((count) => count >= needed));
+    names = names.slice(
+      0,
+      [3, 5, 6, 9].find((count) => count >= needed),
+    );
   }
   const left = [...given.keys()].filter((name) => !names.includes(name));
   if (left.length > 0) {
-    warn(options, `${file}: ${format} has no place for ${listNames(left)}. GFF3 and Parquet keep every column.`);
+    warn(
+      options,
+      `${file}: ${format} has no place for ${listNames(left)}. GFF3 and Parquet keep every column.`,
+    );
   }
   const column = (name: string): Output => {
     if (name === "strand") return { name, type: TEXT, value: sql`nullif(strand::VARCHAR, '*')` };
@@ -44,9 +62,13 @@ export function bedLines(table: RangeTable, format: BedFormat, file: string, opt
         value === null ? "." : Array.isArray(value) ? value.join(",") : textOfValue(value),
       );
       const broken = cells.find((cell) => /[\t\r\n]/.test(cell));
-      if (broken !== undefined) throw invalid(`BED cannot hold the tab or line break in ${JSON.stringify(broken)}.`);
+      if (broken !== undefined)
+        throw invalid(`BED cannot hold the tab or line break in ${JSON.stringify(broken)}.`);
       if ((values[1] as number) < 0) {
-        throw invalid(`BED cannot hold a range that starts before base 1 of ${cells[0]}.`, "Clip it with restrict({ start: 1 }).");
+        throw invalid(
+          `BED cannot hold a range that starts before base 1 of ${cells[0]}.`,
+          "Clip it with restrict({ start: 1 }).",
+        );
       }
       return cells.join("\t");
     },

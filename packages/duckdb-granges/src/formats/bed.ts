@@ -11,7 +11,14 @@ import {
 } from "@duckomics/duckdb-frame/engine";
 import { listOf } from "../table/list-table.js";
 import { COORDINATE, type Output, TEXT } from "../table/range-table.js";
-import { badLine, isStrand, type LineFormat, Locations, parseCoordinate, sparseColumn } from "./line-format.js";
+import {
+  badLine,
+  isStrand,
+  type LineFormat,
+  Locations,
+  parseCoordinate,
+  sparseColumn,
+} from "./line-format.js";
 
 const BED6 = ["name", "score", "strand"];
 const SIGNAL = ["signalValue", "pValue", "qValue"];
@@ -106,7 +113,10 @@ export class BedParser implements LineFormat {
     const width = 3 + this.#columns.length;
     const short = [...this.#rowsByWidth].reduce((sum, [cells, rows]) => sum + (cells < width ? rows : 0), 0);
     if (short > 0) {
-      warn(options, `${this.#file}: ${short} lines have fewer than ${width} columns. The rest are missing there.`);
+      warn(
+        options,
+        `${this.#file}: ${short} lines have fewer than ${width} columns. The rest are missing there.`,
+      );
     }
     const names = this.#names();
     let strand = sql`NULL`;

@@ -1,15 +1,15 @@
-import {
-  type Batch,
-  type Column,
-  DuckomicsError,
-  fromValues,
-  id,
-  sql,
-} from "@duckomics/duckdb-frame/engine";
+import { type Batch, type Column, DuckomicsError, fromValues, id, sql } from "@duckomics/duckdb-frame/engine";
 import { listOf } from "../table/list-table.js";
 import { type Output, TEXT } from "../table/range-table.js";
 import { parseAttributes, percentDecode } from "./attributes.js";
-import { badLine, isStrand, type LineFormat, Locations, parseCoordinate, sparseColumn } from "./line-format.js";
+import {
+  badLine,
+  isStrand,
+  type LineFormat,
+  Locations,
+  parseCoordinate,
+  sparseColumn,
+} from "./line-format.js";
 
 const MOST_TAGS = 1000;
 const FIXED = {
@@ -42,25 +42,36 @@ export class GffParser implements LineFormat {
   add(cells: string[], line: number): void {
     const refuse = (problem: string, remedy?: string): Error => badLine(this.#file, line, problem, remedy);
     if (cells.length < 8) {
-      throw refuse(`it has ${cells.length} of the 9 columns of GTF and GFF.`, "They must be separated by tabs.");
+      throw refuse(
+        `it has ${cells.length} of the 9 columns of GTF and GFF.`,
+        "They must be separated by tabs.",
+      );
     }
     const [seqname, source, type, from, to, score, strand, phase] = cells;
     const [start, end] = [parseCoordinate(from), parseCoordinate(to)];
     if (!(end >= start - 1) || seqname === "") {
-      throw refuse(`${JSON.stringify(`${seqname}:${from}-${to}`.slice(0, 80))} is not a range from a start to an end.`);
+      throw refuse(
+        `${JSON.stringify(`${seqname}:${from}-${to}`.slice(0, 80))} is not a range from a start to an end.`,
+      );
     }
     if (!isStrand(strand)) throw refuse(`the strand ${JSON.stringify(strand)} is not +, -, . or ?.`);
     const [scoreValue, phaseValue] = [score, phase].map((cell) => (isAbsent(cell) ? null : Number(cell)));
     if (Number.isNaN(scoreValue)) throw refuse(`the score ${JSON.stringify(score)} is not a number.`);
-    if (![null, 0, 1, 2].includes(phaseValue)) throw refuse(`the phase ${JSON.stringify(phase)} is not 0, 1, 2 or ".".`);
+    if (![null, 0, 1, 2].includes(phaseValue))
+      throw refuse(`the phase ${JSON.stringify(phase)} is not 0, 1, 2 or ".".`);
 
     const row = this.#locations.length;
     const attributes = cells.length === 9 ? cells[8] : cells.slice(8).join("\t").trimEnd();
     const unread = parseAttributes(attributes, (tag, value) => this.#set(tag, row, value, line));
     if (unread !== undefined) {
-      throw refuse(`the attributes cannot be read from ${JSON.stringify(unread.slice(0, 60))} on.`, "Check their quotes.");
+      throw refuse(
+        `the attributes cannot be read from ${JSON.stringify(unread.slice(0, 60))} on.`,
+        "Check their quotes.",
+      );
     }
-    const [sourceText, typeText] = [source, type].map((cell) => (isAbsent(cell) ? null : percentDecode(cell)));
+    const [sourceText, typeText] = [source, type].map((cell) =>
+      isAbsent(cell) ? null : percentDecode(cell),
+    );
     for (const [i, value] of [strand, sourceText, typeText, scoreValue, phaseValue].entries()) {
       this.#fixed[i].push(value);
     }
@@ -76,7 +87,8 @@ export class GffParser implements LineFormat {
     this.#fixed = this.#fixed.map(() => []);
     for (const tag of this.#tags.values()) {
       if (tag.firsts.length > 0) columns.push([`a${tag.column}`, sparseColumn(tag.firsts, length)]);
-      if (tag.lists.length > 0) columns.push([`l${tag.column}`, sparseColumn(tag.lists, length, listOf(TEXT))]);
+      if (tag.lists.length > 0)
+        columns.push([`l${tag.column}`, sparseColumn(tag.lists, length, listOf(TEXT))]);
       [tag.firsts, tag.lists] = [[], []];
     }
     return this.#locations.take(columns);
@@ -89,7 +101,11 @@ export class GffParser implements LineFormat {
       // A feature may have several parents, so that column has one type in every file.
       if (!repeats && name !== "Parent") return { name, type: TEXT, value: first };
       const single = sql`CASE WHEN ${first} IS NOT NULL THEN [${first}] END`;
-      return { name, type: listOf(TEXT), value: repeats ? sql`coalesce(${id(`l${column}`)}, ${single})` : single };
+      return {
+        name,
+        type: listOf(TEXT),
+        value: repeats ? sql`coalesce(${id(`l${column}`)}, ${single})` : single,
+      };
     });
     return [...Locations.outputs(sql`strand`), ...fixed.slice(1), ...attributes];
   }

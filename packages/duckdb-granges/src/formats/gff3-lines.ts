@@ -19,7 +19,10 @@ export function gff3Lines(table: RangeTable): LineWriter {
     const name = attributes.some((output) => output.name === "Name") ? "names" : "Name";
     attributes.push({ name, type: TEXT, value: sql`label` });
   }
-  const take = (name: string, fits: (output: Output) => boolean = ({ type }) => type.kind !== "list"): Output => {
+  const take = (
+    name: string,
+    fits: (output: Output) => boolean = ({ type }) => type.kind !== "list",
+  ): Output => {
     const at = attributes.findIndex((output) => output.name === name && fits(output));
     return at < 0 ? { name, type: TEXT, value: sql`NULL` } : attributes.splice(at, 1)[0];
   };
@@ -38,11 +41,16 @@ export function gff3Lines(table: RangeTable): LineWriter {
     outputs: [...coordinateOutputs(table), ...fixed, ...attributes],
     line([seqname, start, end, strand, source, type, score, phase, ...values]) {
       if ((start as number) < 1) {
-        throw invalid(`GFF3 cannot hold a range that starts before base 1 of ${seqname}.`, "Clip it with restrict({ start: 1 }).");
+        throw invalid(
+          `GFF3 cannot hold a range that starts before base 1 of ${seqname}.`,
+          "Clip it with restrict({ start: 1 }).",
+        );
       }
       const pairs = values.flatMap((value, i) => {
         const items = [value].flat().filter((item) => item !== null);
-        return items.length === 0 ? [] : [`${tags[i]}=${items.map((item) => inValue(textOfValue(item))).join(",")}`];
+        return items.length === 0
+          ? []
+          : [`${tags[i]}=${items.map((item) => inValue(textOfValue(item))).join(",")}`];
       });
       return [
         inSeqid(seqname as string),

@@ -24,7 +24,8 @@ export async function readParquetRanges(
   options: OpenOptions,
 ): Promise<{ relation: Relation; seqinfo: Seqinfo }> {
   const source = await openParquet(path, { ...options, session });
-  const footers = await session.query(sql`SELECT decode(value) FROM parquet_kv_metadata(${source.files.map(literalPath)})
+  const footers =
+    await session.query(sql`SELECT decode(value) FROM parquet_kv_metadata(${source.files.map(literalPath)})
     WHERE key = encode(${SEQINFO_KEY}) ORDER BY file_name`);
   try {
     const stored = toValues(footers.columns[0]).map((text) => JSON.parse(text as string) as Seqinfo);

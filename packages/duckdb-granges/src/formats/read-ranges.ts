@@ -1,6 +1,11 @@
 import { open, stat } from "node:fs/promises";
 import { Frame } from "@duckomics/duckdb-frame";
-import { defaultSession, fileError, type OpenOptions, type TextOptions } from "@duckomics/duckdb-frame/engine";
+import {
+  defaultSession,
+  fileError,
+  type OpenOptions,
+  type TextOptions,
+} from "@duckomics/duckdb-frame/engine";
 import { GRanges } from "../granges.js";
 import { checkChoice } from "../table/arguments.js";
 import { findRoles, type RangeColumns } from "../table/from-relation.js";

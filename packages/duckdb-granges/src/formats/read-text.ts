@@ -30,7 +30,9 @@ export function formatOfName(path: string): TextFormat | undefined {
 }
 
 function bedFormat(name: string | undefined): BedFormat | undefined {
-  return (Object.keys(BED_COLUMNS) as BedFormat[]).find((format) => format.toLowerCase() === name?.toLowerCase());
+  return (Object.keys(BED_COLUMNS) as BedFormat[]).find(
+    (format) => format.toLowerCase() === name?.toLowerCase(),
+  );
 }
 
 /** Cells are separated by tabs, or in a line without any by spaces. R and spreadsheets put quotes around some. */
@@ -52,7 +54,8 @@ function noteRemark(text: string, preamble: Preamble): boolean {
     preamble.header = splitCells(text.replace(/^#+\s*/, ""));
     return true;
   }
-  if (!/^(track|browser)(\s+[a-z]|\s*$)/i.test(text) || /^\w+\t[^\t]*\t[^\t]*\t\d+\t\d+\t/.test(text)) return false;
+  if (!/^(track|browser)(\s+[a-z]|\s*$)/i.test(text) || /^\w+\t[^\t]*\t[^\t]*\t\d+\t\d+\t/.test(text))
+    return false;
   preamble.trackType ??= /\btype="?(\w+)/.exec(text)?.[1];
   return true;
 }

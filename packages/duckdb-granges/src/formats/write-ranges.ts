@@ -39,12 +39,19 @@ async function* textOf(execution: Execution, table: RangeTable, writer: LineWrit
 }
 
 /** Writes BED or one of its relatives, GFF3 or Parquet. */
-export async function writeRanges(ranges: GRanges, path: string, options: WriteRangesOptions = {}): Promise<void> {
+export async function writeRanges(
+  ranges: GRanges,
+  path: string,
+  options: WriteRangesOptions = {},
+): Promise<void> {
   if (!(ranges instanceof GRanges)) throw invalid("writeRanges needs a GRanges.", "Call unlist() on a list.");
   checkChoice("format", options.format, FORMATS);
   const format = options.format ?? (/\.(parquet|pq)$/i.test(path) ? "parquet" : formatOfName(path));
   if (format === undefined || format === "gtf") {
-    throw invalid(`The name ${JSON.stringify(path)} states no format that can be written.`, "End it in .bed, .gff3 or .parquet, or set format.");
+    throw invalid(
+      `The name ${JSON.stringify(path)} states no format that can be written.`,
+      "End it in .bed, .gff3 or .parquet, or set format.",
+    );
   }
   const write = async (execution: Execution, staging: string): Promise<void> => {
     const table = await ranges.toTable(execution);

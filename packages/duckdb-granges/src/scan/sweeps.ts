@@ -30,8 +30,9 @@ export function merge({ start, end }: Intervals, minGapwidth = 1, dropEmpty = tr
   const out = new RunWriter(start.length);
   let reach = -Infinity;
   for (let i = 0; i < start.length; i++) {
-    if (dropEmpty && end[i] < start[i]) continue;
     if (start[i] - reach > minGapwidth) {
+      // A zero-width range may extend a run, but it opens none if it is to be dropped or is a repeat.
+      if (end[i] < start[i] && (dropEmpty || (i > 0 && start[i - 1] === start[i]))) continue;
       reach = end[i];
       out.push(start[i], reach);
     } else if (end[i] > reach) {
@@ -76,7 +77,10 @@ export function common(a: Intervals, b: Intervals): Intervals {
 }
 
 /** Visits the pieces between one bound and the next, with the number of intervals that cover each. */
-function eachPiece({ start, end }: Intervals, visit: (from: number, to: number, depth: number) => void): void {
+function eachPiece(
+  { start, end }: Intervals,
+  visit: (from: number, to: number, depth: number) => void,
+): void {
   const ends = end.slice().sort();
   const { length } = start;
   let [opened, closed, at] = [0, 0, start[0]];

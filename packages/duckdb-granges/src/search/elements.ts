@@ -1,5 +1,12 @@
 // Overlaps of a list, whose element is hit when any of its ranges is.
-import { cast, type Execution, type Relation, sql, toFields, toFloat64 } from "@duckomics/duckdb-frame/engine";
+import {
+  cast,
+  type Execution,
+  type Relation,
+  sql,
+  toFields,
+  toFloat64,
+} from "@duckomics/duckdb-frame/engine";
 import { type ListTable, unlistTable } from "../table/list-table.js";
 import { countRows, type RangeTable } from "../table/range-table.js";
 import { keepHit, type OverlapOptions, overlapSearch } from "./overlaps.js";

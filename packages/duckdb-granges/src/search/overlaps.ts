@@ -46,7 +46,8 @@ function finder(options: OverlapOptions): Finder {
     throw invalid("maxgap allows a gap, so it cannot be combined with a least overlap.");
   }
   if (type === "any" && !asksShare) {
-    return (index, start, end, strand, enough) => index.find(end + maxgap + 1, start - maxgap - 1, strand, enough);
+    return (index, start, end, strand, enough) =>
+      index.find(end + maxgap + 1, start - maxgap - 1, strand, enough);
   }
 
   const slack = Math.max(maxgap, 0);

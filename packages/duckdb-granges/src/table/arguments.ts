@@ -12,7 +12,9 @@ export function invalid(problem: string, remedy?: string): DuckomicsError {
 /** Passes `undefined`, so that it serves optional arguments. */
 export function checkInteger(name: string, value: number | undefined, least = -Infinity): void {
   if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return;
-  throw invalid(`${name} must be a whole number${least > -Infinity ? ` from ${least} up` : ""}, not ${value}.`);
+  throw invalid(
+    `${name} must be a whole number${least > -Infinity ? ` from ${least} up` : ""}, not ${value}.`,
+  );
 }
 
 export function checkChoice(name: string, value: string | undefined, choices: readonly string[]): void {

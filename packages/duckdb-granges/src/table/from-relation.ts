@@ -107,7 +107,8 @@ export function rawTable(source: Relation, columns: RangeColumns): RawTable {
   const whole = [start, end, width].every((field) => !field || isInteger(field.type));
   const number = (field: Field): Sql =>
     whole ? sql`${sourceColumn(field)}::BIGINT` : sql`TRY_CAST(${sourceColumn(field)} AS DOUBLE)`;
-  const lo = (columns.zeroBased ?? /^chromstart$/i.test(start.name)) ? sql`${number(start)} + 1` : number(start);
+  const lo =
+    (columns.zeroBased ?? /^chromstart$/i.test(start.name)) ? sql`${number(start)} + 1` : number(start);
   const used = new Set([...Object.values(roles), width]);
   const metadata = renamed(
     fields.filter((field) => !used.has(field)),

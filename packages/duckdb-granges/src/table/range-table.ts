@@ -94,7 +94,12 @@ export function keepRows<Table extends RangeTable>(table: Table, query: Sql, sor
 
 /** Unnamed ranges without metadata, from a query of `pos`, `seq`, `lo`, `hi` and `strand`. */
 export function bareTable(query: Sql, seqinfo: Seqinfo): RangeTable {
-  return { query: sql`SELECT *, NULL::VARCHAR AS label FROM (${query})`, seqinfo, named: false, metadata: [] };
+  return {
+    query: sql`SELECT *, NULL::VARCHAR AS label FROM (${query})`,
+    seqinfo,
+    named: false,
+    metadata: [],
+  };
 }
 
 /** A query may still hold columns that its table has dropped, so no SQL name is used twice. */

@@ -47,7 +47,8 @@ export function rangeOfElements(options: StrandOptions): (table: ListTable) => L
 /** The groups' columns, the coordinates, `pos`, and `opens`: 1 where a range starts a new cluster. */
 function markClusters(query: Sql, groups: Sql, options: ClusterOptions): Sql {
   const { minGapwidth = 1 } = options;
-  return sql`SELECT ${groups}, lo, hi, pos, coalesce(lo - 1 - max(hi) OVER earlier >= ${minGapwidth}, true)::INTEGER AS opens
+  const apart = sql`lo - 1 - max(hi) OVER earlier >= ${minGapwidth} AND (hi >= lo OR max(lo) OVER earlier < lo)`;
+  return sql`SELECT ${groups}, lo, hi, pos, coalesce(${apart}, true)::INTEGER AS opens
     FROM (${stranded(query, options)})
     WINDOW earlier AS (PARTITION BY ${groups} ORDER BY lo, hi, pos ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)`;
 }
@@ -66,14 +67,14 @@ export function cluster(options: ClusterOptions): Verb {
 export function reduceElements(options: ReduceOptions): (table: ListTable) => ListTable {
   checkInteger("minGapwidth", options.minGapwidth, 0);
   const groups = sql`element, seq, strand`;
+  const mayOpen = sql`marked.hi >= marked.lo OR ${!options.dropEmptyRanges}`;
   return (table) => {
-    const kept = sql`SELECT * FROM (${unlistTable(table).query}) WHERE hi >= lo OR ${!options.dropEmptyRanges}`;
     return relist(
       table,
-      sql`SELECT ${groups}, min(lo) AS lo, max(hi) AS hi FROM (
+      sql`SELECT ${groups}, min(lo) FILTER (${mayOpen}) AS lo, max(hi) AS hi FROM (
           SELECT *, sum(opens) OVER (PARTITION BY ${groups} ORDER BY lo, hi, pos ROWS UNBOUNDED PRECEDING) AS id
-          FROM (${markClusters(kept, groups, options)}))
-        GROUP BY ${groups}, id`,
+          FROM (${markClusters(unlistTable(table).query, groups, options)})) AS marked
+        GROUP BY ${groups}, id HAVING bool_or(${mayOpen})`,
     );
   };
 }

@@ -57,7 +57,9 @@ function swept(
   async function* blocks(): AsyncGenerator<Block & Runs> {
     let [code, rows] = [0, 0];
     for (const pass of await planPasses(execution, seqlevels(seqinfo), tables)) {
-      const sides = await Promise.all(tables.map((table) => loadIntervals(execution, table, pass, ignoreStrand)));
+      const sides = await Promise.all(
+        tables.map((table) => loadIntervals(execution, table, pass, ignoreStrand)),
+      );
       for (const name of pass.names) {
         for (const strand of ignoreStrand ? [UNSTRANDED] : [PLUS, MINUS, UNSTRANDED]) {
           const runs = sweep(
@@ -80,7 +82,9 @@ function swept(
       { layout: "fixed", type, length, values: seq },
       { layout: "fixed", type: STRAND_TYPE, length, values: strand },
     ];
-    const numbers = [start, end, score ? Uint32Array.from(score) : new Uint32Array(length)].map(fromTypedArray);
+    const numbers = [start, end, score ? Uint32Array.from(score) : new Uint32Array(length)].map(
+      fromTypedArray,
+    );
     return { length, names: ["seq", "strand", "lo", "hi", "score"], columns: [...factors, ...numbers] };
   };
   async function* batches(): AsyncGenerator<Batch> {
@@ -106,7 +110,8 @@ function swept(
 export function reduce(options: ReduceOptions): Verb {
   const { minGapwidth = 1, dropEmptyRanges = false } = options;
   checkInteger("minGapwidth", minGapwidth, 0);
-  return (table, execution) => swept(execution, [table], options, ([x]) => merge(x, minGapwidth, dropEmptyRanges));
+  return (table, execution) =>
+    swept(execution, [table], options, ([x]) => merge(x, minGapwidth, dropEmptyRanges));
 }
 
 export function gaps(options: GapsOptions): Verb {

@@ -158,7 +158,8 @@ export function narrow({ start, end, width }: NarrowOptions): Verb {
       execution,
       table.query,
       sql`${lo} < lo OR ${hi} > hi OR ${hi} < ${lo} - 1`,
-      (position) => `The range at position ${position} cannot be narrowed to ${JSON.stringify({ start, end, width })}: that is not a part of it.`,
+      (position) =>
+        `The range at position ${position} cannot be narrowed to ${JSON.stringify({ start, end, width })}: that is not a part of it.`,
     );
     return moved(table, [lo, hi]);
   };
@@ -166,10 +167,7 @@ export function narrow({ start, end, width }: NarrowOptions): Verb {
 
 /** A missing limit is no limit, since `least` and `greatest` skip NULL. */
 function clamped(first: Sql, last: Sql): Bounds {
-  return [
-    sql`least(greatest(lo, ${first}), ${last} + 1)`,
-    sql`greatest(least(hi, ${last}), ${first} - 1)`,
-  ];
+  return [sql`least(greatest(lo, ${first}), ${last} + 1)`, sql`greatest(least(hi, ${last}), ${first} - 1)`];
 }
 
 export function restrict({ start, end, keepAllRanges }: RestrictOptions): Verb {

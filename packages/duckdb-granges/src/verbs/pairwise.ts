@@ -96,7 +96,7 @@ export function psetdiff(options: StrandOptions): PairVerb {
     const cuts = sql`comparable AND ${GAP} < 0`;
     const lo = sql`CASE WHEN ${cuts} AND y_hi < hi THEN y_hi + 1 ELSE lo END`;
     const hi = sql`CASE WHEN ${cuts} AND y_hi >= hi THEN greatest(lo, y_lo) - 1 ELSE hi END`;
-    return { ...unpair(pairs, lo, hi, resolvedStrand(sql`comparable`, options)), metadata: [] };
+    return { ...unpair(pairs, lo, hi, resolvedStrand(sql`TRUE`, options)), metadata: [] };
   };
 }
 

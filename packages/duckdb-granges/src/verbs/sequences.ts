@@ -97,7 +97,10 @@ export async function concat(execution: Execution, tables: readonly RangeTable[]
 /** Numbers of any width combine, and so do text and factors. */
 function checkCombinable(a: Field, b: Field): void {
   const [first, second] = [a, b].map(({ type }) => typeLabel(type));
-  const family = (label: string): string => label.replace(/(u?int|float)\d+/, "number").replace("factor", "string");
+  const family = (label: string): string =>
+    label.replace(/(u?int|float)\d+/, "number").replace("factor", "string");
   if (family(first) === family(second)) return;
-  throw invalid(`The column ${JSON.stringify(a.name)} is ${first} in one set of ranges and ${second} in another.`);
+  throw invalid(
+    `The column ${JSON.stringify(a.name)} is ${first} in one set of ranges and ${second} in another.`,
+  );
 }
