@@ -15,12 +15,12 @@ import {
 } from "./table/list-table.js";
 import { type Opener, relationOf } from "./table/range-table.js";
 import type { Seqinfo } from "./table/seqinfo.js";
-import { type ReduceOptions, rangeOfElements, reduceElements } from "./verbs/grouping.js";
+import { type ReduceRangesOptions, rangeOfElements, reduceElements } from "./verbs/grouping.js";
 
 /** A lazy list of sets of ranges, such as the exons of each gene. Names and metadata belong to its elements. */
 export class GRangesList extends Ranged<ListTable> {
   /** A list from a frame with one row for each element, and lists as `seqnames`, `start`, `end` and `strand`. */
-  static fromFrame(frame: Frame<object>, columns: RangeListColumns = {}): GRangesList {
+  static fromFrame(frame: Frame, columns: RangeListColumns = {}): GRangesList {
     let seqinfo: Seqinfo | undefined;
     const open: Opener<ListTable> = async (execution) => {
       const table = await listTable(execution, await frame.toRelation(execution), columns, seqinfo);
@@ -62,7 +62,7 @@ export class GRangesList extends Ranged<ListTable> {
   }
 
   /** `reduce` within each element. */
-  reduce(options: ReduceOptions = {}): GRangesList {
+  reduce(options: ReduceRangesOptions = {}): GRangesList {
     return this.derive(reduceElements(options), this.knownLength);
   }
 

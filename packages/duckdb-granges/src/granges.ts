@@ -1,4 +1,4 @@
-import { Frame } from "@duckomics/duckdb-frame";
+import { type AnyRow, Frame, type RowFunction } from "@duckomics/duckdb-frame";
 import { batchOf, type ColumnInput, type RunOptions, type Session } from "@duckomics/duckdb-frame/engine";
 import { GRangesList } from "./granges-list.js";
 import { against, Ranged } from "./ranged.js";
@@ -7,9 +7,9 @@ import { type JoinOverlapsOptions, joinOverlaps } from "./search/join.js";
 import { type NearestOptions, nearestSearch, neighbourSearch } from "./search/nearest.js";
 import * as overlaps from "./search/overlaps.js";
 import { type DistanceHit, type Hit, type Search, searchRelation } from "./search/search.js";
-import type { StrandOptions } from "./table/arguments.js";
-import { type RangeColumns, rawTable, type Survey, survey, typedTable } from "./table/from-relation.js";
-import { type Opener, rangeOutputs, relationOf } from "./table/range-table.js";
+import { invalid, type StrandOptions } from "./table/arguments.js";
+import { frameOpener, type RangeColumns } from "./table/from-relation.js";
+import { rangeOutputs, relationOf } from "./table/range-table.js";
 import type { Seqinfo } from "./table/seqinfo.js";
 import * as grouping from "./verbs/grouping.js";
 import * as inter from "./verbs/inter-range.js";
@@ -25,14 +25,8 @@ import * as windows from "./verbs/windows.js";
  */
 export class GRanges extends Ranged {
   /** Ranges from a frame's columns. The others become metadata. A variant table needs no options. */
-  static fromFrame(frame: Frame<object>, columns: RangeColumns = {}): GRanges {
-    let facts: Survey | undefined;
-    const open: Opener = async (execution) => {
-      const raw = rawTable(await frame.toRelation(execution), columns);
-      facts ??= await survey(execution, raw);
-      return typedTable(raw, facts);
-    };
-    return new GRanges(open, frame.session, frame.knownRowCount);
+  static fromFrame(frame: Frame, columns: RangeColumns = {}): GRanges {
+    return new GRanges(frameOpener(frame, columns), frame.session, frame.knownRowCount);
   }
 
   /** The columns `seqnames`, `start`, `end` and `strand`, then `width` if asked, any `names`, and the metadata. */
@@ -43,6 +37,25 @@ export class GRanges extends Ranged {
   /** The coordinates as typed arrays. */
   toArrays(options?: RunOptions): Promise<RangeArrays> {
     return this.compute(toArrays, options);
+  }
+
+  /**
+   * Adds or replaces metadata or coordinates, as a frame's `mutate` does.
+   *
+   * @example
+   * peaks.mutate({ summit: (d) => d.start + d.peak })
+   */
+  mutate<Parameters extends object = object>(
+    columns: Record<string, RowFunction<AnyRow, Parameters>>,
+    parameters?: Parameters,
+  ): GRanges {
+    if (Object.hasOwn(columns, "width")) throw invalid("width follows from start and end.", "Use resize().");
+    const changed = this.toFrame({ width: true }).mutate(columns, parameters).drop("width");
+    return this.#each(({ seqinfo, named }, execution) =>
+      frameOpener(changed, { seqinfo, names: (named || Object.hasOwn(columns, "names")) && "names" })(
+        execution,
+      ),
+    );
   }
 
   /** These ranges, then the others. */
@@ -108,7 +121,7 @@ export class GRanges extends Ranged {
   }
 
   /** Merges ranges that overlap or touch. */
-  reduce(options: grouping.ReduceOptions = {}): GRanges {
+  reduce(options: grouping.ReduceRangesOptions = {}): GRanges {
     return this.derive(inter.reduce(options));
   }
 

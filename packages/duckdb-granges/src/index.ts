@@ -13,7 +13,7 @@ export type { RangeColumns } from "./table/from-relation.js";
 export type { RangeListColumns } from "./table/list-table.js";
 export type { Strand } from "./table/range-table.js";
 export type { Seqinfo, SeqStyle, SequenceInfo } from "./table/seqinfo.js";
-export type { ClusterOptions, ReduceOptions } from "./verbs/grouping.js";
+export type { ClusterOptions, ReduceRangesOptions } from "./verbs/grouping.js";
 export type { GapsOptions } from "./verbs/inter-range.js";
 export type {
   Bases,

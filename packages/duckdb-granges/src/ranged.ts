@@ -1,7 +1,10 @@
-import { Frame } from "@duckomics/duckdb-frame";
+import { inspect } from "node:util";
+import { type AnyRow, Frame, frame, type RowFunction } from "@duckomics/duckdb-frame";
 import {
+  batchRelation,
   type Execution,
   fieldNamed,
+  fromValues,
   type Relation,
   type RunOptions,
   Selection,
@@ -17,8 +20,10 @@ import {
   type RangeTable,
   relationOf,
   subsetTable,
+  TEXT,
 } from "./table/range-table.js";
 import type { Seqinfo, SeqStyle } from "./table/seqinfo.js";
+import { type AnyTable, frameColumns, withFrameRows, withLabels, withMetadata } from "./verbs/annotate.js";
 import { renameSeqlevels, withSeqinfo, withSeqStyle } from "./verbs/sequences.js";
 
 /** What `GRanges` and `GRangesList` share: ordered rows with names, metadata and seqinfo. */
@@ -39,6 +44,9 @@ export abstract class Ranged<Table extends RangeTable = RangeTable> {
   toTable(execution: Execution): Promise<Table> {
     return execution.once(this, () => this.#open(execution));
   }
+
+  /** `width` applies to single ranges, and not to lists. */
+  abstract toFrame(options?: { width?: boolean }): Frame;
 
   /** The number of ranges, or of a list's elements. */
   async length(options?: RunOptions): Promise<number> {
@@ -68,6 +76,54 @@ export abstract class Ranged<Table extends RangeTable = RangeTable> {
       metadata: names.map((name) => fieldNamed(table.metadata, name)),
     });
     return this.derive(pick, this.knownLength);
+  }
+
+  /** Replaces the metadata with a frame that has as many rows. */
+  withMcols(mcols: Frame): this {
+    return this.derive(
+      async (table, execution) => withMetadata(execution, table, await mcols.toRelation(execution)),
+      this.knownLength ?? mcols.knownRowCount,
+    );
+  }
+
+  /** Sets the names, which may be the only column of a frame, or removes them. */
+  withNames(names: readonly string[] | Frame | undefined): this {
+    const source = Array.isArray(names)
+      ? frame({ names: fromValues(names, TEXT) }, { session: this.session })
+      : (names as Frame | undefined);
+    return this.derive(
+      async (table, execution) => withLabels(execution, table, await source?.toRelation(execution)),
+      this.knownLength,
+    );
+  }
+
+  /**
+   * The rows for which a row function gives a truthy value. It sees the columns of `toFrame`, and a range's `width`.
+   *
+   * @example
+   * genes.filter((d, $) => d.type === "exon" && d.width > $.min, { min: 100 })
+   */
+  filter<Parameters extends object = object>(
+    test: RowFunction<AnyRow, Parameters>,
+    parameters?: Parameters,
+  ): this {
+    const kept = this.toFrame({ width: true }).filter(test, parameters);
+    return this.derive(async (table, execution) =>
+      withFrameRows(table, await kept.toRelation(execution), frameColumns(table, !("inner" in table))),
+    );
+  }
+
+  /** A copy in memory, which no longer depends on any file or on earlier steps. */
+  async realize(options?: RunOptions): Promise<this> {
+    const { seqinfo, named, metadata, inner } = await this.compute((table): AnyTable => table, options);
+    const facts = { seqinfo, named, metadata, ...(inner && { inner }) } as unknown as Table;
+    const rows = batchRelation(await this.toFrame().toBatch(options));
+    const table = withFrameRows(facts, rows, frameColumns(facts, false));
+    return this.#like(async () => table, rows.rowCount);
+  }
+
+  [inspect.custom](): string {
+    return `${this.constructor.name} (${this.knownLength ?? "length not computed yet"})`;
   }
 
   /** The rows at the given positions, in that order. */
@@ -101,8 +157,12 @@ export abstract class Ranged<Table extends RangeTable = RangeTable> {
     step: (table: Table, execution: Execution) => Table | Promise<Table>,
     length?: number,
   ): this {
+    return this.#like(this.opener(step), length);
+  }
+
+  #like(open: Opener<Table>, length?: number): this {
     const Self = this.constructor as new (open: Opener<Table>, session: Session, length?: number) => this;
-    return new Self(this.opener(step), this.session, length);
+    return new Self(open, this.session, length);
   }
 
   /** @internal */
@@ -119,7 +179,7 @@ export abstract class Ranged<Table extends RangeTable = RangeTable> {
   }
 
   /** @internal */
-  protected frameOf<Row = Record<string, unknown>>(
+  protected frameOf<Row = AnyRow>(
     step: (table: Table, execution: Execution) => Relation | Promise<Relation>,
     rowCount?: number,
   ): Frame<Row> {

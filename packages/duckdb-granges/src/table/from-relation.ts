@@ -1,3 +1,4 @@
+import type { Frame } from "@duckomics/duckdb-frame";
 import {
   cast,
   DuckomicsError,
@@ -15,7 +16,7 @@ import {
   toValues,
   withPositions,
 } from "@duckomics/duckdb-frame/engine";
-import { type RangeTable, type SequenceRows, STRAND_TYPE, seqType } from "./range-table.js";
+import { type Opener, type RangeTable, type SequenceRows, STRAND_TYPE, seqType } from "./range-table.js";
 import { mergeSeqinfo, type Seqinfo } from "./seqinfo.js";
 
 /** Which columns of a table hold what. By default they are found by their usual names. */
@@ -34,10 +35,10 @@ export interface RangeColumns {
 }
 
 /** What one scan of the source finds out. */
-export type Survey = Pick<RangeTable, "seqinfo" | "rowCount" | "sequenceRows">;
+type Survey = Pick<RangeTable, "seqinfo" | "rowCount" | "sequenceRows">;
 
 /** A table whose `seq` and `strand` are still text, and whose coordinates are not yet checked. */
-export interface RawTable extends Omit<RangeTable, "seqinfo"> {
+interface RawTable extends Omit<RangeTable, "seqinfo"> {
   readonly declared: Seqinfo;
   /** Whether the coordinates are of an integer type. */
   readonly whole: boolean;
@@ -99,7 +100,7 @@ function impliedEnd(fields: readonly Field[], start: Field, lo: Sql): Sql {
     ELSE ${lo} + coalesce(length(${sourceColumn(reference)}), 1) - 1 END`;
 }
 
-export function rawTable(source: Relation, columns: RangeColumns): RawTable {
+function rawTable(source: Relation, columns: RangeColumns): RawTable {
   const { query, fields, order, sorted, rowCount } = withPositions(source);
   const roles = findRoles(fields, columns);
   const { seqnames, start, end, strand, names } = roles;
@@ -181,8 +182,30 @@ async function firstFault(execution: Execution, query: Sql, sound: Sql, noun: st
   return new DuckomicsError("INVALID_INPUT", `The ${noun} at position ${position} has ${fault}.`);
 }
 
-export function typedTable({ declared: _, whole: __, ...raw }: RawTable, facts: Survey): RangeTable {
+function typedTable({ declared: _, whole: __, ...raw }: RawTable, facts: Survey): RangeTable {
   const query = sql`SELECT * REPLACE (${cast(sql`seq`, seqType(facts.seqinfo))} AS seq, lo::BIGINT AS lo,
     hi::BIGINT AS hi, ${strandOf(sql`strand`)} AS strand) FROM (${raw.query})`;
   return { ...raw, ...facts, query };
+}
+
+/** A `width` that only repeats the coordinates would go stale as metadata. */
+async function repeatedWidth(
+  execution: Execution,
+  { query, metadata }: RawTable,
+): Promise<string | undefined> {
+  const width = metadata.find(({ name, type }) => name === "width" && isInteger(type))?.column;
+  if (width === undefined) return undefined;
+  const differs = sql`FROM (${query}) WHERE ${id(width)} IS DISTINCT FROM hi - lo + 1 LIMIT 1`;
+  return (await execution.query(sql`SELECT 1 ${differs}`)).length === 0 ? width : undefined;
+}
+
+/** Opens a frame as ranges. Its rows are surveyed only the first time. */
+export function frameOpener(frame: Frame, columns: RangeColumns): Opener {
+  let known: { facts: Survey; width?: string } | undefined;
+  return async (execution) => {
+    const raw = rawTable(await frame.toRelation(execution), columns);
+    known ??= { facts: await survey(execution, raw), width: await repeatedWidth(execution, raw) };
+    const { facts, width } = known;
+    return typedTable({ ...raw, metadata: raw.metadata.filter(({ column }) => column !== width) }, facts);
+  };
 }

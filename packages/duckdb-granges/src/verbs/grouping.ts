@@ -18,7 +18,7 @@ export interface ClusterOptions extends StrandOptions {
   minGapwidth?: number;
 }
 
-export interface ReduceOptions extends ClusterOptions {
+export interface ReduceRangesOptions extends ClusterOptions {
   /** Leaves out zero-width ranges. */
   dropEmptyRanges?: boolean;
 }
@@ -64,7 +64,7 @@ export function cluster(options: ClusterOptions): Verb {
   };
 }
 
-export function reduceElements(options: ReduceOptions): (table: ListTable) => ListTable {
+export function reduceElements(options: ReduceRangesOptions): (table: ListTable) => ListTable {
   checkInteger("minGapwidth", options.minGapwidth, 0);
   const groups = sql`element, seq, strand`;
   const mayOpen = sql`marked.hi >= marked.lo OR ${!options.dropEmptyRanges}`;

@@ -27,7 +27,7 @@ import {
   UNSTRANDED,
 } from "../table/range-table.js";
 import { commonSeqinfo, type SequenceInfo, seqlevels } from "../table/seqinfo.js";
-import type { ReduceOptions } from "./grouping.js";
+import type { ReduceRangesOptions } from "./grouping.js";
 import type { Verb } from "./intra-range.js";
 import type { PairVerb } from "./pairwise.js";
 
@@ -107,7 +107,7 @@ function swept(
   return { ...bareTable(query, seqinfo), sorted: true, blocks };
 }
 
-export function reduce(options: ReduceOptions): Verb {
+export function reduce(options: ReduceRangesOptions): Verb {
   const { minGapwidth = 1, dropEmptyRanges = false } = options;
   checkInteger("minGapwidth", minGapwidth, 0);
   return (table, execution) =>
