@@ -32,6 +32,11 @@ it("keeps lists and objects", async () => {
   expect(await (await read(JSON.stringify(rows))).frame.toRows()).toEqual(rows);
 });
 
+it("fits empty objects to the others", async () => {
+  const { frame } = await read('[{"s":{}},{},{"s":{"k":-1}}]');
+  expect(await frame.pull("s")).toEqual([{ k: null }, null, { k: -1 }]);
+});
+
 it("rounds no integer, and keeps mixed values as text", async () => {
   const { columns, warnings } = await read(`[
     {"a":9007199254740993,"b":123456789012345678901234567890,"c":[9007199254740993],"d":1,"e":18446744073709551615,"f":{"k":1,"K":2}},

@@ -12,6 +12,8 @@ export type ColumnProfile = ReadonlyMap<CellKind, Sighting>;
 
 export interface TableProfile {
   readonly columns: readonly ColumnProfile[];
+  /** The markers of missing values in each column, where they stand among anything but text. */
+  readonly markers: readonly ReadonlySet<string>[];
   readonly rowCount: number;
   /** Whether each row is one line with no padding or stray quote, which every CSV parser reads alike. */
   readonly plain: boolean;
@@ -35,11 +37,12 @@ function escapeAll(text: string): string {
  */
 export async function profileTable(table: TextTable, options: ProfileOptions): Promise<TableProfile> {
   const { delimiter, width } = table;
-  const markers = new Set(["", ...options.markers]);
+  const markers = new Set(options.markers);
+  const markersMet = Array.from({ length: width }, () => new Set<string>());
   const columns = Array.from({ length: width }, () => new Map<CellKind, Sighting>());
   const matchers = new CellMatchers(delimiter, options);
   const anyCell = columns.map(() => matchers.any);
-  const known = columns.map((column) => matchers.forKinds(column));
+  const known = columns.map((column, i) => matchers.forKinds(column, markersMet[i]));
   const onlyDelimiters = new RegExp(`${escapeAll(delimiter)}*$`, "y");
   const fits = (line: string, cells: readonly RegExp[]): boolean => {
     let at = -1;
@@ -70,14 +73,15 @@ export async function profileTable(table: TextTable, options: ProfileOptions): P
       // The first rows are looked at in full, to tell a column of text from numbers with a stray word.
       if (!isFirstBatch && column.has("text")) return;
       for (const { line, cells } of records) {
-        if (markers.has(cells[i])) continue;
+        if (markers.has(cells[i])) markersMet[i].add(cells[i]);
+        if (cells[i] === "" || markers.has(cells[i])) continue;
         const kind = kindOf(cells[i], options.decimal);
         if (!column.has(kind)) column.set(kind, { cell: cells[i], line });
       }
-      known[i] = matchers.forKinds(column);
+      known[i] = matchers.forKinds(column, markersMet[i]);
     });
   }
-  return { columns, rowCount, plain, lastLine };
+  return { columns, markers: markersMet, rowCount, plain, lastLine };
 }
 
 /** Sticky patterns of one cell and no more. Columns of the same kinds share one. */
@@ -94,12 +98,12 @@ class CellMatchers {
     this.any = this.#cell(`[^\\s${reserved}](?:[^${reserved}]*[^\\s${reserved}])?`, '[^"]*(?:""[^"]*)*');
   }
 
-  forKinds(column: ColumnProfile): RegExp {
+  forKinds(column: ColumnProfile, met: ReadonlySet<string>): RegExp {
     if (column.has("text")) return this.any;
-    const key = [...column.keys()].join();
+    const key = JSON.stringify([[...column.keys()], [...met]]);
     let matcher = this.#cache.get(key);
     if (!matcher) {
-      const markers = this.#options.markers.filter((marker) => /^[^\s",;|]+$/.test(marker)).map(escapeAll);
+      const markers = [...met].filter((marker) => /^[^\s",;|]+$/.test(marker)).map(escapeAll);
       const kinds = [...column.keys()].filter((kind) => kind in CELL_PATTERNS && this.#staysInCell(kind));
       const patterns = kinds.map((kind) => CELL_PATTERNS[kind as keyof typeof CELL_PATTERNS]);
       const known = [...patterns, ...markers, ""].join("|");

@@ -2,6 +2,7 @@ import { createWriteStream } from "node:fs";
 import { rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import {
+  allOf,
   asStage,
   cast,
   checkDecimalMark,
@@ -28,7 +29,7 @@ import { exactCast } from "../exact-cast.js";
 import { declaredTypes, type ReadFrameOptions } from "../options.js";
 import { blameFile, type ComputedField, isQueryFailure, snapshot } from "../snapshot.js";
 import { type ColumnPlan, chooseTypes } from "./choose-types.js";
-import { profileTable } from "./profile-table.js";
+import { profileTable, type TableProfile } from "./profile-table.js";
 
 /** DuckDB's default, which it sizes its buffers by. */
 const LINE_BYTES = 2_000_000;
@@ -59,11 +60,11 @@ export async function readDelimited(
   }
 
   const fields = plans.map((plan, i): ComputedField => {
-    // Among words, NA may be a gene or a country. In a column with nothing else, it is R's missing value.
-    const unsure = profile.columns[i].size === 0 && !declared[i] ? ["NA"] : [];
-    const levels = plan.type.kind === "factor" ? plan.type.levels : [];
-    const usual = plan.type.kind === "string" ? unsure : markers.filter((marker) => !levels.includes(marker));
-    const text = withoutMarkers(id(`c${i}`), options.missing ?? usual, plan);
+    const text = withoutMarkers(
+      id(`c${i}`),
+      options.missing ?? defaultMarkers(plan, declared[i] !== undefined, profile, i),
+      plan,
+    );
     const value =
       declared[i] && !isFloat(plan.type) ? exactCast(text, plan.type, names[i]) : cast(text, plan.type);
     return { name: names[i], type: plan.type, value };
@@ -129,10 +130,25 @@ function warnOfDoubts(
   }
 }
 
+/** As few as will do, since planning a test for each of thousands of columns is slow. */
+function defaultMarkers(
+  { type }: ColumnPlan,
+  isDeclared: boolean,
+  profile: TableProfile,
+  i: number,
+): readonly string[] {
+  if (type.kind === "factor") return MISSING_MARKERS.filter((marker) => !type.levels.includes(marker));
+  if (type.kind !== "string")
+    return profile.columns[i].has("text") ? MISSING_MARKERS : [...profile.markers[i]];
+  // Among words, NA may be a gene or a country. In a column with nothing else, it is R's missing value.
+  return !isDeclared && profile.columns[i].size === 0 && profile.markers[i].has("NA") ? ["NA"] : [];
+}
+
 /** The cell as text that DuckDB can cast, or NULL. */
 function withoutMarkers(cell: Sql, markers: readonly string[], { mark }: ColumnPlan): Sql {
-  const present =
-    markers.length === 0 ? cell : sql`CASE WHEN ${cell} NOT IN (${joinSql(markers)}) THEN ${cell} END`;
+  // Not IN, which DuckDB plans as a join for each column.
+  const isValue = allOf(markers.map((marker) => sql`${cell} <> ${marker}`));
+  const present = markers.length === 0 ? cell : sql`CASE WHEN ${isValue} THEN ${cell} END`;
   if (!mark) return present;
   // Characters without a counterpart are deleted.
   return sql`translate(${present}, ${mark === "," ? ",.' \u00a0\u202f" : ".,' \u00a0\u202f"}, '.')`;

@@ -2,10 +2,10 @@
 import { cast, type DataType, id, joinSql, type Sql, sql, sqlNames, typeName } from "../../engine/index.js";
 
 export type Shape =
-  | { readonly kind: "boolean" | "string" | "mixed" }
+  | { readonly kind: "null" | "boolean" | "string" | "mixed" }
   | NumberShape
   | { readonly kind: "list"; readonly item: Shape }
-  | { readonly kind: "object"; readonly members: ReadonlyMap<string, Shape> };
+  | { readonly kind: "object"; readonly members: Map<string, Shape> };
 
 export interface NumberShape {
   readonly kind: "integer" | "decimal";
@@ -16,33 +16,54 @@ const PAST_INT32 = 1;
 const PAST_DOUBLE = 2;
 const PAST_INT64 = 4;
 
-const LEAVES: Record<string, "boolean" | "string" | "integer" | "decimal"> = {
+const LEAVES: Record<string, "null" | "boolean" | "string" | "integer" | "decimal"> = {
   BOOLEAN: "boolean",
   VARCHAR: "string",
-  NULL: "string",
+  NULL: "null",
   UBIGINT: "integer",
   BIGINT: "integer",
   HUGEINT: "integer",
   DOUBLE: "decimal",
 };
 
-/** Reads what DuckDB's `json_group_structure` gives. */
+/** Reads what DuckDB's `json_structure` gives for a row. */
 export function parseShape(structure: string): Shape {
   // Each string gains a prefix, or JavaScript would move keys such as "2024" to the front.
-  return toShape(JSON.parse(structure.replace(/"((?:[^"\\]|\\.)*)"/g, '"_$1"')), true);
+  return toShape(JSON.parse(structure.replace(/"((?:[^"\\]|\\.)*)"/g, '"_$1"')), false);
 }
 
-function toShape(node: unknown, isRow = false): Shape {
+function toShape(node: unknown, inList: boolean): Shape {
+  // DuckDB says JSON both of items that differ and of an empty object.
+  if (node === "_JSON" && !inList) return { kind: "object", members: new Map() };
   if (typeof node === "string") return { kind: LEAVES[node.slice(1)] ?? "mixed" };
-  if (Array.isArray(node)) return { kind: "list", item: toShape(node[0]) };
-  const members = new Map(
-    Object.entries(node as object).map(([key, value]) => [key.slice(1), toShape(value)]),
-  );
-  // A struct cannot have fields that are unnamed or differ only by case.
-  const keys = [...members.keys()];
-  return isRow || sqlNames(keys).every((name, i) => name === keys[i])
-    ? { kind: "object", members }
-    : { kind: "mixed" };
+  if (Array.isArray(node)) return { kind: "list", item: toShape(node[0], true) };
+  const entries = Object.entries(node as object);
+  return {
+    kind: "object",
+    members: new Map(entries.map(([key, value]) => [key.slice(1), toShape(value, inList)])),
+  };
+}
+
+/** The shape that holds the values of both. */
+export function mergeShapes(a: Shape, b: Shape): Shape {
+  if (a.kind === "null" || b.kind === "null") return a.kind === "null" ? b : a;
+  if (a.kind === "list" && b.kind === "list") return { kind: "list", item: mergeShapes(a.item, b.item) };
+  if (a.kind === "object" && b.kind === "object") {
+    for (const [key, member] of b.members)
+      a.members.set(key, mergeShapes(a.members.get(key) ?? { kind: "null" }, member));
+    return a;
+  }
+  if (a.kind === b.kind) return a;
+  return { kind: isNumber(a) && isNumber(b) ? "decimal" : "mixed" };
+}
+
+function isNumber(shape: Shape): shape is NumberShape {
+  return shape.kind === "integer" || shape.kind === "decimal";
+}
+
+/** A struct needs fields, with names that differ by more than case. */
+function fitsStruct(keys: readonly string[]): boolean {
+  return keys.length > 0 && sqlNames(keys).every((name, i) => name === keys[i]);
 }
 
 export function pointerTo(key: string): string {
@@ -75,7 +96,7 @@ export function sizeProbes(shape: Shape, depth = 0): [NumberShape, (json: Sql) =
       ]),
     );
   }
-  return shape.kind === "integer" || shape.kind === "decimal" ? [[shape, sizeOf]] : [];
+  return isNumber(shape) ? [[shape, sizeOf]] : [];
 }
 
 function sizeOf(json: Sql): Sql {
@@ -103,7 +124,7 @@ export function conversionOf(shape: Shape, sizes: ReadonlyMap<NumberShape, numbe
       convert: (json) => mapItems(json, depth, item.convert),
     };
   }
-  if (shape.kind === "object") {
+  if (shape.kind === "object" && fitsStruct([...shape.members.keys()])) {
     const members = [...shape.members].map(([name, member]) => ({
       name,
       ...conversionOf(member, sizes, depth),
@@ -119,7 +140,7 @@ export function conversionOf(shape: Shape, sizes: ReadonlyMap<NumberShape, numbe
     return { type, convert, keptAsText: members.some((member) => member.keptAsText) };
   }
   const type = leafType(shape.kind, sizes.get(shape as NumberShape) ?? 0);
-  const keptAsText = type.kind === "string" && shape.kind !== "string";
+  const keptAsText = type.kind === "string" && shape.kind !== "string" && shape.kind !== "null";
   return { type, convert: (json) => cast(textOf(json), type), keptAsText };
 }
 

@@ -19,7 +19,15 @@ import {
 import { exactCast } from "../exact-cast.js";
 import { declaredTypes, type ReadFrameOptions } from "../options.js";
 import { blameFile, snapshot } from "../snapshot.js";
-import { conversionOf, parseShape, pointerTo, sizeProbes, textOf } from "./json-shape.js";
+import {
+  conversionOf,
+  mergeShapes,
+  parseShape,
+  pointerTo,
+  type Shape,
+  sizeProbes,
+  textOf,
+} from "./json-shape.js";
 
 /**
  * Reads an array of objects, or objects one after another. DuckDB only splits and parses them: its own
@@ -65,35 +73,27 @@ async function convertRows(
   session: Session,
   options: ReadFrameOptions,
 ): Promise<Relation> {
-  const survey = await session.query(
-    sql`SELECT count(*), json_group_structure(json)::VARCHAR,
-      any_value(left(json, 80)) FILTER (NOT starts_with(json, '{')),
-      any_value(left(json, 80)) FILTER (len(json_keys(json)) > list_unique(json_keys(json)))
-    FROM ${rows}`,
-    options,
-  );
-  const [count, structure, notObject, repeatsKey] = survey.columns.map((column) => toValues(column)[0]);
-  if (notObject !== null) {
-    const remedy = "A table in JSON is an array of objects, or one object on each line.";
-    throw new DuckomicsError("INVALID_INPUT", `the row ${notObject} is not an object.`, { file, remedy });
+  const { shape, rowCount } = await surveyRows(file, rows, session, options);
+  if (shape.kind !== "object" || shape.members.size === 0) {
+    return batchRelation({ length: rowCount, names: [], columns: [] });
   }
-  if (repeatsKey !== null) {
-    throw new DuckomicsError("INVALID_INPUT", `the row that starts ${repeatsKey} has a key twice.`, { file });
-  }
-  const shape = count === 0 ? undefined : parseShape(structure as string);
-  if (shape?.kind !== "object") return batchRelation({ length: count as number, names: [], columns: [] });
 
   const names = [...shape.members.keys()];
   const members = [...shape.members.values()];
   const declared = declaredTypes(file, names, options.types);
-  const from = sql`(SELECT json_extract(json, ${names.map(pointerTo)}) AS cells FROM ${rows})`;
+  const cellsOf = (some: Sql): Sql =>
+    sql`(SELECT json_extract(json, ${names.map(pointerTo)}) AS cells FROM ${some})`;
+  const withLongNumbers = cellsOf(sql`${rows} WHERE regexp_matches(json, '\\d{10}|[eE]\\+?\\d{3}')`);
   const cell = (i: number): Sql => sql`cells[${i + 1}]`;
   const probes = members.flatMap((member, i) =>
     sizeProbes(member).map(([leaf, probe]) => ({ leaf, size: sql`bit_or(${probe(cell(i))})` })),
   );
   const measured =
     probes.length > 0
-      ? await session.query(sql`SELECT ${joinSql(probes.map(({ size }) => size))} FROM ${from}`, options)
+      ? await session.query(
+          sql`SELECT ${joinSql(probes.map(({ size }) => size))} FROM ${withLongNumbers}`,
+          options,
+        )
       : undefined;
   const sizes = new Map(measured?.columns.map((column, i) => [probes[i].leaf, Number(toValues(column)[0])]));
 
@@ -110,5 +110,41 @@ async function convertRows(
     if (type) return { name, type, value: exactCast(textOf(cell(i)), type, name) };
     return { name, type: conversions[i].type, value: conversions[i].convert(cell(i)) };
   });
-  return snapshot(fields, from, session, options);
+  return snapshot(fields, cellsOf(rows), session, options);
+}
+
+/** Merges the distinct structures here, since the memory of `json_group_structure` grows with the rows. */
+async function surveyRows(
+  file: string,
+  rows: Sql,
+  session: Session,
+  options: ReadFrameOptions,
+): Promise<{ shape: Shape; rowCount: number }> {
+  const structures = sql`SELECT structure, count(*), first(opening) FILTER (NOT starts_with(opening, '{')),
+      first(opening) FILTER (repeats_key)
+    FROM (SELECT json_structure(json)::VARCHAR AS structure, left(json, 80) AS opening,
+      len(json_keys(json)) > list_unique(json_keys(json)) AS repeats_key, row_number() OVER () AS place FROM ${rows})
+    GROUP BY structure ORDER BY min(place)`;
+  let shape: Shape = { kind: "null" };
+  let rowCount = 0;
+  for await (const batch of session.stream(structures, { ...options, batchRows: 2048 })) {
+    const [texts, counts, notObjects, repeats] = batch.columns.map((column) => toValues(column));
+    for (let i = 0; i < batch.length; i++) {
+      if (notObjects[i] !== null) {
+        const remedy = "A table in JSON is an array of objects, or one object on each line.";
+        throw new DuckomicsError("INVALID_INPUT", `the row ${notObjects[i]} is not an object.`, {
+          file,
+          remedy,
+        });
+      }
+      if (repeats[i] !== null) {
+        throw new DuckomicsError("INVALID_INPUT", `the row that starts ${repeats[i]} has a key twice.`, {
+          file,
+        });
+      }
+      shape = mergeShapes(shape, parseShape(texts[i] as string));
+      rowCount += counts[i] as number;
+    }
+  }
+  return { shape, rowCount };
 }
