@@ -6,6 +6,8 @@ export { Embedding, type EmbeddingOptions } from "./parts/embedding.js";
 export { Graph } from "./parts/graph.js";
 export type { Metadata } from "./parts/metadata.js";
 export type { Named } from "./parts/named.js";
+export type { RowRanges } from "./parts/row-ranges.js";
 export { TableAssay } from "./parts/table-assay.js";
+export { RangedSummarizedExperiment } from "./ranged-summarized-experiment.js";
 export { SingleCellExperiment, type SingleCellInit, type SingleCellParts } from "./single-cell-experiment.js";
 export * from "./summarized-experiment.js";

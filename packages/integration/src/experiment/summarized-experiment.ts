@@ -11,6 +11,7 @@ import {
   type Session,
   toValues,
 } from "@duckomics/duckdb-frame/engine";
+import type { GRanges, OverlapOptions } from "@duckomics/duckdb-granges";
 import { type AxisFilter, positionsOfNames, positionsWhere } from "./find-positions.js";
 import { formatOutline, type Outline } from "./outline.js";
 import {
@@ -23,6 +24,8 @@ import {
 } from "./parts/aligned-table.js";
 import { type Metadata, realizeMetadata } from "./parts/metadata.js";
 import { mapNamed, mapNamedAsync, type Named, partOf, withEntry } from "./parts/named.js";
+import { parseRegion } from "./parts/region.js";
+import { type RowRanges, realizeRanges, subsetRanges, withRowRanges } from "./parts/row-ranges.js";
 import { TableAssay } from "./parts/table-assay.js";
 
 export type Assay = DuckDBMatrix | TableAssay;
@@ -35,6 +38,8 @@ export interface ExperimentInit {
   rowNames?: NamesInput;
   colNames?: NamesInput;
   rowData?: TableInput;
+  /** Where each feature lies. Their metadata joins `rowData`, and their names serve if there are no `rowNames`. */
+  rowRanges?: RowRanges;
   colData?: TableInput;
   metadata?: Metadata;
   session?: Session;
@@ -67,7 +72,7 @@ export class SummarizedExperiment {
     const assays = mapNamed(init.assays, (assay, name) => toAssay(assay, name, session));
     const [first] = assays.values();
     const [features, samples] = first?.shape ?? [
-      knownLength(init.rowNames) ?? knownLength(init.rowData) ?? 0,
+      knownLength(init.rowNames) ?? knownLength(init.rowData) ?? init.rowRanges?.knownLength ?? 0,
       knownLength(init.colNames) ?? knownLength(init.colData) ?? 0,
     ];
     for (const [name, { shape }] of assays) {
@@ -76,7 +81,7 @@ export class SummarizedExperiment {
       throw new DuckomicsError("INVALID_ARGUMENT", problem);
     }
     this.shape = Object.freeze([features, samples] as const);
-    this.#parts = {
+    const parts = {
       assays,
       rowNames:
         init.rowNames && alignedTable(namesFrame(init.rowNames, session), features, "rowNames", session),
@@ -87,11 +92,12 @@ export class SummarizedExperiment {
       metadata: init.metadata ?? {},
       session,
     };
+    this.#parts = { ...parts, ...withRowRanges(parts, init.rowRanges, features) };
   }
 
   /** The `model` of its data package. */
   get model(): string {
-    return "summarized_experiment";
+    return this.#parts.rowRanges ? "ranged_summarized_experiment" : "summarized_experiment";
   }
 
   /** Everything in it, in a form that its constructor accepts. */
@@ -105,6 +111,12 @@ export class SummarizedExperiment {
 
   get rowData(): Frame {
     return this.#parts.rowData;
+  }
+
+  /** Where the features lie, if that is known, with the row names as names and `rowData` as metadata. */
+  get rowRanges(): RowRanges | undefined {
+    const { rowRanges, rowData, rowNames } = this.#parts;
+    return rowRanges?.withMcols(rowData).withNames(rowNames);
   }
 
   get colData(): Frame {
@@ -192,6 +204,23 @@ export class SummarizedExperiment {
     return this.subset({ rows: await find(rows, "row"), cols: await find(cols, "col") });
   }
 
+  /**
+   * Chooses the features that overlap some ranges, or a region as text.
+   *
+   * @example
+   * await experiment.subsetByOverlaps("chr22:17,000,000-18,000,000")
+   */
+  async subsetByOverlaps(
+    region: GRanges | string,
+    options: OverlapOptions & RunOptions & { invert?: boolean } = {},
+  ): Promise<this> {
+    const { rowRanges } = this.#parts;
+    if (!rowRanges) throw new DuckomicsError("INVALID_ARGUMENT", "The experiment has no rowRanges.");
+    const subject = typeof region === "string" ? await parseRegion(region, rowRanges, options) : region;
+    const overlaps = await rowRanges.overlapsAny(subject, options);
+    return this.subset({ rows: options.invert ? overlaps.map((hit) => !hit) : overlaps });
+  }
+
   /** A copy in memory, which no longer depends on any file. */
   async realize(options: RunOptions = {}): Promise<this> {
     return this.with(await this.realizeParts(options));
@@ -206,6 +235,7 @@ export class SummarizedExperiment {
       parts: {
         assays: this.assayNames,
         rowData: columns(this.rowData),
+        ...(this.#parts.rowRanges && { rowRanges: [this.#parts.rowRanges.constructor.name] }),
         colData: columns(this.colData),
         metadata: Object.keys(this.metadata),
       },
@@ -222,19 +252,20 @@ export class SummarizedExperiment {
 
   /** A subclass adds its own parts to the result. */
   protected subsetParts(rows: Selection, cols: Selection): ExperimentInit {
-    const { assays, rowNames, colNames, rowData, colData } = this.#parts;
+    const { assays, rowNames, colNames, rowData, rowRanges, colData } = this.#parts;
     return {
       assays: mapNamed(assays, (assay) => assay.subset({ rows, cols })),
       rowNames: rowNames?.subset({ rows }),
       colNames: colNames?.subset({ rows: cols }),
       rowData: rowData.subset({ rows }),
+      rowRanges: rowRanges && subsetRanges(rowRanges, rows),
       colData: colData.subset({ rows: cols }),
     };
   }
 
   /** A subclass adds its own parts to the result. */
   protected async realizeParts(options: RunOptions): Promise<ExperimentInit> {
-    const { assays, rowNames, colNames, rowData, colData, metadata } = this.#parts;
+    const { assays, rowNames, colNames, rowData, rowRanges, colData, metadata } = this.#parts;
     return {
       assays: await mapNamedAsync<Assay, Assay>(assays, (assay, name) =>
         assay.realize(asStage(options, `Loading ${name}`)),
@@ -242,6 +273,7 @@ export class SummarizedExperiment {
       rowNames: rowNames && (await realizeTable(rowNames, options)),
       colNames: colNames && (await realizeTable(colNames, options)),
       rowData: await realizeTable(rowData, options),
+      rowRanges: rowRanges && (await realizeRanges(rowRanges, options)),
       colData: await realizeTable(colData, options),
       metadata: await realizeMetadata(metadata, options),
     };

@@ -2,6 +2,7 @@
 import { coordArrayLayout } from "./layouts/coord-array.js";
 import { dataFrameLayout, nestedDataFrameLayout } from "./layouts/data-frame.js";
 import { embeddingTableLayout } from "./layouts/embedding-table.js";
+import { genomicRangesLayout, genomicRangesListLayout } from "./layouts/genomic-ranges.js";
 import { graphEdgesLayout } from "./layouts/graph-edges.js";
 import { nestedExperimentLayout } from "./layouts/nested-experiment.js";
 import { TABLE_ASSAY_LAYOUTS } from "./layouts/table-assay.js";
@@ -16,6 +17,8 @@ registerLayout(TABLE_ASSAY_LAYOUTS.samples);
 registerLayout(TABLE_ASSAY_LAYOUTS.features);
 registerLayout(coordArrayLayout);
 registerLayout(embeddingTableLayout);
+registerLayout(genomicRangesLayout);
+registerLayout(genomicRangesListLayout);
 registerLayout(graphEdgesLayout);
 registerLayout(nestedExperimentLayout);
 

@@ -1,5 +1,7 @@
 import type { Frame } from "@duckomics/duckdb-frame";
+import { GRangesList } from "@duckomics/duckdb-granges";
 import { TableAssay } from "../../experiment/parts/table-assay.js";
+import { RangedSummarizedExperiment } from "../../experiment/ranged-summarized-experiment.js";
 import {
   type Assay,
   type ExperimentInit,
@@ -7,6 +9,12 @@ import {
 } from "../../experiment/summarized-experiment.js";
 import { coordArrayLayout } from "../layouts/coord-array.js";
 import { dataFrameLayout } from "../layouts/data-frame.js";
+import {
+  genomicRangesLayout,
+  genomicRangesListLayout,
+  holdsRanges,
+  readRangeParts,
+} from "../layouts/genomic-ranges.js";
 import { TABLE_ASSAY_LAYOUTS } from "../layouts/table-assay.js";
 import type { PackageReader } from "../package-reader.js";
 import type { PackageWriter } from "../package-writer.js";
@@ -15,14 +23,15 @@ import { readTable } from "../tables/read-table.js";
 import { readAnnotations, writeAnnotations } from "./annotations.js";
 
 export const summarizedExperimentModel: Model<SummarizedExperiment> = {
-  names: ["summarized_experiment"],
+  names: ["summarized_experiment", "ranged_summarized_experiment"],
   nameFor: (value) => (value instanceof SummarizedExperiment ? value.model : undefined),
 
   async read(reader) {
-    return new SummarizedExperiment({
-      ...(await readAxesAndAssays(reader)),
-      metadata: await readAnnotations(reader),
-    });
+    const { rowRanges, ...parts } = await readAxesAndAssays(reader);
+    const init = { ...parts, metadata: await readAnnotations(reader) };
+    return rowRanges
+      ? new RangedSummarizedExperiment({ ...init, rowRanges })
+      : new SummarizedExperiment(init);
   },
 
   async write(experiment, writer) {
@@ -35,8 +44,9 @@ export const summarizedExperimentModel: Model<SummarizedExperiment> = {
 export async function readAxesAndAssays(reader: PackageReader): Promise<ExperimentInit> {
   const [features, samples] = ["features", "samples"].map((name) => reader.resource(name));
   return {
-    rowData: await reader.read<Frame>(features),
-    rowNames: (await readTable(features, reader)).names,
+    ...(holdsRanges(features)
+      ? await readRangeParts(features, reader)
+      : { rowData: await reader.read<Frame>(features), rowNames: (await readTable(features, reader)).names }),
     colData: await reader.read<Frame>(samples),
     colNames: (await readTable(samples, reader)).names,
     assays: await reader.readAll<Assay>(
@@ -50,8 +60,12 @@ export async function writeAxesAndAssays(
   experiment: SummarizedExperiment,
   writer: PackageWriter,
 ): Promise<void> {
-  const { rowData, rowNames, colData, colNames, assays } = experiment.parts;
-  await writer.add(dataFrameLayout, rowData, { name: "features", dimension: "feature", names: rowNames });
+  const { rowData, rowRanges, rowNames, colData, colNames, assays } = experiment.parts;
+  const features = { name: "features", dimension: "feature", names: rowNames } as const;
+  if (rowRanges) {
+    const layout = rowRanges instanceof GRangesList ? genomicRangesListLayout : genomicRangesLayout;
+    await writer.add(layout, rowRanges.withMcols(rowData), features);
+  } else await writer.add(dataFrameLayout, rowData, features);
   await writer.add(dataFrameLayout, colData, { name: "samples", dimension: "sample", names: colNames });
   for (const [name, assay] of assays) {
     const placement = { name, dimension: "crossed", prefix: "assay_" } as const;

@@ -1,0 +1,72 @@
+// Where an experiment's features lie. The experiment holds only the coordinates: the ranges' names are its
+// row names and their metadata is its rowData, so the two can never disagree.
+import { Frame } from "@duckomics/duckdb-frame";
+import {
+  DuckomicsError,
+  type Execution,
+  type Relation,
+  type RunOptions,
+  type Selection,
+} from "@duckomics/duckdb-frame/engine";
+import { GRanges, GRangesList } from "@duckomics/duckdb-granges";
+import { assertLength, emptyTable, namesFrame } from "./aligned-table.js";
+
+export type RowRanges = GRanges | GRangesList;
+
+/** Ranges that are known to have no names or metadata, which spares a look at the data. */
+const bare = new WeakSet<RowRanges>();
+
+export function markBare<Ranges extends RowRanges>(ranges: Ranges): Ranges {
+  bare.add(ranges);
+  return ranges;
+}
+
+export function subsetRanges(ranges: RowRanges, rows: Selection): RowRanges {
+  return markBare(ranges.subset({ rows }));
+}
+
+export async function realizeRanges(ranges: RowRanges, options: RunOptions): Promise<RowRanges> {
+  return markBare(await ranges.realize(options));
+}
+
+interface FeatureParts {
+  readonly rowNames?: Frame;
+  readonly rowData: Frame;
+  readonly rowRanges?: RowRanges;
+}
+
+/** Moves the ranges' metadata to `rowData`, and their names to `rowNames` if there are none yet. */
+export function withRowRanges(
+  parts: FeatureParts,
+  ranges: RowRanges | undefined,
+  length: number,
+): FeatureParts {
+  if (ranges === undefined) return parts;
+  if (!(ranges instanceof GRanges || ranges instanceof GRangesList)) {
+    throw new DuckomicsError("INVALID_ARGUMENT", "rowRanges must be a GRanges or a GRangesList.");
+  }
+  if (ranges.knownLength !== undefined) assertLength("rowRanges", ranges.knownLength, length);
+  if (bare.has(ranges)) return { ...parts, rowRanges: ranges };
+
+  const { session } = ranges;
+  const held = ranges.withMcols(emptyTable(length, session));
+  const lazy = (label: string, make: (options: RunOptions) => Promise<Frame>): Frame => {
+    const open = async (execution: Execution): Promise<Relation> =>
+      (await make(execution.options)).toRelation(execution);
+    return Frame.fromSource({ label, open, rowCount: length }, session);
+  };
+  const rowData = lazy("rowData", async (options) => {
+    const added = new Set((await ranges.mcols().fields(options)).map(({ name }) => name));
+    const kept = (await parts.rowData.fields(options)).filter(({ name }) => !added.has(name));
+    assertLength("rowRanges", await ranges.length(options), length);
+    if (added.size === 0) return parts.rowData;
+    return kept.length === 0
+      ? ranges.mcols()
+      : parts.rowData.select(...kept.map(({ name }) => name)).bindCols(ranges.mcols());
+  });
+  const ownNames = lazy("rowNames", async (options) => {
+    const names = await held.names(options);
+    return namesFrame(names ?? Array.from({ length }, (_, position) => String(position)), session);
+  });
+  return { rowData, rowNames: parts.rowNames ?? ownNames, rowRanges: markBare(held.withNames(undefined)) };
+}

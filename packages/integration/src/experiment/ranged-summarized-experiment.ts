@@ -1,0 +1,17 @@
+import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
+import type { RowRanges } from "./parts/row-ranges.js";
+import { type ExperimentInit, SummarizedExperiment } from "./summarized-experiment.js";
+
+/** An experiment whose features always have a place on the genome: one range each, or a set such as exons. */
+export class RangedSummarizedExperiment<Ranges extends RowRanges = RowRanges> extends SummarizedExperiment {
+  constructor(init: ExperimentInit & { rowRanges: Ranges }) {
+    super(init);
+    if (!init?.rowRanges) {
+      throw new DuckomicsError("INVALID_ARGUMENT", "A RangedSummarizedExperiment needs rowRanges.");
+    }
+  }
+
+  override get rowRanges(): Ranges {
+    return super.rowRanges as Ranges;
+  }
+}
