@@ -38,6 +38,8 @@ export class FieldReader {
   readonly declaredKind: ValueKind;
   readonly #declaredList: boolean;
   readonly #numeric: boolean;
+  /** GT stays as written, even a lone dot, which is a haploid call that is missing. */
+  readonly #isGenotype: boolean;
   readonly #dialect: Dialect;
   readonly #separator: number;
   /** Whether it is declared and stored as INTEGER. */
@@ -56,6 +58,7 @@ export class FieldReader {
     this.#declaredList = (declared ?? field).list;
     this.#numeric = this.declaredKind !== "string" && this.declaredKind !== "boolean";
     this.#integers = this.declaredKind === "int32" && field.kind === "int32";
+    this.#isGenotype = field.group === "FORMAT" && field.tag === "GT";
     this.#dialect = dialect;
     this.#separator = dialect.separator;
   }
@@ -66,7 +69,7 @@ export class FieldReader {
     const first = bytes[start];
     if (first === DOT) {
       const next = bytes[start + 1];
-      if (next <= LINE_FEED || next === separator) return start + 1;
+      if ((next <= LINE_FEED || next === separator) && !this.#isGenotype) return start + 1;
     } else if (first <= LINE_FEED || first === separator) {
       if (this.#dialect.emptyLists && column.list) this.addBare(column, row);
       return start;
@@ -140,7 +143,7 @@ export class FieldReader {
       let end = start;
       let byte = bytes[end];
       while (byte > LINE_FEED && byte !== separator && byte !== comma) byte = bytes[++end];
-      if (end === start + 1 && bytes[start] === DOT) column.addMissing();
+      if (end === start + 1 && bytes[start] === DOT && !this.#isGenotype) column.addMissing();
       else this.#addText(bytes, start, end, column);
       if (byte !== COMMA) return end;
       start = end + 1;

@@ -103,7 +103,7 @@ async function* readSpans(source: ByteSource, spans: readonly Span[]): AsyncGene
     for await (const block of readBlocks(source, start.block, end.block)) {
       const from = block.offset === start.block ? start.within : 0;
       const to = block.offset === end.block ? end.within : block.size;
-      yield { bytes: inflate(block).subarray(from, to), reached: block.offset };
+      if (to > from) yield { bytes: inflate(block).subarray(from, to), reached: block.offset };
     }
   }
 }

@@ -1,0 +1,34 @@
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
+import { END_BLOCK } from "../input/bgzf.js";
+
+/** Leaves room in a 64 KiB block for bytes that deflate cannot shrink. */
+const BLOCK_TEXT_BYTES = 0xff00;
+const GZIP_HEADER_BYTES = 10;
+/** The end block's header, up to its size, is that of every block. */
+const BLOCK_HEADER = END_BLOCK.subarray(0, 16);
+
+const deflate = promisify(gzip);
+
+/** Compresses text as BGZF, which tabix can index. */
+export async function* toBgzf(texts: AsyncIterable<string>): AsyncGenerator<Buffer> {
+  for await (const text of texts) {
+    const bytes = Buffer.from(text);
+    const starts = Array.from(
+      { length: Math.ceil(bytes.length / BLOCK_TEXT_BYTES) },
+      (_, i) => i * BLOCK_TEXT_BYTES,
+    );
+    yield* await Promise.all(starts.map((start) => toBlock(bytes.subarray(start, start + BLOCK_TEXT_BYTES))));
+  }
+  yield END_BLOCK;
+}
+
+async function toBlock(bytes: Buffer): Promise<Buffer> {
+  const block = Buffer.concat([
+    BLOCK_HEADER,
+    Buffer.alloc(2),
+    (await deflate(bytes)).subarray(GZIP_HEADER_BYTES),
+  ]);
+  block.writeUInt16LE(block.length - 1, BLOCK_HEADER.length);
+  return block;
+}

@@ -1,0 +1,39 @@
+// Values as VCF text.
+import { type Column, toValues } from "@duckomics/duckdb-frame/engine";
+import { escapeValue } from "../decode/escapes.js";
+import type { StoredColumn } from "../stored/variant-table.js";
+
+/** What would end a value early. A comma does so only in a list. */
+const SPECIAL = {
+  INFO: { plain: /[;\t\r\n]/g, list: /[;,\t\r\n]/g },
+  FORMAT: { plain: /[:\t\r\n]/g, list: /[:,\t\r\n]/g },
+};
+
+/** Each row's text, or null where it is missing. A flag that is set, and an empty list, are empty text. */
+export function spellColumn(
+  values: Column,
+  { group, tag }: StoredColumn,
+  escapes: boolean,
+): (string | null)[] {
+  const special = group === "INFO" || group === "FORMAT" ? SPECIAL[group] : undefined;
+  const pattern = escapes ? special?.[values.layout === "list" ? "list" : "plain"] : undefined;
+  const separator = group === "SITE" && tag === "FILTER" ? ";" : ",";
+  const spellItem = (item: unknown): string => {
+    if (typeof item === "number") return spellNumber(item);
+    if (typeof item === "string") return pattern && tag !== "GT" ? escapeValue(item, pattern) : item;
+    return item === null ? "." : String(item);
+  };
+  return toValues(values).map((value) => {
+    if (value === null || value === false) return null;
+    if (value === true) return "";
+    return Array.isArray(value) ? value.map(spellItem).join(separator) : spellItem(value);
+  });
+}
+
+function spellNumber(value: number): string {
+  if (Number.isNaN(value)) return "nan";
+  if (!Number.isFinite(value)) return value > 0 ? "inf" : "-inf";
+  if (Object.is(value, -0)) return "-0";
+  // Spelled out, a DOUBLE this large would be read back as an exact integer.
+  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
+}

@@ -1,0 +1,110 @@
+// A table that vcfToParquet wrote, opened as records and their samples' values, whichever form it has.
+import {
+  DuckomicsError,
+  type Execution,
+  id,
+  joinSql,
+  literalPath,
+  openParquet,
+  parquetRelation,
+  type Sql,
+  sql,
+  toValues,
+} from "@duckomics/duckdb-frame/engine";
+import { parseHeader, type VcfHeader } from "../header/header.js";
+import { HEADER_KEY, LAYOUT_KEY, type StoredLayout } from "../schema/footer.js";
+
+export type StoredColumn = StoredLayout["columns"][number];
+
+export interface VariantTable {
+  readonly path: string;
+  readonly header: VcfHeader;
+  readonly layout: StoredLayout;
+  /** A SELECT of the table's columns, `__record__` (which orders the records) and `__first__` (true once a record). */
+  readonly rows: Sql;
+  /** Whether `rows` comes in the order of its records. */
+  readonly sorted: boolean;
+}
+
+export const RECORD: Sql = id("__record__");
+export const FIRST: Sql = id("__first__");
+
+export async function openVariantTable(path: string, execution: Execution): Promise<VariantTable> {
+  const source = await openParquet(path, { session: execution.session, signal: execution.options.signal });
+  const footerValue = async (key: string, files: readonly string[]): Promise<string | undefined> => {
+    const found = await execution.query(sql`
+      SELECT decode(value) FROM parquet_kv_metadata(${files.map(literalPath)}) WHERE key = encode(${key}) LIMIT 1`);
+    return toValues<string>(found.columns[0])[0];
+  };
+  const headerText = await footerValue(HEADER_KEY, source.files);
+  const layoutText = await footerValue(LAYOUT_KEY, source.files.slice(0, 1));
+  if (headerText === undefined || layoutText === undefined) {
+    throw new DuckomicsError("INVALID_INPUT", "its footer has no VCF header.", {
+      file: path,
+      remedy: "Give the whole of a file or folder that vcfToParquet wrote.",
+    });
+  }
+  const header = parseHeader(headerText.split("\n"), path);
+  const layout: StoredLayout = JSON.parse(layoutText);
+  const stored = new Set(source.fields.map((field) => field.name));
+  const others = await execution.query(sql`
+    SELECT count(DISTINCT md5(value)) FROM parquet_kv_metadata(${source.files.map(literalPath)})
+    WHERE decode(key) IN (${HEADER_KEY}, ${LAYOUT_KEY})`);
+  if (toValues(others.columns[0])[0] !== 2 || stored.size !== layout.columns.length) {
+    throw new DuckomicsError(
+      "INVALID_INPUT",
+      "its files come from conversions with different headers or columns.",
+      {
+        file: path,
+        remedy: "Give one of them, or convert their inputs together.",
+      },
+    );
+  }
+  const { query, order } = parquetRelation(source);
+  return { path, header, layout, ...numberRecords(query, id(order[0].column), layout, header.samples) };
+}
+
+function numberRecords(
+  query: Sql,
+  row: Sql,
+  layout: StoredLayout,
+  samples: readonly string[],
+): Pick<VariantTable, "rows" | "sorted"> {
+  const rows = (record: Sql, first: Sql, from = query): Sql =>
+    sql`SELECT *, ${record} AS ${RECORD}, ${first} AS ${FIRST} FROM (${from})`;
+  if (!layout.tidy || samples.length === 0) return { rows: rows(row, sql`true`), sorted: true };
+  const sample = id(columnFor(layout, "SAMPLE", "SAMPLE_ID").column);
+  if (layout.inputs > 1) {
+    // Inputs have their own samples, so rows are one record where all else agrees. A repeat stays a repeat.
+    const site = layout.columns
+      .filter(({ group }) => group === "SITE" || group === "INFO")
+      .map(({ column }) => id(column));
+    const turns = sql`
+      SELECT *, row_number() OVER (PARTITION BY ${joinSql([...site, sample])} ORDER BY ${row}) AS __turn__ FROM (${query})`;
+    const record = sql`min(${row}) OVER (PARTITION BY ${joinSql([...site, id("__turn__")])})`;
+    return { rows: rows(record, sql`${row} = ${record}`, turns), sorted: false };
+  }
+  if (layout.partitionBy.includes("SAMPLE_ID")) {
+    const record = sql`row_number() OVER (PARTITION BY ${sample} ORDER BY ${row})`;
+    return { rows: rows(record, sql`${sample} = ${samples[0]}`), sorted: false };
+  }
+  return { rows: rows(sql`${row} // ${samples.length}`, sql`${row} % ${samples.length} = 0`), sorted: true };
+}
+
+export function columnFor(layout: StoredLayout, group: StoredColumn["group"], tag: string): StoredColumn {
+  const found = layout.columns.find((column) => column.group === group && column.tag === tag);
+  if (found) return found;
+  const name = group === "FORMAT" ? `FORMAT_${tag}` : tag;
+  throw new DuckomicsError("INVALID_INPUT", `The table has no ${name} column.`, {
+    remedy: "Convert it again with that column.",
+  });
+}
+
+/** A query of some of the table's rows, in the order of their records. */
+export function inRecordOrder(
+  { rows, sorted }: VariantTable,
+  select: readonly Sql[],
+  where: Sql = sql`true`,
+): Sql {
+  return sql`SELECT ${joinSql(select)} FROM (${rows}) WHERE ${where} ${sorted ? sql`` : sql`ORDER BY ${RECORD}`}`;
+}
