@@ -1,0 +1,167 @@
+// VCF to Parquet, beside bcftools (to BCF), bio2zarr (to Zarr) and polars-bio (to Parquet).
+import { statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { defaultSession, id, joinSql, sql, toValues } from "@duckomics/duckdb-frame/engine";
+import { PYTHON, REPOSITORY, runProgram } from "@duckomics/testing/peers";
+import { hasShared, sharedPath } from "@duckomics/testing/shared-data";
+import { type Bench, checkAnswers } from "../harness/bench.js";
+import { type Measurement, timeProgram } from "../harness/measure.js";
+import { cohortWorkload, sitesWorkload } from "../workloads/vcf.js";
+
+interface Workload {
+  readonly name: string;
+  readonly file: string;
+  readonly tidy: boolean;
+  /** An INFO tag of one integer, which is summed to check the answer. */
+  readonly tag: string;
+  readonly hasTargets: boolean;
+}
+
+const CLI = join(REPOSITORY, "packages/integration/bin/duckomics.js");
+const peer = (name: string): string => fileURLToPath(new URL(`../peers/${name}`, import.meta.url));
+
+export default async function vcf(bench: Bench): Promise<void> {
+  const workloadsAt = async (times: number): Promise<Workload[]> => [
+    { name: "cohort", file: await cohortWorkload(bench, times), tidy: true, tag: "DP", hasTargets: true },
+    { name: "sites", file: await sitesWorkload(bench, times), tidy: false, tag: "DP", hasTargets: true },
+  ];
+  const workloads = await workloadsAt(1);
+  if (hasShared) {
+    const file = sharedPath("data/vcf/1kg_geuvadis_chr22.vcf.gz");
+    workloads.push({ name: "GEUVADIS", file, tidy: true, tag: "AN", hasTargets: false });
+  } else console.log("- GEUVADIS: skipped, since the shared data is not here");
+
+  for (const workload of workloads) {
+    for (const [name, compare] of Object.entries(COMPARISONS)) {
+      await bench.section(`${workload.name} ${name}`, () =>
+        bench.scratch((folder) => compare(bench, workload, folder)),
+      );
+    }
+  }
+  for (const workload of bench.options.large ? await workloadsAt(10) : []) {
+    await bench.section(`${workload.name} large`, () =>
+      bench.scratch(async (folder) => {
+        const { seconds, peakBytes = 0 } = await convert(workload, folder, 2, 1);
+        bench.figure(`${workload.name} at ten times the records`, seconds, "s");
+        bench.figure(`${workload.name} at ten times the records, peak memory`, peakBytes / 1e9, "GB", 1.5);
+      }),
+    );
+  }
+}
+
+const COMPARISONS: Record<string, (bench: Bench, workload: Workload, folder: string) => Promise<void>> = {
+  async bcftools(bench, workload, folder) {
+    const { name, file, tidy, tag, hasTargets } = workload;
+    const bcf = join(folder, "peer.bcf");
+    const ours = await convert(workload, folder, 2);
+    const theirs = await median(3, () =>
+      timeProgram("bcftools", ["view", "--threads", "2", "-Ob", "-o", bcf, file]),
+    );
+    const lines = (await runProgram("bcftools", ["query", "-f", `%POS %${tag}\\n`, bcf]))
+      .trimEnd()
+      .split("\n");
+    const sum = (i: number): number =>
+      lines.reduce((total, line) => total + (Number(line.split(" ")[i]) || 0), 0);
+    checkAnswers(name, await answers(workload, ours.result), [lines.length, sum(0), sum(1)], 0);
+    if (tidy)
+      checkAnswers(`${name}, genotypes`, await genotypeCounts(ours.result), await peerGenotypeCounts(bcf), 0);
+    bench.compare(name, ours, "bcftools", theirs, hasTargets ? 2 : undefined);
+    const [size, peerSize] = [ours.result, bcf].map((path) => statSync(path).size);
+    bench.figure(
+      `${name}, ${(size / 1e6).toFixed(1)} MB of Parquet`,
+      size / peerSize,
+      "times the BCF",
+      tidy ? 1 : undefined,
+    );
+  },
+
+  async threads(bench, workload, folder) {
+    const [two, one] = [await convert(workload, folder, 2), await convert(workload, folder, 1)];
+    bench.compare(
+      `${workload.name} on two threads`,
+      two,
+      "one thread",
+      one,
+      workload.hasTargets ? 1 / 1.6 : undefined,
+    );
+  },
+
+  async bio2zarr(bench, workload, folder) {
+    const store = join(folder, "peer.vcz");
+    const ours = await convert(workload, folder, 2, 1);
+    const theirs = await timeProgram(join(dirname(PYTHON), "vcf2zarr"), [
+      "convert",
+      "-Q",
+      "-p",
+      "2",
+      workload.file,
+      store,
+    ]);
+    const found = JSON.parse(await runProgram(PYTHON, [peer("vcf-zarr-answers.py"), store]));
+    checkAnswers(workload.name, (await answers(workload, ours.result)).slice(0, 2), found, 0);
+    bench.compare(workload.name, ours, "bio2zarr", theirs, workload.name === "cohort" ? 1 / 3 : undefined);
+  },
+
+  async "polars-bio"(bench, workload, folder) {
+    const ours = await convert(workload, folder, 2, 1);
+    const run = await timeProgram(PYTHON, [
+      peer("vcf-polars-bio.py"),
+      workload.file,
+      join(folder, "peer.parquet"),
+    ]);
+    const { seconds, answers: found } = JSON.parse(run.result);
+    checkAnswers(workload.name, (await answers(workload, ours.result)).slice(0, 2), found, 0);
+    bench.compare(workload.name, ours, "polars-bio", { ...run, seconds });
+  },
+};
+
+/** Runs the command, start-up included. The result is the Parquet file. */
+async function convert(
+  { file, tidy }: Workload,
+  folder: string,
+  threads: number,
+  runs = 3,
+): Promise<Measurement<string>> {
+  let made = 0;
+  return median(runs, async () => {
+    const output = join(folder, `ours-${threads}-${made++}.parquet`);
+    const flags = ["--quiet", "--threads", String(threads), ...(tidy ? ["--tidy"] : [])];
+    return { ...(await timeProgram(process.execPath, [CLI, "vcf", file, output, ...flags])), result: output };
+  });
+}
+
+async function median<T>(runs: number, run: () => Promise<Measurement<T>>): Promise<Measurement<T>> {
+  const measured: Measurement<T>[] = [];
+  while (measured.length < runs) measured.push(await run());
+  return measured.sort((a, b) => a.seconds - b.seconds)[runs >> 1];
+}
+
+/** The number of records, and the sums of their positions and of the workload's tag. */
+async function answers({ tidy, tag }: Workload, parquet: string): Promise<number[]> {
+  const firstSample = tidy
+    ? sql`WHERE SAMPLE_ID = (SELECT SAMPLE_ID FROM read_parquet(${parquet}) LIMIT 1)`
+    : sql``;
+  const sums = ["POS", `INFO_${tag}`].map((name) => sql`sum(${id(name)})::BIGINT`);
+  const { columns } = await defaultSession().query(
+    sql`SELECT count(*), ${joinSql(sums)} FROM read_parquet(${parquet}) ${firstSample}`,
+  );
+  return columns.map((column) => toValues<number>(column)[0]);
+}
+
+/** How many calls have no alternative allele, and how many have one. */
+async function genotypeCounts(parquet: string): Promise<number[]> {
+  const { columns } = await defaultSession().query(sql`
+    SELECT count(*) FILTER (FORMAT_GT IN ('0/0', '0|0')), count(*) FILTER (FORMAT_GT IN ('0/1', '0|1'))
+    FROM read_parquet(${parquet})`);
+  return columns.map((column) => toValues<number>(column)[0]);
+}
+
+async function peerGenotypeCounts(bcf: string): Promise<number[]> {
+  const calls = await runProgram("bcftools", ["query", "-f", "[%GT ]", bcf]);
+  return [/0[/|]0 /g, /0[/|]1 /g].map((pattern) => {
+    let count = 0;
+    while (pattern.test(calls)) count++;
+    return count;
+  });
+}

@@ -1,0 +1,100 @@
+import { copyFileSync } from "node:fs";
+import { PYTHON, runProgram } from "@duckomics/testing";
+import { parquetToVcf, summarizeVariants } from "@duckomics/vcf-ingest";
+import fc from "fast-check";
+import { beforeAll, describe, expect, it } from "vitest";
+import { COHORT_SAMPLES, cohortRecords, useConverter, vcf } from "../../vcf/support/files.js";
+
+const { convert, convertInput, save, scratch } = useConverter();
+const lines = ["##contig=<ID=chr1>", "##contig=<ID=chr2>"];
+const cohort = vcf(cohortRecords(3000), { samples: COHORT_SAMPLES, lines });
+const linesOf = async (args: string[]) => (await runProgram("bcftools", args)).split("\n").slice(0, -1);
+
+describe("regions agree with bcftools view -r", () => {
+  const records = Array.from({ length: 30_000 }, (_, i) => {
+    const position = 1 + 61 * (i % 15_000);
+    const info = i % 211 === 0 ? `END=${position + ((i * i) % 300_000)}` : `DP=${i}`;
+    return `chr${i < 15_000 ? 1 : 2} ${position} r${i} ${"A".repeat(i % 13 === 0 ? 150 : 1)} C . . ${info}`;
+  });
+  const plain = save(vcf(records, { lines }));
+  const inputs = {
+    tbi: scratch("a.vcf.gz"),
+    csi: scratch("b.vcf.gz"),
+    bcf: scratch("c.bcf"),
+    "bcf alone": scratch("d.bcf"),
+    plain,
+  };
+  beforeAll(async () => {
+    for (const [path, type, index] of [
+      [inputs.tbi, "z", "-t"],
+      [inputs.csi, "z", "-c"],
+      [inputs.bcf, "b", "-c"],
+    ]) {
+      await runProgram("bcftools", ["view", `-O${type}`, "-o", path, plain]);
+      await runProgram("bcftools", ["index", index, path]);
+    }
+    copyFileSync(inputs.bcf, inputs["bcf alone"]);
+  });
+
+  it.each(Object.entries(inputs))("through %s", async (_, input) => {
+    const start = fc.oneof(
+      fc.integer({ min: 1, max: 950_000 }),
+      fc.integer({ min: 1, max: 50 }).map((window) => window * 16_384),
+    );
+    const range = fc.tuple(fc.constantFrom("chr1", "chr2"), start, fc.constantFrom(0, 1, 500, 40_000));
+    const property = fc.asyncProperty(fc.array(range, { minLength: 1, maxLength: 4 }), async (ranges) => {
+      const region = ranges.map(([contig, from, length]) => `${contig}:${from}-${from + length}`).sort();
+      const { column, warnings } = await convertInput(input, { region, columns: ["ID"] });
+      const expected = await linesOf(["view", "-H", "-r", region.join(), inputs.tbi]);
+      expect(column("ID")).toEqual(expected.map((line) => line.split("\t")[2]));
+      expect(warnings).toEqual([]);
+    });
+    await fc.assert(property, { seed: 3, numRuns: 25 });
+  });
+
+  it.each(["bcf", "tbi"] as const)("in shards of %s", async (kind) => {
+    const options = { region: "chr1:5000-800000,chr2:1-9000", columns: ["ID"] };
+    const parts = await Promise.all(
+      [0, 1, 2].map((i) => convertInput(inputs[kind], { ...options, shard: [i, 3] })),
+    );
+    expect(parts.flatMap(({ rows }) => rows)).toEqual((await convertInput(plain, options)).rows);
+  });
+});
+
+it.each(["b", "u"])("a BCF from bcftools -O%s gives its VCF's table", async (type) => {
+  const bcf = scratch("twin.bcf");
+  await runProgram("bcftools", ["view", `-O${type}`, "-o", bcf, save(cohort)]);
+  for (const options of [{}, { tidyFormat: true, samples: ["S1", "S3"] }]) {
+    expect((await convertInput(bcf, options)).rows).toEqual((await convert(cohort, options)).rows);
+  }
+});
+
+it("writes BGZF that tabix indexes and bcftools reads as the source", async () => {
+  const output = scratch("back.vcf.gz");
+  await parquetToVcf((await convert(cohort, { tidyFormat: true })).path, output);
+  await runProgram("tabix", [output]);
+  const format = ["query", "-f", "%CHROM %POS %ID %QUAL %DP %AF %DB %TAGS [%GT %AD %DP ]\\n"];
+  expect(await linesOf([...format, output])).toEqual(await linesOf([...format, save(cohort)]));
+});
+
+it("counts alleles as bcftools does", async () => {
+  const [input, filled] = [save(cohort), scratch("filled.vcf")];
+  await runProgram("bcftools", ["+fill-tags", "-o", filled, input, "--", "-t", "AN,AC,NS"]);
+  const rows = await (await summarizeVariants(input)).toRows();
+  expect(rows.map((row) => `${row.AN} ${row.AC} ${row.N_CALLED}`)).toEqual(
+    await linesOf(["query", "-f", "%AN %AC %NS\\n", filled]),
+  );
+});
+
+it.each(["zstd", "snappy", "gzip", "brotli", "uncompressed"] as const)(
+  "pyarrow reads the same rows, with %s",
+  async (compression) => {
+    const script =
+      "import json, sys, pyarrow.parquet as pq; print(json.dumps(pq.read_table(sys.argv[1]).to_pylist()))";
+    for (const tidyFormat of [false, true]) {
+      const { path, rows } = await convert(cohort, { compression, tidyFormat, rowGroupSize: 4000 });
+      const expected = rows.map((row) => ({ ...row, INFO_AF: (row.INFO_AF as number[]).map(Math.fround) }));
+      expect(JSON.parse(await runProgram(PYTHON, ["-c", script, path]))).toEqual(expected);
+    }
+  },
+);
