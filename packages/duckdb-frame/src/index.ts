@@ -19,17 +19,22 @@ export {
   fallbackConfig,
   fallbackSitrep,
 } from "./fallback/report.js";
-export { type FrameOptions, frame } from "./frame/create.js";
+export { type FrameOptions, frame, frameFromBatches } from "./frame/create.js";
 export { Frame, type FrameSource } from "./frame/frame.js";
 export type { GroupedFrame } from "./frame/grouped-frame.js";
 export type { AnyRow, RowFunction } from "./frame/row-types.js";
 export { type SqlTag, type SqlValue, sql } from "./frame/sql-tag.js";
+export type { PrintOptions } from "./frame/table-outputs.js";
 export * as agg from "./operations/aggregates.js";
 export type { Operation } from "./operations/operation.js";
 export * as win from "./operations/windows.js";
 export { lastRelation, type RelationRecord } from "./plan/explain.js";
+export { formatTable, type TableFormat } from "./print/format-table.js";
 export type { ColumnType, FrameFormat, ReadFrameOptions } from "./read/options.js";
 export { readFrame } from "./read/read-frame.js";
 export { desc, type SortBy } from "./verbs/arrange.js";
 export type { JoinBy, JoinOptions } from "./verbs/join.js";
 export type { SqlExpression } from "./verbs/sql-step.js";
+export type { WriteDelimitedOptions } from "./write/delimited.js";
+export type { WriteJsonOptions } from "./write/json.js";
+export type { WriteParquetOptions } from "./write/parquet.js";

@@ -3,6 +3,8 @@
  *
  * @module
  */
+export * from "./arrow/from-arrow.js";
+export * from "./arrow/to-arrow.js";
 export * from "./columns/column.js";
 export * from "./columns/data-type.js";
 export * from "./columns/from-values.js";

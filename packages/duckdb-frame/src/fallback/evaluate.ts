@@ -15,7 +15,15 @@ import {
   typeLabel,
 } from "../engine/index.js";
 import { isHidden, type Output, selectFrom } from "../plan/project.js";
-import { BOOLEAN, commonType, containsType, revealedType, STRING, UNTYPED } from "../plan/types.js";
+import {
+  BOOLEAN,
+  commonType,
+  containsType,
+  mapLeaves,
+  revealedType,
+  STRING,
+  UNTYPED,
+} from "../plan/types.js";
 import type { RowCall } from "../row-function/translate.js";
 import { Spool } from "./spool.js";
 
@@ -66,13 +74,7 @@ export async function evaluate(
 
 /** The type with text in place of what cannot be loaded, such as DECIMAL. Text holds those exactly. */
 function loadable(type: DataType): DataType {
-  if (type.kind === "list") return { ...type, item: loadable(type.item) };
-  if (type.kind === "struct")
-    return {
-      ...type,
-      fields: type.fields.map((field) => ({ name: field.name, type: loadable(field.type) })),
-    };
-  return type.kind === "other" ? STRING : type;
+  return mapLeaves(type, (leaf) => (leaf.kind === "other" ? STRING : leaf));
 }
 
 function callOnRows(

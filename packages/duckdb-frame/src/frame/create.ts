@@ -1,6 +1,25 @@
-import { batchOf, type ColumnInput, DuckomicsError, type Session } from "../engine/index.js";
+import {
+  type ArrowSource,
+  type Batch,
+  batchOf,
+  type ColumnInput,
+  type DataType,
+  DuckomicsError,
+  defaultSession,
+  fromArrow,
+  id,
+  isArrow,
+  listNames,
+  type OpenOptions,
+  type Session,
+  sql,
+} from "../engine/index.js";
 import type { Prudence } from "../fallback/prudence.js";
+import { Spool } from "../fallback/spool.js";
+import { combinedType } from "../plan/convert.js";
+import { selectFrom } from "../plan/project.js";
 import { revealedType } from "../plan/types.js";
+import { compute } from "../verbs/compute.js";
 import { Frame } from "./frame.js";
 import type { RowOfColumns, RowOfRows } from "./row-types.js";
 
@@ -11,12 +30,13 @@ export interface FrameOptions {
 }
 
 /**
- * A frame over data in memory: columns (arrays or typed arrays) by name, or an array of rows. Typed arrays
- * are not copied, so they must not change afterwards.
+ * A frame over data in memory: columns (arrays or typed arrays) by name, an array of rows, or an Arrow table.
+ * Typed arrays are not copied, so they must not change afterwards.
  *
  * @example
  * frame({ gene: ["TP53", "BRCA1"], depth: new Float64Array([31.5, 12]) })
  */
+export function frame(table: ArrowSource, options?: FrameOptions): Frame;
 export function frame<Row extends object>(
   rows: readonly Row[],
   options?: FrameOptions,
@@ -31,6 +51,7 @@ export function frame(data: object, { session, prudence = "lavish" }: FrameOptio
     throw new DuckomicsError("INVALID_ARGUMENT", "frame takes columns by name, or an array of rows.", {
       remedy: "To open a file, use readFrame.",
     });
+  if (isArrow(data)) return Frame.fromBatch(checkNames(fromArrow(data)), session).withPrudence(prudence);
   const batch = batchOf(Array.isArray(data) ? columnsOfRows(data) : (data as Record<string, ColumnInput>));
   const columns = batch.columns.map((column) => ({ ...column, type: revealedType(column) }));
   const length = Array.isArray(data) ? data.length : batch.length;
@@ -49,4 +70,40 @@ function columnsOfRows(rows: readonly unknown[]): Map<string, unknown[]> {
     }
   }
   return columns;
+}
+
+function checkNames(batch: Batch): Batch {
+  const repeated = batch.names.filter((name, i) => batch.names.indexOf(name) !== i);
+  if (repeated.length === 0) return batch;
+  throw new DuckomicsError("INVALID_ARGUMENT", `More than one column is named ${listNames(repeated)}.`);
+}
+
+/**
+ * Loads a stream of Arrow record batches, or of the engine's batches, into the session's database. What does
+ * not fit in memory goes to its temporary folder.
+ */
+export function frameFromBatches(
+  batches: Iterable<ArrowSource | Batch> | AsyncIterable<ArrowSource | Batch>,
+  options: FrameOptions & OpenOptions = {},
+): Promise<Frame> {
+  const { session = defaultSession(), prudence = "lavish" } = options;
+  return session.execute(async (execution) => {
+    const spool = new Spool(execution);
+    let names: readonly string[] | undefined;
+    let types: DataType[] = [];
+    for await (const given of batches) {
+      const batch = isArrow(given) ? fromArrow(given) : given;
+      names ??= checkNames(batch).names;
+      if (JSON.stringify(batch.names) !== JSON.stringify(names)) {
+        const problem = `A batch has the columns ${listNames(batch.names)}, and the first had ${listNames(names)}.`;
+        throw new DuckomicsError("INVALID_ARGUMENT", problem);
+      }
+      types = batch.columns.map(({ type }, i) => combinedType(batch.names[i], [types[i] ?? type, type]));
+      await spool.add(batch.columns, batch.length);
+    }
+    if (!names) throw new DuckomicsError("INVALID_ARGUMENT", "There is no batch to take the columns from.");
+    const outputs = names.map((name, i) => ({ name, type: types[i], value: id(`c${i}`) }));
+    const relation = selectFrom(sql`(${await spool.finish(types)})`, outputs, [], { sorted: true });
+    return Frame.fromPlan(await compute(execution, relation), session).withPrudence(prudence);
+  }, options);
 }

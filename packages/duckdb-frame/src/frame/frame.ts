@@ -26,7 +26,6 @@ import type { SqlExpression } from "../verbs/sql-step.js";
 import { countBy, summarize } from "../verbs/summarize.js";
 import { type UnnestOptions, unnest, unpack } from "../verbs/unnest.js";
 import { GroupedFrame } from "./grouped-frame.js";
-import { LazyTable } from "./lazy-table.js";
 import type {
   AnyRow,
   ColumnDefinitions,
@@ -42,6 +41,7 @@ import type {
   SummaryDefinitions,
   Unnested,
 } from "./row-types.js";
+import { TableOutputs } from "./table-outputs.js";
 
 /** Where a frame's rows come from. */
 export interface FrameSource {
@@ -59,7 +59,7 @@ type Suffix = readonly [string, string];
 type Suffixed<Ends extends Suffix> = JoinOptions & { suffix?: Ends };
 
 /** A lazy table with a defined row order. A verb gives a new frame at once; only the async methods read data. */
-export class Frame<Row = AnyRow> extends LazyTable<Row> {
+export class Frame<Row = AnyRow> extends TableOutputs<Row> {
   /** @internal */
   static fromPlan(plan: Plan, session: Session, prudence: Prudence = "lavish"): Frame {
     return new Frame(plan, session, prudence);
@@ -91,8 +91,9 @@ export class Frame<Row = AnyRow> extends LazyTable<Row> {
 
   /** Works the rows out now and keeps them, so that later verbs start from there. */
   async compute(options?: RunOptions): Promise<Frame<Row>> {
-    return this.#then(
-      await this.using(undefined, options, (relation, run) => compute(run.execution, relation)),
+    return this.session.execute(
+      async (execution) => this.#then(await compute(execution, await this.open(execution))),
+      options,
     );
   }
 

@@ -17,7 +17,7 @@ import {
 } from "../engine/index.js";
 import type { Prudence } from "../fallback/prudence.js";
 import { describeSteps, recordRelation } from "../plan/explain.js";
-import { type Demand, namedTypes, type Plan } from "../plan/plan.js";
+import { namedTypes, type Plan } from "../plan/plan.js";
 import { Run } from "../plan/run.js";
 import { PENDING } from "../plan/types.js";
 import { select } from "../verbs/columns.js";
@@ -26,7 +26,7 @@ import type { ColumnsOf, NameOf } from "./row-types.js";
 /** The runs that `toRelation` shares within an execution, so that a fallback under two frames runs once. */
 const SHARED_RUNS: Record<Prudence, object> = { lavish: {}, thrifty: {}, stingy: {} };
 
-/** The half of a frame that gives results. `Frame` adds the verbs. */
+/** The part of a frame that runs its plan. `TableOutputs` adds Arrow, files and printing, and `Frame` the verbs. */
 export abstract class LazyTable<Row> {
   readonly session: Session;
   readonly prudence: Prudence;
@@ -59,7 +59,7 @@ export abstract class LazyTable<Row> {
 
   /** The columns' names and types. Finding the type of a fallback's result means running it. */
   async fields(options?: RunOptions): Promise<readonly NamedType[]> {
-    return this.knownFields ?? this.using([], options, async ({ fields }) => namedTypes(fields));
+    return this.knownFields ?? this.#bare(options, async ({ fields }) => namedTypes(fields));
   }
 
   /** The columns' names. */
@@ -69,7 +69,7 @@ export abstract class LazyTable<Row> {
   }
 
   nrow(options?: RunOptions): Promise<number> {
-    return this.using([], options, (relation, run) => run.count(relation));
+    return this.#bare(options, (relation, run) => run.count(relation));
   }
 
   /** All the rows, as the engine's columns. */
@@ -93,18 +93,8 @@ export abstract class LazyTable<Row> {
   }
 
   /** The rows in order and in bounded memory, as the engine's columns. No rows give one empty batch. */
-  async *batches(options: RunOptions & StreamOptions = {}): AsyncGenerator<Batch> {
-    const execution = this.session.begin(options);
-    try {
-      const run = new Run(execution, { prudence: this.prudence });
-      run.want(this.plan, undefined);
-      const relation = await run.open(this.plan);
-      await recordRelation(run, this.plan, orderedQuery(relation));
-      for await (const batch of execution.stream(orderedQuery(relation), options))
-        yield named(batch, relation);
-    } finally {
-      await execution.close();
-    }
+  batches(options?: RunOptions & StreamOptions): AsyncGenerator<Batch> {
+    return this.stream(this.plan, options);
   }
 
   /** The rows one by one, in bounded memory. */
@@ -131,26 +121,40 @@ export abstract class LazyTable<Row> {
     return this.#described(options, (relation, run) => run.execution.compile(orderedQuery(relation)));
   }
 
-  /** Opens the plan for work that reads only the wanted columns. */
-  protected using<T>(
-    wanted: Demand,
-    options: RunOptions | undefined,
-    work: (relation: Relation, run: Run) => Promise<T>,
-    plan = this.plan,
-  ): Promise<T> {
-    return this.session.execute(async (execution) => {
-      const run = new Run(execution, { prudence: this.prudence });
-      run.want(plan, wanted);
-      const relation = await run.open(plan);
-      if (!wanted) await recordRelation(run, plan, orderedQuery(relation));
-      return work(relation, run);
-    }, options);
+  /** Opens a plan for work that reads all its columns. */
+  protected async open(execution: Execution, plan = this.plan): Promise<Relation> {
+    const run = new Run(execution, { prudence: this.prudence });
+    run.want(plan, undefined);
+    const relation = await run.open(plan);
+    await recordRelation(run, plan, orderedQuery(relation));
+    return relation;
   }
 
   protected collect(plan: Plan, options?: RunOptions): Promise<Batch> {
-    const read = async (relation: Relation, run: Run): Promise<Batch> =>
-      named(await run.execution.query(orderedQuery(relation)), relation);
-    return this.using(undefined, options, read, plan);
+    return this.session.execute(async (execution) => {
+      const relation = await this.open(execution, plan);
+      return named(await execution.query(orderedQuery(relation)), relation);
+    }, options);
+  }
+
+  protected async *stream(plan: Plan, options: RunOptions & StreamOptions = {}): AsyncGenerator<Batch> {
+    const execution = this.session.begin(options);
+    try {
+      const relation = await this.open(execution, plan);
+      for await (const batch of execution.stream(orderedQuery(relation), options))
+        yield named(batch, relation);
+    } finally {
+      await execution.close();
+    }
+  }
+
+  /** Opens the plan for work that reads no column's values. */
+  #bare<T>(options: RunOptions | undefined, work: (relation: Relation, run: Run) => Promise<T>): Promise<T> {
+    return this.session.execute(async (execution) => {
+      const run = new Run(execution, { prudence: this.prudence });
+      run.want(this.plan, []);
+      return work(await run.open(this.plan), run);
+    }, options);
   }
 
   #described<T>(

@@ -113,3 +113,10 @@ function commonInteger(a: DataType, b: DataType): DataType {
   if (limit <= 2 ** 63) return boundedInteger(limit);
   return isUnsigned(a) && isUnsigned(b) ? { kind: "uint64" } : { kind: "other", sql: "HUGEINT" };
 }
+
+/** The type with each of those nested in it, or itself, changed. */
+export function mapLeaves(type: DataType, change: (leaf: DataType) => DataType): DataType {
+  if (type.kind === "list") return { ...type, item: mapLeaves(type.item, change) };
+  if (type.kind !== "struct") return change(type);
+  return { ...type, fields: type.fields.map(({ name, type }) => ({ name, type: mapLeaves(type, change) })) };
+}

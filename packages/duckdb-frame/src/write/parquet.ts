@@ -1,0 +1,167 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  allOf,
+  cast,
+  copyToParquet,
+  DuckomicsError,
+  type Execution,
+  type Field,
+  foreignParquetEntries,
+  id,
+  joinSql,
+  orderedQuery,
+  type ParquetOptions,
+  type Relation,
+  type RunOptions,
+  type Sql,
+  sql,
+  toValues,
+  typeLabel,
+  type WriteOptions,
+  writeAtomically,
+} from "../engine/index.js";
+import { mapLeaves, STRING } from "../plan/types.js";
+import { fieldsExcept, fieldsNamed } from "../verbs/columns.js";
+
+export interface WriteParquetOptions<Name extends string = string>
+  extends WriteOptions,
+    RunOptions,
+    Omit<ParquetOptions, "tuning"> {
+  /** Writes a folder with a `name=value/` level for each of these columns, as Hive does. */
+  partitionBy?: Name | readonly Name[];
+}
+
+const MOST_PARTITIONS = 10_000;
+
+/** `open` is called once the target is known to be free, so that no work is done in vain. */
+export function writeParquet(
+  execution: Execution,
+  open: () => Promise<Relation>,
+  path: string,
+  options: WriteParquetOptions,
+): Promise<void> {
+  const { overwrite, signal } = options;
+  const keys = [...new Set([options.partitionBy ?? []].flat())];
+  if (keys.length > 0) {
+    const foreignEntries = (folder: string): Promise<string[]> =>
+      foreignParquetEntries(folder, execution.session);
+    return writeAtomically(path, { kind: "folder", overwrite, signal, foreignEntries }, async (folder) =>
+      writePartitions(execution, await open(), keys, folder, options),
+    );
+  }
+  return writeAtomically(path, { kind: "file", overwrite, signal }, async (file) => {
+    const relation = await open();
+    await execution.run(
+      copy(orderedQuery(relation, storable(relation.fields)), file, relation.fields, options),
+    );
+  });
+}
+
+/** The footer keeps what Parquet or DuckDB would lose: exact names, the order of columns and factors' levels. */
+function copy(query: Sql, file: string, fields: readonly Field[], options: WriteParquetOptions): Sql {
+  const recorded = JSON.stringify(fields.map(({ name, column, type }) => ({ name, column, type })));
+  const { compression, rowGroupSize } = options;
+  return copyToParquet(query, file, {
+    compression,
+    rowGroupSize,
+    metadata: { ...options.metadata, "duckomics.fields": recorded },
+  });
+}
+
+function storable(fields: readonly Field[]): Sql[] {
+  if (fields.length === 0)
+    throw new DuckomicsError("INVALID_ARGUMENT", "A Parquet file needs at least one column.");
+  return fields.map(({ column, type }) => {
+    // DuckDB would write a 128-bit integer as a double.
+    const exact = mapLeaves(type, (leaf) =>
+      leaf.kind === "other" && /^U?HUGEINT$/.test(leaf.sql) ? { ...leaf, sql: "DECIMAL(38,0)" } : leaf,
+    );
+    return sql`${cast(id(column), exact)} AS ${id(column)}`;
+  });
+}
+
+/** One file for each partition, with its rows in order, which DuckDB's own PARTITION_BY does not promise. */
+async function writePartitions(
+  execution: Execution,
+  relation: Relation,
+  names: readonly string[],
+  folder: string,
+  options: WriteParquetOptions,
+): Promise<void> {
+  const { fields } = relation;
+  const keys = fieldsNamed(fields, names);
+  const nested = keys.find(({ type }) => ["list", "struct", "binary"].includes(type.kind));
+  if (nested)
+    throw new DuckomicsError("INVALID_ARGUMENT", `a ${typeLabel(nested.type)} cannot name a folder.`, {
+      column: nested.name,
+    });
+  const rest = storable(fieldsExcept(fields, names));
+
+  const byKeys = { ...relation, order: [...keys, ...relation.order], sorted: false };
+  const table = await execution.materialize(
+    orderedQuery(
+      byKeys,
+      fields.map(({ column }, i) => sql`${id(column)} AS ${id(`c${i}`)}`),
+    ),
+  );
+  const texts = keys.map((key) => cast(id(`c${fields.indexOf(key)}`), STRING));
+  const found = await execution.query(
+    sql`SELECT min(rowid), max(rowid), ${joinSql(texts)} FROM ${table} GROUP BY ALL ORDER BY 1 LIMIT ${MOST_PARTITIONS + 1}`,
+  );
+  if (found.length > MOST_PARTITIONS) {
+    throw new DuckomicsError(
+      "LIMIT_EXCEEDED",
+      `partitionBy would make more than ${MOST_PARTITIONS} folders.`,
+      {
+        remedy: "Partition by a column with fewer values.",
+      },
+    );
+  }
+  const rows = (condition: Sql): Sql =>
+    sql`(SELECT ${joinSql(fields.map(({ column }, i) => sql`${id(`c${i}`)} AS ${id(column)}`))} FROM ${table} AS stored WHERE ${condition})`;
+  // With no rows there is no folder to hold the keys, so one file holds every column.
+  if (found.length === 0)
+    await execution.run(
+      copy(
+        sql`SELECT ${joinSql(storable(fields))} FROM ${rows(sql`TRUE`)}`,
+        join(folder, "part-0.parquet"),
+        fields,
+        options,
+      ),
+    );
+
+  const [firsts, lasts, ...values] = found.columns.map((column) => toValues<never>(column));
+  for (let i = 0; i < found.length; i++) {
+    const partition = join(
+      folder,
+      ...keys.map(
+        ({ column }, k) =>
+          `${folderText(column)}=${values[k][i] === null ? MISSING : folderText(values[k][i])}`,
+      ),
+    );
+    if ((await mkdir(partition, { recursive: true })) === undefined)
+      throw new DuckomicsError(
+        "UNSUPPORTED",
+        "two values of partitionBy differ only by case, and this file system cannot tell their folders apart.",
+        { file: partition },
+      );
+    const same = texts.map((text, k) => sql`${text} IS NOT DISTINCT FROM ${values[k][i]}`);
+    const source = rows(allOf([sql`stored.rowid BETWEEN ${firsts[i]} AND ${lasts[i]}`, ...same]));
+    await execution.run(
+      copy(sql`SELECT ${joinSql(rest)} FROM ${source}`, join(partition, "part-0.parquet"), fields, options),
+      { signal: options.signal },
+    );
+    options.onProgress?.({ stage: "Writing partitions", fraction: (i + 1) / found.length });
+  }
+}
+
+const MISSING = "__HIVE_DEFAULT_PARTITION__";
+
+/** Percent-encoded, as is a first `_` or `.`, which would hide a folder or pose as the missing value. */
+function folderText(text: string): string {
+  return encodeURIComponent(text).replace(
+    /^[_.]|[*!'()]|\.$/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+}

@@ -1,0 +1,23 @@
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import { type Relation, type RunOptions, type WriteOptions, writeAtomically } from "../engine/index.js";
+
+/** Writes atomically, and with gzip if the path ends in `.gz`. */
+export function writeText(
+  path: string,
+  options: WriteOptions & RunOptions,
+  open: () => Promise<AsyncIterable<Uint8Array | string>>,
+): Promise<void> {
+  const { overwrite, signal } = options;
+  return writeAtomically(path, { kind: "file", overwrite, signal }, async (file) => {
+    const chunks = await open();
+    if (/\.gz$/i.test(path)) await pipeline(chunks, createGzip(), createWriteStream(file));
+    else await pipeline(chunks, createWriteStream(file));
+  });
+}
+
+/** Fewer rows at a time for a wider table. */
+export function batchRows({ fields }: Relation): number {
+  return Math.ceil(2 ** 18 / (fields.length + 1));
+}
