@@ -37,4 +37,4 @@ export type { JoinBy, JoinOptions } from "./verbs/join.js";
 export type { SqlExpression } from "./verbs/sql-step.js";
 export type { WriteDelimitedOptions } from "./write/delimited.js";
 export type { WriteJsonOptions } from "./write/json.js";
-export type { WriteParquetOptions } from "./write/parquet.js";
+export type { FrameParquetOptions } from "./write/parquet.js";

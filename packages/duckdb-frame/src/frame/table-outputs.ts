@@ -18,7 +18,7 @@ import { counted, formatTable, listFields, type TableFormat } from "../print/for
 import { checkCount, head } from "../verbs/rows.js";
 import { delimitedText, type WriteDelimitedOptions } from "../write/delimited.js";
 import { jsonLines, type WriteJsonOptions } from "../write/json.js";
-import { type WriteParquetOptions, writeParquet } from "../write/parquet.js";
+import { type FrameParquetOptions, writeParquet } from "../write/parquet.js";
 import { writeText } from "../write/text-file.js";
 import { LazyTable } from "./lazy-table.js";
 import type { NameOf } from "./row-types.js";
@@ -41,7 +41,7 @@ export abstract class TableOutputs<Row> extends LazyTable<Row> {
   }
 
   /** Writes a Parquet file or, with `partitionBy`, a Hive folder. */
-  writeParquet(path: string, options: WriteParquetOptions<NameOf<Row>> = {}): Promise<void> {
+  writeParquet(path: string, options: FrameParquetOptions<NameOf<Row>> = {}): Promise<void> {
     return this.session.execute(
       (execution) => writeParquet(execution, () => this.open(execution), path, options),
       options,

@@ -24,7 +24,7 @@ import {
 import { mapLeaves, STRING } from "../plan/types.js";
 import { fieldsExcept, fieldsNamed } from "../verbs/columns.js";
 
-export interface WriteParquetOptions<Name extends string = string>
+export interface FrameParquetOptions<Name extends string = string>
   extends WriteOptions,
     RunOptions,
     Omit<ParquetOptions, "tuning"> {
@@ -39,7 +39,7 @@ export function writeParquet(
   execution: Execution,
   open: () => Promise<Relation>,
   path: string,
-  options: WriteParquetOptions,
+  options: FrameParquetOptions,
 ): Promise<void> {
   const { overwrite, signal } = options;
   const keys = [...new Set([options.partitionBy ?? []].flat())];
@@ -59,7 +59,7 @@ export function writeParquet(
 }
 
 /** The footer keeps what Parquet or DuckDB would lose: exact names, the order of columns and factors' levels. */
-function copy(query: Sql, file: string, fields: readonly Field[], options: WriteParquetOptions): Sql {
+function copy(query: Sql, file: string, fields: readonly Field[], options: FrameParquetOptions): Sql {
   const recorded = JSON.stringify(fields.map(({ name, column, type }) => ({ name, column, type })));
   const { compression, rowGroupSize } = options;
   return copyToParquet(query, file, {
@@ -87,7 +87,7 @@ async function writePartitions(
   relation: Relation,
   names: readonly string[],
   folder: string,
-  options: WriteParquetOptions,
+  options: FrameParquetOptions,
 ): Promise<void> {
   const { fields } = relation;
   const keys = fieldsNamed(fields, names);
