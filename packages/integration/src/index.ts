@@ -5,3 +5,4 @@ export * from "@duckomics/duckdb-granges";
 export * from "@duckomics/vcf-ingest";
 export * from "./experiment/index.js";
 export * from "./storage/index.js";
+export * from "./study/index.js";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import {
   type DataPackage,
   DESCRIPTOR_FILE,
@@ -22,6 +22,7 @@ import {
   type Sql,
 } from "@duckomics/duckdb-frame/engine";
 import { layoutOf } from "./registry.js";
+import { type FileContent, localFile } from "./stored-file.js";
 
 /** An open data package, from which layouts and models take their resources. */
 export class PackageReader {
@@ -111,6 +112,19 @@ export class PackageReader {
       this.#sources.set(resource, source);
     }
     return source;
+  }
+
+  /** A resource's files of any format, by their paths within its folder. */
+  async files(resource: Resource): Promise<Map<string, FileContent>> {
+    const folder = await this.locate(resource);
+    const files = await resourceFiles(this.path, resource);
+    const within = (file: string): string => relative(folder, file).replaceAll(sep, "/") || basename(file);
+    return new Map(files.map((file) => [within(file), localFile(file, this.options.session)]));
+  }
+
+  /** A file that a resource's data names by its path in the package. One outside the package is refused. */
+  async file(resource: Resource, path: string): Promise<FileContent> {
+    return localFile(await this.locate({ ...resource, path }), this.options.session);
   }
 
   /** Where a resource is, which is never outside the package. */

@@ -21,13 +21,20 @@ export interface Placement {
   readonly dimension: ResourceDimension;
   /** What its folder has before the name, such as `assay_`. */
   readonly prefix?: string;
+  /** Its folder, if that is not the prefix and the name. The caller encodes it. */
+  readonly path?: string;
+  /** A folder inside that one, which holds the files. */
+  readonly subfolder?: string;
   /** The names of its rows. */
   readonly names?: Frame;
 }
 
+/** As much of a layout as writing takes. Plain files have no layout's name. */
+type LayoutWriter<Value> = Pick<Layout<Value>, "write"> & { readonly name?: string };
+
 /** Writes a value into an empty folder, and gives its resource but for `name` and `path`. */
 export async function writeResource<Value>(
-  layout: Layout<Value>,
+  layout: LayoutWriter<Value>,
   value: Value,
   target: ResourceTarget,
 ): Promise<Partial<Resource>> {
@@ -68,12 +75,13 @@ export class PackageWriter {
   }
 
   /** Adds a resource. Its name and folder gain a suffix if they are taken, so add those with fixed names first. */
-  async add<Value>(layout: Layout<Value>, value: Value, placement: Placement): Promise<Resource> {
+  async add<Value>(layout: LayoutWriter<Value>, value: Value, placement: Placement): Promise<Resource> {
     const { name: given, dimension, prefix = "", names } = placement;
     if (given === "")
       throw new DuckomicsError("INVALID_ARGUMENT", "A part with an empty name cannot be stored.");
     const name = this.#names.claim(given);
-    const path = this.#paths.claim(prefix + encodeFolderName(given));
+    const claimed = this.#paths.claim(placement.path ?? prefix + encodeFolderName(given));
+    const path = placement.subfolder ? `${claimed}/${placement.subfolder}` : claimed;
     const folder = join(this.folder, path);
     await mkdir(folder, { recursive: true });
     const options = asStage(this.options, `Writing ${given}`);

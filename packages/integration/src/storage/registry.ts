@@ -45,6 +45,8 @@ export interface Model<Value = unknown> {
   read(reader: PackageReader): Promise<Value>;
   /** Adds the value's resources, and gives any other properties of the descriptor. */
   write(value: Value, writer: PackageWriter): Promise<Partial<DataPackage>>;
+  /** For validation: throws if the parts of a value that was read do not agree with each other. */
+  check?(value: Value, options: RunOptions): Promise<void>;
 }
 
 // The newest come first, so that a downstream subclass is matched before its parent.

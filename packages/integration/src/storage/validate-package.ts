@@ -4,7 +4,7 @@ import { DuckomicsError, type OpenOptions } from "@duckomics/duckdb-frame/engine
 import { nestedExperimentLayout, useNested } from "./layouts/nested-experiment.js";
 import { PackageReader } from "./package-reader.js";
 import { readModel } from "./read-model.js";
-import { layoutOf } from "./registry.js";
+import { layoutOf, modelNamed } from "./registry.js";
 
 /**
  * Checks a package's descriptor, and all its data against the descriptor: parts, types, indices and names.
@@ -32,7 +32,9 @@ export async function validatePackage(path: string, options: OpenOptions = {}): 
         `${reader.path}, resource ${JSON.stringify(resource.name)}`,
       );
     }
-    if (faults.size === 0) await readModel(reader);
+    if (faults.size > 0) return;
+    const value = await readModel(reader);
+    await modelNamed(reader.descriptor.model ?? "")?.check?.(value, reader.options);
   };
   await attempt(() => PackageReader.use(path, options, checkAll));
   return [...faults];

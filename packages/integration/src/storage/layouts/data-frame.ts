@@ -1,5 +1,5 @@
 import { Frame } from "@duckomics/duckdb-frame";
-import type { Layout } from "../registry.js";
+import type { Layout, ResourceTarget } from "../registry.js";
 import { checkTable } from "../tables/check-table.js";
 import { readTable } from "../tables/read-table.js";
 import { NAME_COLUMN, writeTable } from "../tables/write-table.js";
@@ -20,18 +20,25 @@ export const dataFrameLayout: Layout<Frame> = {
     return isAxis ? table.rows : table.whole;
   },
 
-  async write(table, target) {
-    const [first, ...rest] = await table.fields(target.options);
+  write(table, target) {
     const isAxis = target.model && target.dimension !== "unbound";
-    if (isAxis || target.names || first?.name !== NAME_COLUMN || first.type.kind !== "string") {
-      return writeTable(table, target);
-    }
-    return writeTable(table.select(...rest.map((field) => field.name)), {
-      ...target,
-      names: table.select(NAME_COLUMN),
-    });
+    return isAxis ? writeTable(table, target) : writeNamedTable(table, target);
   },
 };
+
+/** As `writeTable`, and a first column `__name__` holds the row names. */
+export async function writeNamedTable(
+  table: Frame,
+  target: ResourceTarget,
+  options?: Parameters<typeof writeTable>[2],
+): ReturnType<typeof writeTable> {
+  const [first, ...rest] = await table.fields(target.options);
+  if (target.names || first?.name !== NAME_COLUMN || first.type.kind !== "string") {
+    return writeTable(table, target, options);
+  }
+  const names = table.select(NAME_COLUMN);
+  return writeTable(table.select(...rest.map((field) => field.name)), { ...target, names }, options);
+}
 
 /** A further table along an axis of a single-cell experiment. */
 export const nestedDataFrameLayout: Layout<Frame> = {

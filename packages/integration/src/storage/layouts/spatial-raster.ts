@@ -1,0 +1,85 @@
+import { createWriteStream } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join, posix } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { encodeFolderName, listParts, pathFault, type Resource, UniqueNames } from "@duckomics/datapackage";
+import { DuckDBMatrix } from "@duckomics/duckdb-array";
+import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
+import { isPlainObject } from "../../experiment/parts/metadata.js";
+import { SpatialImage } from "../../study/spatial/spatial-image.js";
+import type { PackageReader } from "../package-reader.js";
+import type { Layout } from "../registry.js";
+import { type FileContent, readContent } from "../stored-file.js";
+import { coordArrayLayout, writeFreeArray } from "./coord-array.js";
+
+const METADATA_FILE = "metadata.json";
+const MASK_KEYS = ["row", "col"];
+
+/** An image's files beside a `metadata.json`, whose `file_path` names the main one. */
+export function rasterLayout(labels: { name?: string; type?: "image" | "label" } = {}): Layout<SpatialImage> {
+  return {
+    name: "spatial_raster_ref",
+    read: readRaster,
+
+    async write({ files, fileName, attributes }, { folder, options }) {
+      const taken = new UniqueNames([METADATA_FILE]);
+      // The files of a store refer to each other by name, so only the main file may be renamed.
+      const others = [...files].filter(([name]) => name !== fileName);
+      for (const [name] of others) taken.claim(name);
+      const main = files.get(fileName ?? "");
+      const stored = main && taken.claim(encodeFolderName(fileName ?? ""));
+      await copyFiles(main && stored ? [...others, [stored, main]] : others, folder, options.signal);
+      const metadata = JSON.stringify({ ...attributes, ...labels, file_path: stored }, null, 2);
+      await writeFile(join(folder, METADATA_FILE), `${metadata}\n`);
+      return { format: "json", mediatype: "application/json", parts: await listParts(folder) };
+    },
+  };
+}
+
+async function readRaster(resource: Resource, reader: PackageReader): Promise<SpatialImage> {
+  const files = await reader.files(resource);
+  const content = files.get(METADATA_FILE);
+  files.delete(METADATA_FILE);
+  const text = content ? (await readContent(content, reader.options.signal)).toString() : "{}";
+  const metadata = await new Response(text).json().catch(() => undefined);
+  if (!isPlainObject(metadata))
+    throw reader.error(resource, `has a ${METADATA_FILE} that is not a JSON object.`);
+  const { name: _name, type: _type, file_path: path, ...attributes } = metadata;
+  if (typeof path !== "string") return new SpatialImage(files, undefined, attributes);
+  if (files.has(posix.normalize(path))) return new SpatialImage(files, posix.normalize(path), attributes);
+  const problem = `refers to ${JSON.stringify(path)}, which is not a file in its folder.`;
+  throw reader.error(resource, problem, `Copy the image there, and name it in ${METADATA_FILE}.`);
+}
+
+export async function copyFiles(
+  files: Iterable<readonly [string, FileContent]>,
+  folder: string,
+  signal?: AbortSignal,
+): Promise<void> {
+  for (const [name, content] of files) {
+    const fault = pathFault(`files/${name}`);
+    if (fault)
+      throw new DuckomicsError("INVALID_ARGUMENT", `The file name ${JSON.stringify(name)} ${fault}.`);
+    await mkdir(dirname(join(folder, name)), { recursive: true });
+    await pipeline(content(signal), createWriteStream(join(folder, name), { flags: "wx" }));
+  }
+}
+
+/** A mask as a sparse matrix. R describes neither its columns nor its shape. */
+export const labelCoordLayout: Layout<DuckDBMatrix> = {
+  name: "spatial_label_coord",
+
+  async read(resource, reader) {
+    if (resource.schema) return (await coordArrayLayout.read(resource, reader)) as DuckDBMatrix;
+    const { files } = await reader.source(resource);
+    return DuckDBMatrix.open(files, { ...reader.options, keycols: MASK_KEYS, datacol: "value" });
+  },
+
+  write: (mask, target) => writeFreeArray(mask, target, MASK_KEYS),
+
+  async check(resource, reader) {
+    await (resource.schema
+      ? coordArrayLayout.check?.(resource, reader)
+      : labelCoordLayout.read(resource, reader));
+  },
+};

@@ -1,0 +1,93 @@
+import { DuckDBMatrix } from "@duckomics/duckdb-array";
+import { DuckomicsError, listNames, type RunOptions, which } from "@duckomics/duckdb-frame/engine";
+import { type AxisFilter, positionsOfNames, positionsWhere } from "../experiment/find-positions.js";
+import { mapNamed, type Named } from "../experiment/parts/named.js";
+import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
+import type { MultiAssayExperiment, StudyInit, StudyMember } from "./multi-assay-experiment.js";
+import type { Links } from "./sample-map.js";
+
+export interface StudyFilter {
+  /** Names, or a row function over `subjectData`. Each experiment's samples are put in their subjects' order. */
+  subjects?: AxisFilter;
+  /** Names. Each experiment keeps those that it has. */
+  features?: readonly string[];
+  /** For some experiments: names, or a row function over `colData`. */
+  samples?: Named<AxisFilter>;
+}
+
+type Filtered = Pick<StudyInit, "subjectNames" | "subjectData"> & { experiments: Map<string, StudyMember> };
+
+export async function applyFilter(
+  study: MultiAssayExperiment,
+  filter: StudyFilter,
+  params?: Record<string, unknown>,
+  options?: RunOptions,
+): Promise<Filtered> {
+  const links = await study.links(options);
+  const chosen = async (
+    by: AxisFilter,
+    names: () => Promise<readonly string[]>,
+    table: SummarizedExperiment["colData"],
+    noun: string,
+  ): Promise<number[]> =>
+    typeof by === "function"
+      ? positionsWhere(table, by, params, options)
+      : positionsOfNames(await names(), [...new Set(by)], noun);
+  const subjects =
+    filter.subjects &&
+    (await chosen(filter.subjects, async () => links.subjects, study.subjectData, "subject"));
+  const rank = new Map(subjects?.map((position, place) => [position, place]));
+  const features = filter.features && (await findFeatures(study, filter.features, options));
+  const samples = mapNamed(filter.samples, (by) => by);
+  for (const name of samples.keys()) study.experiment(name);
+
+  const experiments = new Map<string, StudyMember>();
+  for (const [name, member] of study.parts.experiments) {
+    const experiment = study.experiment(name);
+    const by = samples.get(name);
+    let cols = by && (await chosen(by, () => experiment.colNames(options), experiment.colData, "sample"));
+    if (subjects) {
+      const subjectOf = links.subjectOf.get(name) ?? [];
+      const place = (col: number): number => rank.get(subjectOf[col]) ?? -1;
+      cols = (cols ?? [...subjectOf.keys()])
+        .filter((col) => place(col) >= 0)
+        .sort((a, b) => place(a) - place(b));
+    }
+    experiments.set(name, subsetMember(member, features?.get(name), cols));
+  }
+  if (!subjects) return { experiments };
+  return {
+    experiments,
+    subjectNames: subjects.map((position) => links.subjects[position]),
+    subjectData: study.subjectData.subset({ rows: subjects }),
+  };
+}
+
+export function subsetMember(member: StudyMember, rows?: number[], cols?: number[]): StudyMember {
+  return member instanceof DuckDBMatrix ? member.subset([rows, cols]) : member.subset({ rows, cols });
+}
+
+async function findFeatures(
+  study: MultiAssayExperiment,
+  wanted: readonly string[],
+  options?: RunOptions,
+): Promise<Map<string, number[]>> {
+  const absent = new Set(wanted);
+  const positions = new Map<string, number[]>();
+  for (const [name, experiment] of study.experiments) {
+    const names = experiment.parts.rowNames ? await experiment.rowNames(options) : [];
+    const has = new Set(names);
+    const present = wanted.filter((feature) => has.has(feature));
+    for (const feature of present) absent.delete(feature);
+    positions.set(name, positionsOfNames(names, present, "feature"));
+  }
+  if (absent.size === 0) return positions;
+  throw new DuckomicsError("NOT_FOUND", `No experiment has a feature named ${listNames([...absent])}.`);
+}
+
+export function completeSubjects({ subjects, subjectOf }: Links): string[] {
+  const measured = [...subjectOf.values()].map((positions) => new Set(positions));
+  return which(subjects, (_, position) => measured.every((set) => set.has(position))).map(
+    (position) => subjects[position],
+  );
+}

@@ -1,0 +1,271 @@
+import { inspect } from "node:util";
+import { DuckDBMatrix } from "@duckomics/duckdb-array";
+import { type Frame, sql } from "@duckomics/duckdb-frame";
+import {
+  DuckomicsError,
+  defaultSession,
+  type RunOptions,
+  type Session,
+  toValues,
+} from "@duckomics/duckdb-frame/engine";
+import { formatOutline, type Outline } from "../experiment/outline.js";
+import {
+  alignedTable,
+  knownLength,
+  type NamesInput,
+  namesFrame,
+  realizeTable,
+  type TableInput,
+  toFrame,
+} from "../experiment/parts/aligned-table.js";
+import { type Metadata, realizeMetadata } from "../experiment/parts/metadata.js";
+import { mapNamed, mapNamedAsync, type Named, partOf } from "../experiment/parts/named.js";
+import { SummarizedExperiment } from "../experiment/summarized-experiment.js";
+import { applyFilter, completeSubjects, type StudyFilter } from "./filter-study.js";
+import { type FormOptions, longForm, wideForm } from "./forms.js";
+import {
+  identityMap,
+  type Links,
+  MAP_COLUMNS,
+  requireColumns,
+  resolveLinks,
+  rowsOfSamples,
+} from "./sample-map.js";
+
+/** An experiment, or a bare matrix whose labels name its features and samples. */
+export type StudyMember = SummarizedExperiment | DuckDBMatrix;
+
+export interface StudyInit {
+  /** Their samples must have names. */
+  experiments?: Named<StudyMember>;
+  /** By default, the subjects of the sample map in the order in which they first appear. */
+  subjectNames?: NamesInput;
+  /** A row for each of `subjectNames`. */
+  subjectData?: TableInput;
+  /** `assay` (an experiment), `primary` (a subject) and `colname` (a sample). By default a sample's name is its subject's. */
+  sampleMap?: TableInput;
+  metadata?: Metadata;
+  session?: Session;
+}
+
+/** A `StudyInit` after checking. */
+export interface StudyParts extends StudyInit {
+  readonly experiments: ReadonlyMap<string, StudyMember>;
+  readonly subjectNames: Frame;
+  readonly subjectData: Frame;
+  readonly sampleMap: Frame;
+  readonly metadata: Metadata;
+  readonly session: Session;
+}
+
+/** Experiments on overlapping sets of subjects, with a map from each sample to its subject. It is immutable. */
+export class MultiAssayExperiment {
+  /** Every member as an experiment. A bare matrix is the assay `value` of one. */
+  readonly experiments: ReadonlyMap<string, SummarizedExperiment>;
+  readonly #parts: StudyParts;
+
+  constructor(init: StudyInit = {}) {
+    const members = mapNamed(init.experiments, (member) => member);
+    this.experiments = mapNamed(members, asExperiment);
+    const session = init.session ?? [...members.values()][0]?.session ?? defaultSession();
+    const sampleMap = init.sampleMap
+      ? requireColumns(init.sampleMap, MAP_COLUMNS, "sampleMap", session)
+      : identityMap(this.experiments, session);
+    if (init.subjectData && !init.subjectNames) {
+      throw new DuckomicsError(
+        "INVALID_ARGUMENT",
+        "subjectData needs subjectNames, to say whose each row is.",
+      );
+    }
+    const subjectNames = init.subjectNames
+      ? namesFrame(init.subjectNames, session)
+      : sampleMap.distinct("primary");
+    const count = knownLength(subjectNames);
+    this.#parts = {
+      experiments: members,
+      subjectNames,
+      subjectData:
+        count === undefined
+          ? toFrame(init.subjectData ?? subjectNames.select(), session)
+          : alignedTable(init.subjectData, count, "subjectData", session),
+      sampleMap,
+      metadata: init.metadata ?? {},
+      session,
+    };
+  }
+
+  /** The `model` of its data package. */
+  get model(): string {
+    return "multi_assay_experiment";
+  }
+
+  /** Everything in it, in a form that its constructor accepts. */
+  get parts(): StudyParts {
+    return this.#parts;
+  }
+
+  get session(): Session {
+    return this.#parts.session;
+  }
+
+  get experimentNames(): string[] {
+    return [...this.experiments.keys()];
+  }
+
+  get subjectData(): Frame {
+    return this.#parts.subjectData;
+  }
+
+  get sampleMap(): Frame {
+    return this.#parts.sampleMap;
+  }
+
+  get metadata(): Metadata {
+    return this.#parts.metadata;
+  }
+
+  /** An experiment by name or position. State its type if it is a subclass. */
+  experiment<Experiment extends SummarizedExperiment = SummarizedExperiment>(
+    name: string | number = 0,
+  ): Experiment {
+    return partOf(this.experiments, name, "experiment") as Experiment;
+  }
+
+  async subjectNames(options?: RunOptions): Promise<string[]> {
+    return toValues((await this.#parts.subjectNames.toBatch(options)).columns[0], { missing: "" }).map(
+      String,
+    );
+  }
+
+  /** For each sample, the position of its subject. It rejects if the parts of the study do not fit together. */
+  async links(options?: RunOptions): Promise<Links> {
+    const subjects = await this.subjectNames(options);
+    await alignedTable(this.subjectData, subjects.length, "subjectData", this.session).nrow(options);
+    return resolveLinks(this.sampleMap, this.experiments, subjects, options);
+  }
+
+  /** A copy with some parts replaced. */
+  with(changes: StudyInit): this {
+    const Study = this.constructor as new (init: StudyInit) => this;
+    return new Study({ ...this.parts, ...changes });
+  }
+
+  /**
+   * A copy with an experiment replaced or added. The samples that it no longer has leave the maps.
+   *
+   * @param subjects The subject of each of its samples. A new experiment needs them.
+   */
+  withExperiment(name: string, member: StudyMember, subjects?: readonly string[]): this {
+    const experiments = new Map(this.#parts.experiments).set(name, member);
+    if (!subjects) {
+      partOf(this.experiments, name, "experiment to take the subjects from, named");
+      return this.withMembers(experiments);
+    }
+    const { shape, parts } = asExperiment(member, name);
+    const primary = alignedTable({ primary: subjects }, shape[1], "subjects", this.session);
+    const added = sql`SELECT ${name} AS assay, #1::VARCHAR AS colname FROM ${parts.colNames ?? primary}`;
+    const others = this.sampleMap.filter(sql.expr`assay::VARCHAR <> ${name}`);
+    return this.withMembers(experiments).with({
+      sampleMap: others.bindRows(added.bindCols(primary).distinct()),
+    });
+  }
+
+  /** The named experiments, in that order. It reads no data. */
+  selectExperiments(...names: string[]): this {
+    return this.withMembers(
+      new Map(names.map((name) => [name, partOf(this.#parts.experiments, name, "experiment")])),
+    );
+  }
+
+  /**
+   * Chooses subjects, features or samples, and keeps every part in step.
+   *
+   * @example
+   * await study.filter({ subjects: (d, $) => d.age > $.min, features: ["TP53"] }, { min: 40 })
+   */
+  async filter(filter: StudyFilter, params?: Record<string, unknown>, options?: RunOptions): Promise<this> {
+    const { experiments, ...subjects } = await applyFilter(this, filter, params, options);
+    return this.withMembers(experiments).with(subjects);
+  }
+
+  /** The study of the subjects that have a sample in every experiment. */
+  async completeCases(options?: RunOptions): Promise<this> {
+    return this.filter({ subjects: completeSubjects(await this.links(options)) }, undefined, options);
+  }
+
+  /** A row for each value, zeros too: `assay`, `primary`, `rowname`, `colname` and `value`. */
+  longForm(options: FormOptions = {}): Frame {
+    return longForm(this, options);
+  }
+
+  /** A row for each subject, and a column `<experiment>_<feature>` for each feature. It is built in memory. */
+  wideForm(options: FormOptions & RunOptions = {}): Promise<Frame> {
+    return wideForm(this, options);
+  }
+
+  /** A copy in memory, which no longer depends on any file. */
+  async realize(options: RunOptions = {}): Promise<this> {
+    return this.with(await this.realizeParts(options));
+  }
+
+  /** The names of its parts. It reads no data. */
+  outline(): Outline {
+    return {
+      model: this.model,
+      parts: {
+        experiments: [...this.experiments].map(([name, { shape }]) => `${name} (${shape.join(" x ")})`),
+        subjectData: this.subjectData.knownFields?.map((field) => field.name),
+        metadata: Object.keys(this.metadata),
+      },
+    };
+  }
+
+  toString(): string {
+    return formatOutline(this.outline());
+  }
+
+  [inspect.custom](): string {
+    return this.toString();
+  }
+
+  /** A copy with other experiments, without what referred to the samples that have gone. */
+  protected withMembers(experiments: ReadonlyMap<string, StudyMember>): this {
+    return this.with({
+      experiments,
+      sampleMap: rowsOfSamples(this.sampleMap, mapNamed(experiments, asExperiment)),
+    });
+  }
+
+  /** A subclass adds its own parts to the result. */
+  protected async realizeParts(options: RunOptions): Promise<StudyInit> {
+    const { experiments, subjectNames, subjectData, sampleMap, metadata } = this.#parts;
+    return {
+      experiments: await mapNamedAsync<StudyMember, StudyMember>(experiments, (member) =>
+        member.realize(options),
+      ),
+      subjectNames: await realizeTable(subjectNames, options),
+      subjectData: await realizeTable(subjectData, options),
+      sampleMap: await realizeTable(sampleMap, options),
+      metadata: await realizeMetadata(metadata, options),
+    };
+  }
+}
+
+function asExperiment(member: StudyMember, name: string): SummarizedExperiment {
+  const experiment =
+    member instanceof DuckDBMatrix
+      ? new SummarizedExperiment({
+          assays: { value: member },
+          rowNames: member.labels[0],
+          colNames: member.labels[1],
+        })
+      : member;
+  const subject = `The experiment ${JSON.stringify(name)}`;
+  if (!(experiment instanceof SummarizedExperiment))
+    throw new DuckomicsError("INVALID_ARGUMENT", `${subject} must be an experiment or a DuckDBMatrix.`);
+  // Positions would stand in for names, and would mean other samples after any subset.
+  if (experiment.parts.colNames || experiment.shape[1] === 0) return experiment;
+  throw new DuckomicsError("INVALID_ARGUMENT", `${subject} has no sample names to map to subjects.`, {
+    remedy: "Give it colNames, or labels if it is a matrix.",
+  });
+}

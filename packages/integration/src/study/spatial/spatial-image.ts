@@ -1,0 +1,54 @@
+import { basename } from "node:path";
+import { inspect } from "node:util";
+import { DuckomicsError, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { mapNamedAsync } from "../../experiment/parts/named.js";
+import { type FileContent, localFile, readContent } from "../../storage/stored-file.js";
+
+type Attributes = Readonly<Record<string, unknown>>;
+
+/** An image file of any format. It is never decoded, and writing a study copies it into the package. */
+export class SpatialImage {
+  /** The image's own file among `files`. A store of many files, such as Zarr, has none. */
+  readonly fileName?: string;
+  readonly files: ReadonlyMap<string, FileContent>;
+  /** Facts such as its scale, stored as JSON. */
+  readonly attributes: Attributes;
+
+  constructor(files: ReadonlyMap<string, FileContent>, fileName?: string, attributes: Attributes = {}) {
+    this.files = files;
+    this.fileName = fileName;
+    this.attributes = attributes;
+  }
+
+  static fromFile(path: string, attributes?: Attributes): SpatialImage {
+    return new SpatialImage(new Map([[basename(path), localFile(path)]]), basename(path), attributes);
+  }
+
+  static fromBytes(fileName: string, bytes: Uint8Array, attributes?: Attributes): SpatialImage {
+    return new SpatialImage(new Map([[fileName, () => [bytes]]]), fileName, attributes);
+  }
+
+  /** The image's file, piece by piece. */
+  stream({ signal }: RunOptions = {}): ReturnType<FileContent> {
+    const content = this.files.get(this.fileName ?? "");
+    if (content) return content(signal);
+    throw new DuckomicsError("NOT_FOUND", "This image is not one file.", { remedy: "See its files." });
+  }
+
+  /** The image's file, whole. */
+  bytes(options?: RunOptions): Promise<Uint8Array> {
+    return readContent(() => this.stream(options));
+  }
+
+  async realize({ signal }: RunOptions = {}): Promise<SpatialImage> {
+    const files = await mapNamedAsync(this.files, async (content): Promise<FileContent> => {
+      const bytes = await readContent(content, signal);
+      return () => [bytes];
+    });
+    return new SpatialImage(files, this.fileName, this.attributes);
+  }
+
+  [inspect.custom](): string {
+    return `SpatialImage ${JSON.stringify(this.fileName ?? [...this.files.keys()])}`;
+  }
+}
