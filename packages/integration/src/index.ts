@@ -4,5 +4,6 @@ export * from "@duckomics/duckdb-frame";
 export * from "@duckomics/duckdb-granges";
 export * from "@duckomics/vcf-ingest";
 export * from "./experiment/index.js";
+export * from "./import/index.js";
 export * from "./storage/index.js";
 export * from "./study/index.js";

@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
+import { importCommand } from "./commands/import.js";
 import { infoCommand } from "./commands/info.js";
 import { validateCommand } from "./commands/validate.js";
 import { vcfCommand } from "./commands/vcf.js";
 
-const COMMANDS = [infoCommand, validateCommand, vcfCommand];
+const COMMANDS = [importCommand, infoCommand, validateCommand, vcfCommand];
 
 const { version } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
 const program = new Command("duckomics")

@@ -124,6 +124,8 @@ function chooseDelimiter(choices: readonly string[], split: (delimiter: string) 
     const first = rows[0]?.cells.length ?? 0;
     if (width < 2)
       return first > 1 ? 0.5 : rows.length === 0 || rows.some((row) => row.cells.length > 1) ? -1 : 0;
+    // Spaces are so common inside cells that they only count where nothing else splits the rows.
+    if (delimiter === " ") return 0.25;
     const shortHeader = first > 1 && first === width - 1 ? 1 : 0;
     return rows.filter((row) => row.cells.length === width).length + shortHeader;
   });

@@ -33,7 +33,7 @@ const MOST_PREAMBLE_LINES = 1_000_000;
  */
 export async function openTextTable(file: string, options: TextTableOptions = {}): Promise<TextTable> {
   checkOptions(options);
-  await checkFile(file);
+  await checkTableFile(file);
   const layout = findLayout(file, await readHead(file, options), options);
   if (layout.titles.length > 0) {
     const titles = listNames(
@@ -63,7 +63,8 @@ function checkOptions({ delimiter = [], skip = 0 }: LayoutOptions): void {
   }
 }
 
-async function checkFile(file: string): Promise<void> {
+/** Refuses a spreadsheet or a pipe, before any of it is read. */
+export async function checkTableFile(file: string): Promise<void> {
   const found = await stat(file).catch((error) => Promise.reject(fileError(error, file)));
   // Plain .xls is left out: many pipelines give that name to tab-separated text.
   if (/\.(xls[xmb]|ods|numbers)$/i.test(file)) {

@@ -1,0 +1,42 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { importExperiment } from "../../import/import-experiment.js";
+import type { ImportOptions } from "../../import/importer.js";
+import { writeParquet } from "../../storage/write-parquet.js";
+import { type CommonFlags, createCommand, runJob } from "../command.js";
+
+export function importCommand(): Command {
+  return createCommand("import", "store counts from another tool as a package", { writes: true })
+    .argument("<input>", "a 10x folder or matrix file, or a count table")
+    .argument("<dir>", "the package to write")
+    .option("--samples <table>", "a table with a row for each sample, matched by name")
+    .option("--sample-column <name>", "the column of that table which holds the names")
+    .option("--encoding <name>", "of text files, such as windows-1252 (default: UTF-8)")
+    .optionsGroup("Count tables:")
+    .option("--id-column <name>", "the column that names the features")
+    .option("--annotations <names>", "the columns that are not samples, with commas between", splitNames)
+    .option("--header", "the first row names the samples")
+    .option("--no-header", "the first row is counts")
+    .option("--delimiter <character>", "what separates cells; \\t is a tab", (text) =>
+      text.replace("\\t", "\t"),
+    )
+    .addOption(new Option("--decimal <mark>", "the decimal mark").choices([".", ","]))
+    .option("--skip <n>", "the number of lines above the table", wholeNumber)
+    .option("--no-quote", "a double quote is an ordinary character")
+    .action((input: string, dir: string, flags: CommonFlags & ImportOptions) =>
+      runJob(flags, async (job) => {
+        const experiment = await importExperiment(input, { ...flags, ...job });
+        await writeParquet(experiment, dir, job);
+        const [features, samples] = experiment.shape.map((length) => length.toLocaleString("en"));
+        job.note(`Wrote ${features} features x ${samples} samples to ${dir}.`);
+      }),
+    );
+}
+
+function splitNames(text: string): string[] {
+  return text === "" ? [] : text.split(",").map((name) => name.trim());
+}
+
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number from 0 up.");
+  return Number(text);
+}

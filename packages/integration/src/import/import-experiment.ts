@@ -1,0 +1,44 @@
+import { stat } from "node:fs/promises";
+import { DuckomicsError, fileError } from "@duckomics/duckdb-frame/engine";
+import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
+import { countTableImporter } from "./count-table/import-count-table.js";
+import type { Importer, ImportOptions } from "./importer.js";
+import { readSampleTable, withSampleTable } from "./sample-table.js";
+import { tenxImporter } from "./tenx/import-tenx.js";
+
+/** Asked in order. Count tables come last, since they have no name or first bytes of their own. */
+const importers: Importer[] = [tenxImporter, countTableImporter];
+
+/** Adds a kind of input. It is asked before those already known. */
+export function registerImporter(importer: Importer): void {
+  importers.unshift(importer);
+}
+
+/**
+ * Reads counts that another tool wrote. The matrix streams into the session's temporary folder; `writeParquet`
+ * keeps it. A 10x folder gives a `SingleCellExperiment`, which the type argument can state.
+ *
+ * @example
+ * const airway = await importExperiment("counts.csv", { samples: "samples.csv" });
+ */
+export async function importExperiment<Experiment extends SummarizedExperiment = SummarizedExperiment>(
+  path: string,
+  options: ImportOptions = {},
+): Promise<Experiment> {
+  const importer = await findImporter(path);
+  // First, so that a fault in it shows before the long work.
+  const samples = options.samples === undefined ? undefined : await readSampleTable(options.samples, options);
+  const experiment = await importer.import(path, options);
+  return (samples ? await withSampleTable(experiment, samples, options) : experiment) as Experiment;
+}
+
+async function findImporter(path: string): Promise<Importer> {
+  const found = await stat(path).catch((error) => Promise.reject(fileError(error, path)));
+  for (const importer of importers) {
+    if (await importer.recognises(path, found.isDirectory())) return importer;
+  }
+  throw new DuckomicsError("UNSUPPORTED", "it is not a kind of input that can be imported.", {
+    file: path,
+    remedy: `The kinds are: ${importers.map(({ name }) => name).join("; ")}. A package is opened with readParquet.`,
+  });
+}

@@ -1,0 +1,36 @@
+import type { DecimalMark, OpenOptions } from "@duckomics/duckdb-frame/engine";
+import type { TableInput } from "../experiment/parts/aligned-table.js";
+import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
+
+export interface ImportOptions extends OpenOptions {
+  /** A table with a row for each sample, in any order, or its path. It is matched by name and joins `colData`. */
+  samples?: string | TableInput;
+  /** The column of `samples` that holds the names. By default, the one that has them all. */
+  sampleColumn?: string;
+  /** Of text files, such as `windows-1252`. By default UTF-8. A byte-order mark overrides it. */
+  encoding?: string;
+  /** Count tables: the column that names the features. By default the first. */
+  idColumn?: string;
+  /** Count tables: exactly the columns that describe the features. All the others are samples. */
+  annotations?: readonly string[];
+  /** Count tables: whether the first row names the samples. */
+  header?: boolean;
+  /** Count tables: by default tab, semicolon, comma or space, whichever fits. */
+  delimiter?: string;
+  /** Count tables: the decimal mark. With it, marks between thousands are understood too. */
+  decimal?: DecimalMark;
+  /** Count tables: the exact number of lines above the table. */
+  skip?: number;
+  /** Count tables: with `false`, a double quote is an ordinary character. */
+  quote?: boolean;
+}
+
+/** A kind of input that `importExperiment` reads. */
+export interface Importer {
+  /** What it reads, for messages, such as "a count table". */
+  readonly name: string;
+  /** Whether a path that exists is of its kind. It should read little or nothing. */
+  recognises(path: string, isFolder: boolean): boolean | Promise<boolean>;
+  /** The sample table is matched afterwards, for every importer alike. */
+  import(path: string, options: ImportOptions): Promise<SummarizedExperiment>;
+}

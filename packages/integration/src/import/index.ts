@@ -1,0 +1,2 @@
+export { importExperiment, registerImporter } from "./import-experiment.js";
+export type { Importer, ImportOptions } from "./importer.js";

@@ -1,0 +1,210 @@
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import type { ImportOptions } from "../../src/index.js";
+import { imported, useFolders } from "./support.js";
+
+const folder = useFolders();
+const read = (text: string, options: ImportOptions = {}, name = "counts.txt") =>
+  imported(join(folder({ [name]: text }), name), options);
+const clean = "gene,a,b\nG1,1,0\nG2,3,4\n";
+const expected = {
+  rows: ["G1", "G2"],
+  cols: ["a", "b"],
+  counts: [
+    [1, 0],
+    [3, 4],
+  ],
+};
+
+describe("count tables", () => {
+  it.each([
+    ["an empty first header cell", '"","a","b"\n"G1",1,0\n"G2",3,4\n'],
+    ["no first header cell", "a\tb\nG1\t1\t0\nG2\t3\t4\n"],
+    ["R's spaces", '"a" "b"\n"G1" 1 0\n"G2" 3 4\n'],
+    ["# lines", `# made by x, y, z\n# 2024\n${clean}`],
+    ["a # header", `# Constructed from biom file\n#OTU ID\ta\tb\nG1\t1.0\t0.0\nG2\t3.0\t4.0\n`],
+    ["a spreadsheet's habits", "\ufeffCounts;;;\r\n;;;\r\ngene;a;b;\r\nG1;1,0;0;\r\n;;;\r\nG2; 3 ;4,00;\r\n"],
+    ["names in the last column", "a,b,gene\n1,0,G1\n3,4,G2\n"],
+    ["GCT 1.2", "#1.2\n2\t2\nName\tDescription\ta\tb\nG1\t1\t1\t0\nG2\t2\t3\t4\n"],
+    ["BED", "#chr\tstart\tend\tgene\ta\tb\n1\t5\t6\tG1\t1\t0\n2\t7\t8\tG2\t3\t4\n"],
+  ])("reads %s", async (_, text) => {
+    expect(await read(text)).toMatchObject(expected);
+  });
+
+  it("puts featureCounts' columns in rowData", async () => {
+    const text =
+      '# Program:featureCounts; Command:"featureCounts" "-a"\nGeneid\tChr\tStart\tEnd\tStrand\tLength\ta\tb\nG1\t1;1\t5;9\t7;12\t+;+\t7\t1\t0\nG2\t2\t1\t3\t-\t3\t3\t4\n';
+    const result = await read(text);
+    expect(result).toMatchObject({ ...expected, warnings: [] });
+    expect(result.rowData[1]).toEqual({ Chr: "2", Start: "1", End: "3", Strand: "-", Length: 3 });
+  });
+
+  it("reads htseq-count's output, with its summary in colData", async () => {
+    const result = await read("G1\t1\nG2\t0\n__no_feature\t9\n__ambiguous\t0\n", {}, "liver.counts.gz");
+    expect(result).toMatchObject({ rows: ["G1", "G2"], cols: ["liver"], counts: [[1], [0]], warnings: [] });
+    expect(result.colData).toEqual([{ __no_feature: 9, __ambiguous: 0 }]);
+  });
+
+  it("tells a header of numbers from no header", async () => {
+    expect((await read("gene_id,1,2\n7157,5,6\n")).cols).toEqual(["1", "2"]);
+    expect((await read(",1,2\n7157,5,6\n")).rows).toEqual(["7157"]);
+    const bare = await read("gene1,1,2\ngene2,5,6\n");
+    expect(bare).toMatchObject({
+      rows: ["gene1", "gene2"],
+      cols: ["sample1", "sample2"],
+      warnings: [expect.stringContaining("set header")],
+    });
+    expect((await read("x,1,2\ng,5,6\n", { header: true })).rows).toEqual(["g"]);
+  });
+
+  it("reads GCT 1.3's annotations on both axes, and checks its size", async () => {
+    const text = "#1.3\n2\t2\t1\t2\nid\tn\ta\tb\nsex\tna\tF\tM\nage\tna\t30\t41\nG1\t8\t1\t0\nG2\t9\t3\t4\n";
+    expect(await read(text)).toMatchObject({
+      ...expected,
+      rowData: [{ n: 8 }, { n: 9 }],
+      colData: [
+        { sex: "F", age: 30 },
+        { sex: "M", age: 41 },
+      ],
+    });
+    await expect(read(text.replace(/G2.*\n/, ""))).rejects.toThrow(/states 2 rows/);
+  });
+
+  it("keeps names as written, repeats too", async () => {
+    const { rows, cols, warnings } = await read(
+      "gene,start,end,tx,TX\nNA,1,1,1,1\n007,1,1,1,1\n1-Mar,1,1,1,1\n1-Mar,1,1,1,1\n",
+    );
+    expect([rows, cols]).toEqual([
+      ["NA", "007", "1-Mar", "1-Mar"],
+      ["start", "end", "tx", "TX"],
+    ]);
+    expect(warnings).toEqual([expect.stringContaining("dates of 2 gene names")]);
+  });
+
+  it("keeps a missing count missing", async () => {
+    expect(await read("gene,a,b\nG1,NA,\nG2,3,4\n")).toMatchObject({
+      counts: [
+        [Number.NaN, Number.NaN],
+        [3, 4],
+      ],
+      warnings: [expect.stringContaining("2 of its values")],
+    });
+  });
+
+  it("sets totals aside, and says so", async () => {
+    const text = "gene,a,b,Total\nG1,1,0,1\nG2,3,4,7\nTotal,4,4,8\n";
+    const result = await read(text);
+    expect(result).toMatchObject({
+      ...expected,
+      rowData: [{ Total: 1 }, { Total: 7 }],
+      colData: [{ Total: 4 }, { Total: 4 }],
+    });
+    expect(result.warnings).toHaveLength(2);
+    expect((await read(text, { annotations: [] })).cols).toEqual(["a", "b", "Total"]);
+  });
+
+  it.each([
+    [`${clean}G3,1\n`, /line 4: it has 2 cells/],
+    [`${clean}G3,1,#DIV/0!\n`, /line 4, column "b": "#DIV\/0!" is not a number/],
+    ["gene;a\nG1;1.234\nG2;15\n", /line 2, column "a": "1.234" is ambiguous/],
+    ['gene,a\nG1,"1,234"\n', /ambiguous/],
+    ["gene,a\nG1,9007199254740993\n", /too large/],
+    ["a,b\n1,2\n", /does not seem to name the features/],
+    ["gene,kind\nG1,x\n", /no column of counts/],
+    [",treated,\ngene,a,b\nG1,1,2\nG2,1,2\n", /column 3 no name/],
+    ["", /empty/],
+  ])("refuses %j", async (text, message) => {
+    await expect(read(text)).rejects.toThrow(message);
+  });
+
+  it("reads thousands of columns, over several pieces of the file", async () => {
+    const value = (row: number, col: number) => ((row * 31 + col) % 7 === 0 ? row + 1 : 0);
+    const grid = Array.from({ length: 250 }, (_, row) =>
+      Array.from({ length: 5000 }, (_, col) => value(row, col)),
+    );
+    const text = `gene,${grid[0].map((_, col) => `c${col}`)}\n${grid.map((cells, row) => `g${row},${cells}\n`).join("")}`;
+    expect((await read(text)).counts.join("\n") === grid.join("\n")).toBe(true);
+  });
+
+  it("reads back any small table", async () => {
+    const cell = fc.oneof(
+      fc.constant(0),
+      fc.nat(),
+      fc.integer({ min: -80, max: 80 }).map((n) => n / 4),
+    );
+    const grids = fc
+      .integer({ min: 1, max: 4 })
+      .chain((n) =>
+        fc.tuple(fc.constant(n), fc.array(fc.array(cell, { minLength: n, maxLength: n }), { maxLength: 5 })),
+      );
+    const property = fc.asyncProperty(
+      grids,
+      fc.constantFrom(",", ";", "\t"),
+      async ([width, grid], delimiter) => {
+        const lines = [
+          ["gene", ...Array.from({ length: width }, (_, k) => `s${k}`)],
+          ...grid.map((cells, row) => [`g${row}`, ...cells]),
+        ];
+        const text = lines.map((cells) => cells.join(delimiter)).join("\n");
+        expect((await read(delimiter === ";" ? text.replaceAll(".", ",") : text)).counts).toEqual(grid);
+      },
+    );
+    await fc.assert(property, { seed: 3, numRuns: 25 });
+  });
+});
+
+describe("sample tables", () => {
+  const withSamples = (samples: string, counts = clean, options: ImportOptions = {}) =>
+    read(counts, { samples: join(folder({ "s.csv": samples }), "s.csv"), ...options });
+
+  it("matches by name, and reports rows that are left out", async () => {
+    const { colData, warnings } = await withSamples("dose;name\n0,5;b\n9;c\n2;a\n");
+    expect(colData).toEqual([
+      { dose: 2, name: "a" },
+      { dose: 0.5, name: "b" },
+    ]);
+    expect(warnings).toEqual([expect.stringMatching(/left out 1 .*"c"/)]);
+  });
+
+  it("matches names that look like numbers, and featureCounts' paths", async () => {
+    expect((await withSamples("id,n\n1.1,1\n1.10,2\n", "gene,1.10,1.1\nG,1,2\n")).colData).toEqual([
+      { id: "1.10", n: 2 },
+      { id: "1.1", n: 1 },
+    ]);
+    expect((await withSamples("id\nb\na\n", "gene,/x/a.bam,/x/b.bam\nG,1,2\n")).colData).toEqual([
+      { id: "a" },
+      { id: "b" },
+    ]);
+  });
+
+  it("reads NA as missing, and says so, but not in a sample's name", async () => {
+    const { colData, warnings } = await withSamples("id,sex\nNA,F\nb,NA\n", "gene,NA,b\nG,1,2\n");
+    expect(colData).toEqual([
+      { id: "NA", sex: "F" },
+      { id: "b", sex: null },
+    ]);
+    expect(warnings).toEqual([expect.stringContaining('NA in "sex"')]);
+  });
+
+  it("takes columns in memory, beside what the input says of its samples", async () => {
+    const { colData } = await read(`${clean}__no_feature,5,6\n`, { samples: { id: ["b", "a"] } });
+    expect(colData).toEqual([
+      { id: "a", __no_feature: 5 },
+      { id: "b", __no_feature: 6 },
+    ]);
+  });
+
+  it("refuses a missing, repeated or ambiguous sample", async () => {
+    await expect(withSamples("id,n\na,1\nB,2\n")).rejects.toThrow(
+      /s.csv: it has no row for 1 of the 2 samples: "b"/,
+    );
+    await expect(withSamples("id,n\na,1\nb,2\na,3\n")).rejects.toThrow(/more than one row for "a"/);
+    const paired = "control,id\nb,a\na,b\n";
+    await expect(withSamples(paired)).rejects.toThrow(/sampleColumn/);
+    expect((await withSamples(paired, clean, { sampleColumn: "id" })).colData[0]).toEqual({
+      control: "b",
+      id: "a",
+    });
+  });
+});
