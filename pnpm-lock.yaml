@@ -209,7 +209,14 @@ importers:
         specifier: workspace:*
         version: link:../../packages/integration
 
-  tools/testing: {}
+  tools/testing:
+    dependencies:
+      ajv:
+        specifier: ^8.21.0
+        version: 8.21.0
+      ajv-formats:
+        specifier: ^3.0.1
+        version: 3.0.1(ajv@8.21.0)
 
 packages:
 

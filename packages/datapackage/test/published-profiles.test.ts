@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { hasShared, sharedPath, useScratch } from "@duckomics/testing";
-import { Ajv } from "ajv";
-import { fullFormats } from "ajv-formats/dist/formats.js";
+import { publishedProfiles } from "@duckomics/testing/published-profiles";
 import { beforeAll, describe, expect, test } from "vitest";
 import {
   assertDescriptor,
@@ -31,13 +30,7 @@ describe.skipIf(!hasShared)("the profiles of Frictionless and BiocDuckDB", () =>
   let errorsOf: (value: unknown) => unknown[];
 
   beforeAll(() => {
-    const ajv = new Ajv({ strict: false, formats: { ...fullFormats, textarea: true } });
-    const [standard, suite] = ["datapackage", "biocduckdb-profile"].map((name) =>
-      readJson(sharedPath(`data/profiles/${name}.json`)),
-    );
-    ajv.addSchema(standard, new URL("datapackage.json", suite.$id).href);
-    const validators = [ajv.compile(standard), ajv.compile(suite)];
-    errorsOf = (value) => validators.flatMap((validate) => (validate(value) ? [] : (validate.errors ?? [])));
+    errorsOf = publishedProfiles();
   });
 
   test("accept what we write, and R's package once we have rewritten it", async () => {

@@ -1,11 +1,21 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
+import { demoCommand } from "./commands/demo.js";
 import { importCommand } from "./commands/import.js";
 import { infoCommand } from "./commands/info.js";
+import { sqlCommand } from "./commands/sql.js";
 import { validateCommand } from "./commands/validate.js";
 import { vcfCommand } from "./commands/vcf.js";
 
-const COMMANDS = [importCommand, infoCommand, validateCommand, vcfCommand];
+// biome-ignore format: one a line, in the order of the help text.
+const COMMANDS = [
+  demoCommand,
+  importCommand,
+  infoCommand,
+  validateCommand,
+  sqlCommand,
+  vcfCommand,
+];
 
 const { version } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
 const program = new Command("duckomics")

@@ -54,6 +54,5 @@ export async function positionsWhere(
     };
   };
   const numbered = Frame.fromSource({ label: "annotations", open }, table.session);
-  const rows = await numbered.toRows(options);
-  return rows.filter((row) => test(row, params)).map((row) => row[name] as number);
+  return (await numbered.filter(test, params).pull(name, options)) as number[];
 }

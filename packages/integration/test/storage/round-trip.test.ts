@@ -1,4 +1,7 @@
-import { useScratch } from "@duckomics/testing";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { hasShared, useScratch } from "@duckomics/testing";
+import { publishedProfiles } from "@duckomics/testing/published-profiles";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { readParquet, validatePackage, writeParquet } from "../../src/index.js";
@@ -41,3 +44,14 @@ it("any chain of subsets equals the same chain on plain arrays: lazy, realized a
     { seed: 12, numRuns: 20, endOnFailure: true },
   );
 });
+
+it.skipIf(!hasShared)(
+  "our descriptors are valid under the schemas of Frictionless and BiocDuckDB",
+  async () => {
+    const errorsOf = publishedProfiles();
+    for (const plain of fc.sample(plainExperiment, { seed: 13, numRuns: 6 })) {
+      const { path } = await stored(build(plain));
+      expect(errorsOf(JSON.parse(readFileSync(join(path, "datapackage.json"), "utf8")))).toEqual([]);
+    }
+  },
+);

@@ -1,0 +1,38 @@
+import { basename, resolve } from "node:path";
+import { isParquetResource } from "@duckomics/datapackage";
+import { readFrame } from "@duckomics/duckdb-frame";
+import { deferred, type OpenOptions, orderedQuery, type Sql, sql } from "@duckomics/duckdb-frame/engine";
+import { isPackage } from "./is-package.js";
+import { useNested } from "./layouts/nested-experiment.js";
+import { PackageReader } from "./package-reader.js";
+
+/**
+ * The tables at a path, as SQL, by the names that a query knows them under. A package's are its resources as
+ * they are stored, and a nested package's have its name and a slash in front. A lone table has its file's name
+ * without extensions, and is also `data`.
+ */
+export async function tablesAt(path: string, options: OpenOptions): Promise<Map<string, Sql>> {
+  if (await isPackage(path)) return new Map(await PackageReader.use(path, options, resourceTables));
+  const table = await readFrame(path, options);
+  const rows = deferred(async (execution) => sql`(${orderedQuery(await table.toRelation(execution))})`);
+  return new Map(
+    [
+      basename(resolve(path))
+        .replace(/(?<=.)\..*/, "")
+        .toLowerCase(),
+      "data",
+    ].map((name) => [name, rows]),
+  );
+}
+
+async function resourceTables(reader: PackageReader): Promise<[string, Sql][]> {
+  const tables: [string, Sql][] = [];
+  for (const resource of reader.descriptor.resources) {
+    if (isParquetResource(resource)) tables.push([resource.name, (await reader.source(resource)).scan]);
+    if (resource.layout !== "nested_experiment") continue;
+    for (const [name, scan] of await useNested(resource, reader, resourceTables)) {
+      tables.push([`${resource.name}/${name}`, scan]);
+    }
+  }
+  return tables;
+}

@@ -1,0 +1,92 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { useScratch } from "@duckomics/testing";
+import { beforeAll, describe, expect, it } from "vitest";
+import { frame, SingleCellExperiment, SummarizedExperiment, writeParquet } from "../../src/index.js";
+import { duckomics } from "../support/cli.js";
+
+const scratch = useScratch();
+const dir = scratch("my 'study' [1]");
+const sce = new SingleCellExperiment({
+  assays: {
+    counts: [
+      [1, 0, 2],
+      [0, 3, 0],
+    ],
+  },
+  rowNames: ["=SUM(A1)", "b"],
+  altExps: { ADT: new SummarizedExperiment({ assays: { counts: [[5, 6, 7]] } }) },
+});
+beforeAll(() => writeParquet(sce, dir));
+
+describe("info", () => {
+  it("gives the model and the shape, as text and as JSON", async () => {
+    expect((await duckomics("info", dir)).stdout).toMatch(/^SingleCellExperiment 2 x 3\n {2}assays: counts/);
+    const json = JSON.parse((await duckomics("info", dir, "--json")).stdout);
+    expect(json).toMatchObject({ model: "single_cell_experiment", shape: [2, 3] });
+  });
+
+  it("fails with a short message on standard error", async () => {
+    const { status, stdout, stderr } = await duckomics("info", scratch("absent"));
+    expect([status, stdout]).toEqual([1, ""]);
+    expect(stderr).toMatch(/^duckomics: .*absent: there is no such file or folder.\n$/);
+  });
+});
+
+describe("sql", () => {
+  const TOTALS = `SELECT __name__ AS gene, sum(value) AS total FROM counts JOIN features USING (__feature__)
+    GROUP BY 1 ORDER BY total, gene;`;
+
+  it("prints a table, JSON, and CSV that a spreadsheet will not run", async () => {
+    const print = async (format) => (await duckomics("sql", dir, TOTALS, "--format", format)).stdout;
+    expect(await print("table")).toBe("gene      total\n=SUM(A1)      3\nb             3\n");
+    expect(JSON.parse(await print("json"))).toEqual([
+      { gene: "=SUM(A1)", total: 3 },
+      { gene: "b", total: 3 },
+    ]);
+    expect(await print("csv")).toBe("gene,total\n'=SUM(A1),3\nb,3\n");
+  });
+
+  it("reaches nested packages and lone tables", async () => {
+    const nested = await duckomics(
+      "sql",
+      dir,
+      'SELECT sum(value) AS n FROM "ADT/counts" -- all',
+      "--format",
+      "csv",
+    );
+    expect(nested.stdout).toBe("n\n18\n");
+    const file = scratch("depths.parquet");
+    await frame({ a: [4] }).writeParquet(file);
+    expect((await duckomics("sql", file, "FROM depths NATURAL JOIN data", "--format", "csv")).stdout).toBe(
+      "a\n4\n",
+    );
+    expect((await duckomics("sql", dir, "SHOW TABLES")).stdout).toMatch(/ADT\/counts[\s\S]*samples/);
+  });
+
+  it("names what is wrong with a query", async () => {
+    const { status, stderr } = await duckomics("sql", dir, "SELECT valeu FROM counts");
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/"valeu" not found/)]);
+  });
+});
+
+it("validate passes a sound package and names the fault in a damaged one", async () => {
+  const copy = scratch();
+  await writeParquet(sce, copy);
+  expect(await duckomics("validate", copy)).toMatchObject({ status: 0, stderr: "" });
+  rmSync(join(copy, "experiment_ADT/assay_counts/part-0.parquet"));
+  expect(await duckomics("validate", copy)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/ADT.*lacks the part/),
+  });
+});
+
+it("demo runs the workflow, and does not overwrite unasked", async () => {
+  const out = scratch();
+  expect(await duckomics("demo", out, "--quiet", "--threads", "1")).toMatchObject({ status: 0, stderr: "" });
+  expect(existsSync(join(out, "raw", "datapackage.json"))).toBe(true);
+  expect(await duckomics("demo", out)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/--overwrite/),
+  });
+});
