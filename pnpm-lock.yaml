@@ -84,9 +84,15 @@ importers:
       '@duckomics/duckdb-frame':
         specifier: workspace:^
         version: link:../duckdb-frame
+      '@toondepauw/node-zstd':
+        specifier: ^2.0.0
+        version: 2.0.0
       d3-random:
         specifier: ^3.0.2
         version: 3.0.2
+      hyparquet:
+        specifier: ^1.35.0
+        version: 1.35.0
       ml-matrix:
         specifier: ^6.15.1
         version: 6.15.1
@@ -841,6 +847,56 @@ packages:
   '@standard-schema/spec@1.1.0':
     resolution: {integrity: sha512-l2aFy5jALhniG5HgqrD6jXLi/rUWrKvqN/qJx6yoJsgKhblVd+iqqU4RCXavm/jPityDo5TCvKMnpjKnOriy0w==}
 
+  '@toondepauw/node-zstd-darwin-arm64@2.0.0':
+    resolution: {integrity: sha512-u8WVjlJ7PZuRXIUMzQ+x6g0O3W2M7ivirb9AJh7hrXF/smyLmglzw4QzW1RSEjdkOSW2dVf1CSMIczNnXupjtw==}
+    engines: {node: '>= 20'}
+    cpu: [arm64]
+    os: [darwin]
+
+  '@toondepauw/node-zstd-darwin-x64@2.0.0':
+    resolution: {integrity: sha512-YBKW1UIKc+tWQqQFdNx5Ns9eXFWByLacLQ3nwsEjzMOVVphCBcl/gbkSRUtF6KKLvL1jT5sItNUPIZ3GNWpP1A==}
+    engines: {node: '>= 20'}
+    cpu: [x64]
+    os: [darwin]
+
+  '@toondepauw/node-zstd-linux-arm64-gnu@2.0.0':
+    resolution: {integrity: sha512-idVEIFPaK9XEG6B72NCgRJZmcYG4RhIfWPDUx2hSCIfZrmVvbE60IWSwEuqz7v+ywfNaWC1/W42iLy1cgqhcPw==}
+    engines: {node: '>= 20'}
+    cpu: [arm64]
+    os: [linux]
+    libc: [glibc]
+
+  '@toondepauw/node-zstd-linux-arm64-musl@2.0.0':
+    resolution: {integrity: sha512-i5AmLBWErDN1chEVo3oA3OFCDpsmILg+ATWvhGeNASI/RyN073mNpDbhy+A+J0jqlDdmMHomUddlDEn9wPEI5g==}
+    engines: {node: '>= 20'}
+    cpu: [arm64]
+    os: [linux]
+    libc: [musl]
+
+  '@toondepauw/node-zstd-linux-x64-gnu@2.0.0':
+    resolution: {integrity: sha512-A8yKwZnjQeYcllXgDX9J0m2MEqOBaRmZ8AIJjQNV/r0iSVRP0+6wR8WnHzTrKMgetODSjTNtJFNSr99s2wLzUw==}
+    engines: {node: '>= 20'}
+    cpu: [x64]
+    os: [linux]
+    libc: [glibc]
+
+  '@toondepauw/node-zstd-linux-x64-musl@2.0.0':
+    resolution: {integrity: sha512-aPPCKmAP58wCeuRFbeA84RLadpVfomJeU/GcKuYWExGB4zmNyF6LlWiNIa10iQ+si4wpGKv/QouHgEYlrQuOvw==}
+    engines: {node: '>= 20'}
+    cpu: [x64]
+    os: [linux]
+    libc: [musl]
+
+  '@toondepauw/node-zstd-win32-x64-msvc@2.0.0':
+    resolution: {integrity: sha512-wgTMb7iE21aZPi/mRaJr6fm2CDB8oTdai2w1Xbp3bh65pAwc6kUNPycPIZ2eBrd2EwpLr1pOhacenD5eE39EMw==}
+    engines: {node: '>= 20'}
+    cpu: [x64]
+    os: [win32]
+
+  '@toondepauw/node-zstd@2.0.0':
+    resolution: {integrity: sha512-wbHeWaxc9opOak+gIlP+SsI3mxpr8Qra0TrvoBA60uQbQjooPFAq+2BcsYlXMrMieF1eS4pSWZ4o4Y0s+W3Yeg==}
+    engines: {node: '>= 20'}
+
   '@turbo/darwin-64@2.11.14':
     resolution: {integrity: sha512-ti7YYdhZf2RemBVwDAl1fp3GfpnmSX/mT6tfMzAroFhg6r/b4fB+bTUGLCH8sHDe4Bg2uy91mM4ASsrc84NDRg==}
     cpu: [x64]
@@ -1135,6 +1191,9 @@ packages:
   human-id@4.2.2:
     resolution: {integrity: sha512-Z+8unD6em/MJwyrkWQ2M3wygRGI1+MztbutiNwk1DCuEPXOZRWGjtcMPZYP1exY9iNZMhd7ZOSMQSo9WYtiQRw==}
     hasBin: true
+
+  hyparquet@1.35.0:
+    resolution: {integrity: sha512-q3OnNzTk/o4zMeMA4O0UE0+nTOwRBV+o82tV5e+/R75SSQH5+Ty4JsXktygoiC9xiUqd1FPY6qItNABb5oA0Lg==}
 
   iconv-lite@0.7.4:
     resolution: {integrity: sha512-JIWRI772uq3lLY2dGXobofJrNapseScFiTWtnDpC4PP+QnoFjP6AFx0xgTofV5NWnK8U3ZxapTj7HV6jOumurA==}
@@ -2187,6 +2246,37 @@ snapshots:
 
   '@standard-schema/spec@1.1.0': {}
 
+  '@toondepauw/node-zstd-darwin-arm64@2.0.0':
+    optional: true
+
+  '@toondepauw/node-zstd-darwin-x64@2.0.0':
+    optional: true
+
+  '@toondepauw/node-zstd-linux-arm64-gnu@2.0.0':
+    optional: true
+
+  '@toondepauw/node-zstd-linux-arm64-musl@2.0.0':
+    optional: true
+
+  '@toondepauw/node-zstd-linux-x64-gnu@2.0.0':
+    optional: true
+
+  '@toondepauw/node-zstd-linux-x64-musl@2.0.0':
+    optional: true
+
+  '@toondepauw/node-zstd-win32-x64-msvc@2.0.0':
+    optional: true
+
+  '@toondepauw/node-zstd@2.0.0':
+    optionalDependencies:
+      '@toondepauw/node-zstd-darwin-arm64': 2.0.0
+      '@toondepauw/node-zstd-darwin-x64': 2.0.0
+      '@toondepauw/node-zstd-linux-arm64-gnu': 2.0.0
+      '@toondepauw/node-zstd-linux-arm64-musl': 2.0.0
+      '@toondepauw/node-zstd-linux-x64-gnu': 2.0.0
+      '@toondepauw/node-zstd-linux-x64-musl': 2.0.0
+      '@toondepauw/node-zstd-win32-x64-msvc': 2.0.0
+
   '@turbo/darwin-64@2.11.14':
     optional: true
 
@@ -2475,6 +2565,8 @@ snapshots:
   graceful-fs@4.2.12: {}
 
   human-id@4.2.2: {}
+
+  hyparquet@1.35.0: {}
 
   iconv-lite@0.7.4:
     dependencies:

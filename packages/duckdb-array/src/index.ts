@@ -5,17 +5,21 @@
  */
 export { DuckDBArray, type Fill, type NestedNumbers } from "./api/array.js";
 export type { Elementwise, MathFunction, Operand } from "./api/elementwise.js";
+export { matrixFromEntries } from "./api/from-entries.js";
 export { type CompressedInput, DuckDBMatrix } from "./api/matrix.js";
-export type { Entries, IndexArray } from "./entries/entries.js";
 export type { DenseOrder, MemoryOptions, NumberList } from "./entries/from-memory.js";
+export type { BlockOptions, MatrixBlock } from "./entries/line-blocks.js";
 export type { CompressedMatrix } from "./entries/realize.js";
+export type { Entries, IndexArray } from "./kernels/entries.js";
+export type { Svd, SvdOptions } from "./linalg/svd.js";
 export { readMatrixMarket } from "./matrix-market/read.js";
 export { writeMatrixMarket } from "./matrix-market/write.js";
 export type { AxisLabels } from "./plan/plan.js";
 export type { ValueType } from "./plan/value-type.js";
+export type { DevianceOptions } from "./reduce/deviance.js";
 export type { GroupedStatistics, GroupLabel, ReduceOptions, Statistic } from "./reduce/statistics.js";
 export { type AttachOptions, checkCoordArray } from "./storage/attach.js";
-export { type EntryBlock, type FromEntriesOptions, matrixFromEntries } from "./storage/from-entries.js";
+export type { EntryBlock, FromEntriesOptions } from "./storage/from-entries.js";
 export type { CoordColumns } from "./storage/parquet-source.js";
 export { appendCoordArray, type WriteArrayOptions, writeCoordArray } from "./storage/write-array.js";
 export { type WritePartsOptions, writeCoordParts } from "./storage/write-parts.js";

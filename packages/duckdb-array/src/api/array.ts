@@ -1,4 +1,5 @@
 import { inspect } from "node:util";
+import { Frame } from "@duckomics/duckdb-frame";
 import {
   type Execution,
   listNames,
@@ -7,7 +8,7 @@ import {
   type Session,
   type Sql,
 } from "@duckomics/duckdb-frame/engine";
-import { columnMajor, type Entries } from "../entries/entries.js";
+import { entryFrameSource } from "../entries/entry-frame.js";
 import { entrySql } from "../entries/entry-sql.js";
 import {
   axesOf,
@@ -18,10 +19,21 @@ import {
   planOfDense,
 } from "../entries/from-memory.js";
 import { checkFits, denseValues, nonZeros, realizePlan } from "../entries/realize.js";
+import { columnMajor, type Entries } from "../kernels/entries.js";
 import { bindPlans } from "../plan/bind.js";
-import { fillOf, typeOf } from "../plan/expression.js";
-import { type AxisLabels, checkLabels, isInMemory, permutePlan, sizeOf, subsetPlan } from "../plan/plan.js";
+import { typeOf } from "../plan/expression.js";
+import {
+  type AxisLabels,
+  checkAxis,
+  checkLabels,
+  isInMemory,
+  permutePlan,
+  sizeOf,
+  subsetPlan,
+} from "../plan/plan.js";
+import { fillOf } from "../plan/program.js";
 import { invalid, type ValueType } from "../plan/value-type.js";
+import { quantiles } from "../reduce/quantiles.js";
 import { checkExact, type ReduceOptions, reduce, type Statistic } from "../reduce/statistics.js";
 import { type AttachOptions, attach } from "../storage/attach.js";
 import { Elementwise } from "./elementwise.js";
@@ -122,6 +134,15 @@ export class DuckDBArray extends Elementwise {
     return reduce(this.plan, axis, names, options);
   }
 
+  /** For each probability, the quantile at each position on an axis, interpolated as R does by default. */
+  async quantiles(
+    axis: number,
+    probabilities: readonly number[],
+    options?: ReduceOptions,
+  ): Promise<Float64Array[]> {
+    return quantiles(this.plan, checkAxis(axis, this.plan.shape.length), probabilities, options);
+  }
+
   /** The sum of all elements. */
   async sum(options?: ReduceOptions): Promise<number> {
     const { shape } = this.plan;
@@ -169,6 +190,11 @@ export class DuckDBArray extends Elementwise {
       shape: this.shape,
       ...(await this.execute((execution) => nonZeros(execution, this.plan), options)),
     };
+  }
+
+  /** The elements that are not zero, as a lazy frame of the 0-based `index1`, `index2`... and `value`. */
+  toFrame(): Frame {
+    return Frame.fromSource(entryFrameSource(this.plan), this.session);
   }
 
   /**

@@ -1,3 +1,4 @@
+import { type DevianceOptions, deviances } from "../reduce/deviance.js";
 import type { GroupedStatistics, GroupLabel, ReduceOptions, Statistic } from "../reduce/statistics.js";
 import { reduceByGroup } from "../reduce/statistics.js";
 import { DuckDBArray } from "./array.js";
@@ -92,6 +93,34 @@ export abstract class MatrixReductions extends DuckDBArray {
 
   colNonZeros(options?: ReduceOptions): Promise<Float64Array> {
     return this.#one(1, "nonZero", options);
+  }
+
+  async rowMedians(options?: ReduceOptions): Promise<Float64Array> {
+    return (await this.quantiles(0, [0.5], options))[0];
+  }
+
+  /** One array for each probability. */
+  rowQuantiles(probabilities: readonly number[], options?: ReduceOptions): Promise<Float64Array[]> {
+    return this.quantiles(0, probabilities, options);
+  }
+
+  /** How far each row's counts are from a constant share of each column's total. */
+  rowDeviances(options?: DevianceOptions): Promise<Float64Array> {
+    return deviances(this.plan, 0, options);
+  }
+
+  async colMedians(options?: ReduceOptions): Promise<Float64Array> {
+    return (await this.quantiles(1, [0.5], options))[0];
+  }
+
+  /** One array for each probability. */
+  colQuantiles(probabilities: readonly number[], options?: ReduceOptions): Promise<Float64Array[]> {
+    return this.quantiles(1, probabilities, options);
+  }
+
+  /** How far each column's counts are from a constant share of each row's total. */
+  colDeviances(options?: DevianceOptions): Promise<Float64Array> {
+    return deviances(this.plan, 1, options);
   }
 
   async #one(axis: number, name: Statistic, options?: ReduceOptions): Promise<Float64Array> {

@@ -1,5 +1,4 @@
 import type { NumberArray, RunOptions, Selector } from "@duckomics/duckdb-frame/engine";
-import type { IndexArray } from "../entries/entries.js";
 import {
   type DenseOrder,
   expandPointers,
@@ -7,8 +6,13 @@ import {
   type NumberList,
   planOfCoordinates,
   planOfDense,
+  toNumbers,
 } from "../entries/from-memory.js";
+import { type BlockOptions, lineBlocks, type MatrixBlock } from "../entries/line-blocks.js";
 import { type CompressedMatrix, checkFits, compress, nonZeros } from "../entries/realize.js";
+import type { IndexArray } from "../kernels/entries.js";
+import { checkInner, gramProduct, matrixProduct, timesBlock } from "../linalg/multiply.js";
+import { type Svd, type SvdOptions, truncatedSvd } from "../linalg/svd.js";
 import { checkShape } from "../plan/plan.js";
 import { invalid } from "../plan/value-type.js";
 import { type AttachOptions, attach } from "../storage/attach.js";
@@ -134,6 +138,50 @@ export class DuckDBMatrix extends MatrixReductions {
 
   toCsr(options?: RunOptions): Promise<CompressedMatrix> {
     return this.#compress(0, options);
+  }
+
+  /** Every column in order, in CSC blocks, from one scan and in bounded memory. */
+  colBlocks(options?: BlockOptions): AsyncGenerator<MatrixBlock> {
+    return lineBlocks(this.plan, 1, options);
+  }
+
+  /** Every row in order, in CSR blocks. A matrix that is stored by column is sorted first. */
+  rowBlocks(options?: BlockOptions): AsyncGenerator<MatrixBlock> {
+    return lineBlocks(this.plan, 0, options);
+  }
+
+  /** The product with a vector or a matrix. It is worked out at once, not lazily. */
+  matmul(other: NumberList, options?: RunOptions): Promise<Float64Array>;
+  matmul(other: DuckDBMatrix, options?: RunOptions): Promise<DuckDBMatrix>;
+  matmul(other: NumberList | DuckDBMatrix, options?: RunOptions): Promise<Float64Array | DuckDBMatrix> {
+    return this.execute(async (execution) => {
+      if (other instanceof DuckDBMatrix)
+        return new DuckDBMatrix(await matrixProduct(execution, this.plan, other.plan));
+      checkInner(this.shape, [other.length, 1]);
+      checkFits(this.session, "The product", this.shape[0], 64);
+      return (await timesBlock(execution, this.plan, [new Float64Array(toNumbers(other))]))[0];
+    }, options);
+  }
+
+  /** This matrix's transpose times the other, or times itself. */
+  crossprod(other?: DuckDBMatrix, options?: RunOptions): Promise<DuckDBMatrix> {
+    return this.transpose().tcrossprod(other?.transpose(), options);
+  }
+
+  /** This matrix times the other's transpose, or its own. */
+  async tcrossprod(other?: DuckDBMatrix, options?: RunOptions): Promise<DuckDBMatrix> {
+    if (other) return this.matmul(other.transpose(), options);
+    return new DuckDBMatrix(await this.execute((execution) => gramProduct(execution, this.plan), options));
+  }
+
+  /**
+   * The `rank` largest singular values and their vectors. Centring and scaling are implicit.
+   *
+   * @example
+   * const { d, u, v } = await logcounts.subset({ rows: genes }).svd(30, { center: "rows" });
+   */
+  svd(rank: number, options?: SvdOptions): Promise<Svd> {
+    return truncatedSvd(this.plan, rank, options);
   }
 
   async #compress(major: number, options?: RunOptions): Promise<CompressedMatrix> {

@@ -8,13 +8,14 @@ import {
   memoryTable,
   type Sql,
   sql,
+  toTypedArray,
   typeName,
 } from "@duckomics/duckdb-frame/engine";
+import { type Entries, type IndexArray, newIndices, shiftIndices } from "../kernels/entries.js";
 import { type Expression, fold, typeOf, type Vector, viewsOf } from "../plan/expression.js";
 import type { Plan } from "../plan/plan.js";
 import { isWhole, type ValueType } from "../plan/value-type.js";
 import { boundsOf, sameView, type View } from "../plan/view.js";
-import { type IndexArray, newIndices, shiftIndices } from "./entries.js";
 import type { Bounds } from "./source.js";
 
 export function indexNames(rank: number): string[] {
@@ -30,6 +31,14 @@ export function sqlType(type: ValueType): Sql {
   return typeName({ kind: type === "boolean" ? "int8" : type });
 }
 
+/** From a query's 1-based indices and value. */
+export function entriesOfBatch({ columns }: Batch, shape: readonly number[]): Entries {
+  return {
+    coords: shape.map((extent, axis) => shiftIndices(toTypedArray(columns[axis]), -1, extent)),
+    values: toTypedArray(columns[shape.length]),
+  };
+}
+
 /** Conditions that DuckDB checks against each row group's statistics before it reads one. */
 export function withinBounds(bounds: Bounds, shape: readonly number[]): Sql {
   const conditions = bounds.flatMap(({ start, end }, axis) =>
@@ -39,7 +48,7 @@ export function withinBounds(bounds: Bounds, shape: readonly number[]): Sql {
 }
 
 /** A table of per-position data. Its integer columns let DuckDB join it by array lookup. */
-export function lookupTable(columns: Record<string, IndexArray>, indexColumns: readonly string[]): Sql {
+function lookupTable(columns: Record<string, IndexArray>, indexColumns: readonly string[]): Sql {
   const arrays = Object.entries(columns).map(([name, values]) =>
     indexColumns.includes(name) && values instanceof Float64Array
       ? BigInt64Array.from(values, BigInt)

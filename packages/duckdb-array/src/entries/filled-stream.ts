@@ -1,7 +1,8 @@
 import type { Execution } from "@duckomics/duckdb-frame/engine";
-import { type Expression, evaluate, fillOf, isZero } from "../plan/expression.js";
+import { BLOCK_ENTRIES, columnMajor, type Entries, newIndices, withoutZeros } from "../kernels/entries.js";
+import { type Expression, isZero } from "../plan/expression.js";
 import { type Plan, sizeOf } from "../plan/plan.js";
-import { BLOCK_ENTRIES, columnMajor, type Entries, newIndices, withoutZeros } from "./entries.js";
+import { evaluate, fillOf } from "../plan/program.js";
 import { entryStream, estimateEntries } from "./entry-stream.js";
 
 /** About how many elements are not zero. */
@@ -83,5 +84,5 @@ function filledBlock(
     }
     return positions;
   });
-  return { coords, values: evaluate(fill, { coords, values: new Float64Array(length) }) };
+  return { coords, values: evaluate(fill, coords) };
 }

@@ -1,12 +1,18 @@
 // Checks arrays that callers hand in, and copies them, so that later changes to them do not show.
 import { defaultSession, type NumberArray, type Session } from "@duckomics/duckdb-frame/engine";
-import { castTo } from "../plan/operations.js";
+import {
+  columnMajor,
+  type Entries,
+  gather,
+  type IndexArray,
+  newIndices,
+  withoutZeros,
+} from "../kernels/entries.js";
+import { sortDistinct } from "../kernels/sort.js";
 import { type AxisLabels, axisName, checkShape, type Plan, planOf, sizeOf } from "../plan/plan.js";
-import { invalid, isValueType, narrowestType, type ValueType } from "../plan/value-type.js";
-import { columnMajor, type Entries, gather, type IndexArray, newIndices, withoutZeros } from "./entries.js";
+import { invalid, isValueType, limitsOf, narrowestType, type ValueType } from "../plan/value-type.js";
 import { stridesOf } from "./filled-stream.js";
 import { memorySource } from "./memory-source.js";
-import { sortDistinct } from "./sort.js";
 
 /** Numbers in any array. NaN and `null` are missing. */
 export type NumberList = NumberArray | readonly (number | boolean | null | undefined)[];
@@ -124,7 +130,7 @@ function planOfEntries(entries: Entries, shape: readonly number[], options: Memo
 export function checkValuesFit(values: NumberArray, type: ValueType): void {
   if (!isValueType(type)) throw invalid(`${JSON.stringify(type)} is not a type of values.`);
   if (type.startsWith("float")) return;
-  const { compute } = castTo(type);
-  const misfit = values.find((value) => !Number.isNaN(value) && compute(value, 0, 0) !== value);
+  const [least, greatest] = limitsOf(type);
+  const misfit = values.find((value) => value < least || value > greatest || Math.abs(value % 1) > 0);
   if (misfit !== undefined) throw invalid(`The value ${misfit} does not fit the type ${type}.`);
 }

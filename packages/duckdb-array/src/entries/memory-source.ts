@@ -1,12 +1,25 @@
 import { fromTypedArray, joinSql, memoryTable, type Sql, sql } from "@duckomics/duckdb-frame/engine";
-import { hasMissing, packValues, type ValueType } from "../plan/value-type.js";
-import { BLOCK_ENTRIES, columnMajor, type Entries, lowerBound, sliceEntries } from "./entries.js";
+import {
+  BLOCK_ENTRIES,
+  columnMajor,
+  type Entries,
+  lowerBound,
+  sliceEntries,
+  toShared,
+} from "../kernels/entries.js";
+import { packValues, type ValueType } from "../plan/value-type.js";
 import { indexColumn, indexNames, sqlType } from "./entry-sql.js";
-import type { EntrySource } from "./source.js";
+import type { BoundedChunk, EntrySource } from "./source.js";
 
-/** A source over distinct entries in column-major order, which it keeps without a copy. */
+const CHUNK_ENTRIES = 2 ** 18;
+
+/** A source over distinct entries in column-major order. */
 export function memorySource(sorted: Entries, shape: readonly number[], valueType: ValueType): EntrySource {
-  const entries = { coords: sorted.coords, values: packValues(sorted.values, valueType) };
+  const share = sorted.values.length > CHUNK_ENTRIES ? toShared : <T>(items: T): T => items;
+  const entries = {
+    coords: sorted.coords.map((positions) => share(positions)),
+    values: share(packValues(sorted.values, valueType)),
+  };
   const { coords, values } = entries;
   const last = shape.length - 1;
   let table: Sql | undefined;
@@ -15,7 +28,6 @@ export function memorySource(sorted: Entries, shape: readonly number[], valueTyp
     valueType,
     count: values.length,
     inMemory: true,
-    complete: !hasMissing(values),
     order: columnMajor(shape.length),
     query: () => {
       const names = [...indexNames(shape.length), "value"];
@@ -27,6 +39,15 @@ export function memorySource(sorted: Entries, shape: readonly number[], valueTyp
       const indices = shape.map((_, axis) => sql`${indexColumn(axis)}::BIGINT + 1 AS ${indexColumn(axis)}`);
       return sql`SELECT ${joinSql(indices)}, value::${sqlType(valueType)} AS value FROM ${table}`;
     },
+    chunks: async () =>
+      Array.from({ length: Math.ceil(values.length / CHUNK_ENTRIES) }, (_, i): BoundedChunk => {
+        const chunk = sliceEntries(entries, i * CHUNK_ENTRIES, (i + 1) * CHUNK_ENTRIES);
+        const lines = chunk.coords[last];
+        const bounds = shape.map((end, axis) =>
+          axis === last ? { start: lines[0], end: lines[lines.length - 1] + 1 } : { start: 0, end },
+        );
+        return { chunk, count: lines.length, bounds };
+      }),
     async *stream({ options }, bounds): AsyncGenerator<Entries> {
       const end = lowerBound(coords[last], bounds[last].end);
       for (let start = lowerBound(coords[last], bounds[last].start); start < end; start += BLOCK_ENTRIES) {

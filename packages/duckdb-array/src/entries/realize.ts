@@ -5,10 +5,11 @@ import {
   type NumberArray,
   type Session,
 } from "@duckomics/duckdb-frame/engine";
-import { fillOf, isZero, typeOf, viewsOf } from "../plan/expression.js";
+import { columnMajor, concatEntries, type Entries, withoutZeros } from "../kernels/entries.js";
+import { isZero, typeOf, viewsOf } from "../plan/expression.js";
 import { type Plan, planOf, sizeOf } from "../plan/plan.js";
+import { fillOf } from "../plan/program.js";
 import { packValues } from "../plan/value-type.js";
-import { columnMajor, concatEntries, type Entries, withoutZeros } from "./entries.js";
 import { entryStream, estimateEntries } from "./entry-stream.js";
 import { elementStream, estimateNonZeros, nonZeroStream, offsetsOf, stridesOf } from "./filled-stream.js";
 import { memorySource } from "./memory-source.js";
@@ -38,6 +39,7 @@ export async function collect(
   plan: Plan,
   stream: AsyncIterable<Entries>,
   expected: number,
+  shared = false,
 ): Promise<Entries> {
   const type = typeOf(plan.expression);
   const bytesEach = 4 * plan.shape.length + packValues(new Float64Array(0), type).BYTES_PER_ELEMENT;
@@ -54,7 +56,7 @@ export async function collect(
     }
     if (values.length > 0) blocks.push({ coords, values: packValues(values, type) });
   }
-  const entries = concatEntries(blocks, plan.shape.length);
+  const entries = concatEntries(blocks, plan.shape.length, shared);
   return { ...entries, values: packValues(entries.values, type) };
 }
 
@@ -66,7 +68,7 @@ export async function realizePlan(execution: Execution, plan: Plan): Promise<Pla
     for await (const block of entryStream(execution, plan, order))
       yield isZero(fill) ? withoutZeros(block) : block;
   }
-  const entries = await collect(plan, stored(), estimateEntries(plan));
+  const entries = await collect(plan, stored(), estimateEntries(plan), true);
   return planOf(memorySource(entries, plan.shape, typeOf(plan.expression)), plan.session, plan.labels, fill);
 }
 

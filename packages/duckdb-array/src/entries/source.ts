@@ -1,6 +1,7 @@
 import type { Execution, Sql } from "@duckomics/duckdb-frame/engine";
+import type { Entries } from "../kernels/entries.js";
+import type { Chunk } from "../kernels/scan.js";
 import type { ValueType } from "../plan/value-type.js";
-import type { Entries } from "./entries.js";
 
 /** For each axis, a run of 0-based positions whose `end` is excluded. */
 export type Bounds = readonly { readonly start: number; readonly end: number }[];
@@ -12,12 +13,20 @@ export interface EntrySource {
   /** How many entries it has, or an estimate. */
   readonly count: number;
   readonly inMemory: boolean;
-  /** Whether it is known to have no missing values. */
-  readonly complete?: boolean;
   /** The axes that `stream` sorts by, slowest first, if it does. */
   readonly order?: readonly number[];
   /** A SELECT of the 1-based `index1`, `index2`... and `value`. It may give entries outside the bounds too. */
   query(bounds: Bounds): Sql;
   /** The same in typed arrays, 0-based. They must not be changed. */
   stream(execution: Execution, bounds: Bounds): AsyncIterable<Entries>;
+  /** The entries in pieces that any thread can read for itself, if they can be had so. */
+  chunks?(execution: Execution): Promise<readonly BoundedChunk[] | undefined>;
+  /** Rejects if what the chunks point at has changed. */
+  verify?(execution: Execution): Promise<void>;
+}
+
+export interface BoundedChunk {
+  readonly chunk: Chunk;
+  readonly count: number;
+  readonly bounds: Bounds;
 }

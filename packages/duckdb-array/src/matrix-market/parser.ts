@@ -1,5 +1,5 @@
 import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
-import { type IndexArray, newIndices } from "../entries/entries.js";
+import { type IndexArray, newIndices } from "../kernels/entries.js";
 import type { EntryBlock } from "../storage/from-entries.js";
 import { type Banner, type Header, parseBanner, parseSize, type Refusal } from "./header.js";
 

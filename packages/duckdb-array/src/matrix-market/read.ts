@@ -1,7 +1,8 @@
 import { type OpenOptions, readLineBlocks } from "@duckomics/duckdb-frame/engine";
+import { matrixFromEntries } from "../api/from-entries.js";
 import type { DuckDBMatrix } from "../api/matrix.js";
 import type { AxisLabels } from "../plan/plan.js";
-import { type EntryBlock, matrixFromEntries } from "../storage/from-entries.js";
+import type { EntryBlock } from "../storage/from-entries.js";
 import { MatrixMarketParser } from "./parser.js";
 
 /** Streams a Matrix Market file, gzipped or not, into a matrix over temporary Parquet files. */

@@ -3,8 +3,8 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { type RunOptions, type WriteOptions, writeAtomically } from "@duckomics/duckdb-frame/engine";
 import type { DuckDBMatrix } from "../api/matrix.js";
-import type { Entries } from "../entries/entries.js";
 import { nonZeroStream } from "../entries/filled-stream.js";
+import type { Entries } from "../kernels/entries.js";
 import { isWhole } from "../plan/value-type.js";
 
 /** Two indices of 16 digits, a value of 25 characters, and what parts them. */

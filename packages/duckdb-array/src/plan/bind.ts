@@ -1,11 +1,12 @@
 import { joinSql, sql } from "@duckomics/duckdb-frame/engine";
-import { columnMajor, type Entries, shiftIndices } from "../entries/entries.js";
 import { entrySql, indexColumn, sqlType } from "../entries/entry-sql.js";
 import { entryStream, estimateEntries } from "../entries/entry-stream.js";
 import type { Bounds, EntrySource } from "../entries/source.js";
-import { apply, type Expression, fillOf, isZero, mapLeaves, typeOf } from "./expression.js";
+import { columnMajor, type Entries, shiftIndices } from "../kernels/entries.js";
+import { apply, type Expression, isZero, mapLeaves, typeOf } from "./expression.js";
 import { OPERATIONS } from "./operations.js";
 import { checkAxis, isInMemory, type Plan, planOf, subsetPlan } from "./plan.js";
+import { fillOf } from "./program.js";
 import { invalid, widerType } from "./value-type.js";
 
 /** Joins arrays end to end along an axis. */

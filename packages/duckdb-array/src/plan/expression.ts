@@ -1,5 +1,3 @@
-import type { NumberArray } from "@duckomics/duckdb-frame/engine";
-import type { Entries } from "../entries/entries.js";
 import type { Operation } from "./operations.js";
 import type { ValueType } from "./value-type.js";
 import { sameView, type View } from "./view.js";
@@ -72,61 +70,4 @@ export function viewsOf(root: Expression): View[] {
     if (node.kind === "input" && !views.some((view) => sameView(view, node.view))) views.push(node.view);
   });
   return views;
-}
-
-/**
- * The value of the elements that nothing stores: a constant or a vector if it can be, and else calls
- * over vectors along several axes.
- */
-export function fillOf(root: Expression): Expression {
-  return fold<Expression>(root, (node, of) => {
-    if (node.kind === "input") return of(node.fill);
-    if (node.kind !== "call") return node.kind === "vector" ? collapse(node) : node;
-    const args = node.args.map(of);
-    const vectors = args.filter((arg) => arg.kind === "vector");
-    const filled = { ...node, args };
-    if (args.some((arg) => arg.kind === "call") || vectors.some(({ axis }) => axis !== vectors[0].axis)) {
-      return filled;
-    }
-    const operands = args.map((arg) => (arg.kind === "constant" ? arg.value : (arg as Vector).values));
-    const values = compute(node.operation, operands, vectors[0]?.values.length ?? 1);
-    return collapse({ kind: "vector", axis: vectors[0]?.axis ?? 0, values });
-  });
-}
-
-function collapse(vector: Vector): Expression {
-  const first = vector.values[0] ?? 0;
-  const isUniform = vector.values.every((value) => Object.is(value + 0, first + 0));
-  return isUniform ? constant(first + 0) : vector;
-}
-
-/** The expression's values at the given entries, which are those of its one view. */
-export function evaluate(root: Expression, { coords, values }: Entries): NumberArray {
-  const { length } = values;
-  const result = fold<NumberArray | number>(root, (node, of) => {
-    if (node.kind === "input") return values;
-    if (node.kind === "constant") return node.value;
-    if (node.kind === "call") return compute(node.operation, node.args.map(of), length);
-    const positions = coords[node.axis];
-    const gathered = new Float64Array(length);
-    for (let k = 0; k < length; k++) gathered[k] = node.values[positions[k]];
-    return gathered;
-  });
-  return typeof result === "number" ? new Float64Array(length).fill(result) : result;
-}
-
-function compute(operation: Operation, operands: (NumberArray | number)[], length: number): Float64Array {
-  const results = new Float64Array(length);
-  // A mask of 0 makes every index 0, so one loop serves arrays and constants.
-  const [a, b = a, c = a] = operands.map((operand) =>
-    typeof operand === "number"
-      ? Float64Array.of(operand)
-      : operand instanceof Float64Array
-        ? operand
-        : new Float64Array(operand),
-  );
-  const [maskA, maskB, maskC] = [a, b, c].map((operand) => (operand.length === length ? -1 : 0));
-  const { compute: at } = operation;
-  for (let k = 0; k < length; k++) results[k] = at(a[k & maskA], b[k & maskB], c[k & maskC]);
-  return results;
 }

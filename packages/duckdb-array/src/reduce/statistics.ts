@@ -1,8 +1,8 @@
 import { DuckomicsError, listNames, type RunOptions, which } from "@duckomics/duckdb-frame/engine";
+import type { Cells, Needs, Summary } from "../kernels/cells.js";
 import { typeOf } from "../plan/expression.js";
 import { axisName, checkAxis, type Plan, sliceAxis } from "../plan/plan.js";
 import { invalid, isWhole } from "../plan/value-type.js";
-import type { Cells, Needs, Summary } from "./cells.js";
 import { summarize } from "./summarize.js";
 
 export interface ReduceOptions extends RunOptions {

@@ -1,13 +1,12 @@
 import type { Execution } from "@duckomics/duckdb-frame/engine";
-import { columnMajor } from "../entries/entries.js";
-import { entryStream, isNative } from "../entries/entry-stream.js";
 import { elementStream } from "../entries/filled-stream.js";
 import { checkFits } from "../entries/realize.js";
-import { type Expression, evaluate, fillOf, isZero, type Vector } from "../plan/expression.js";
+import { type Cells, cellCount, type Needs, type Summary } from "../kernels/cells.js";
+import { columnMajor } from "../kernels/entries.js";
+import type { Vector } from "../plan/expression.js";
 import { type Plan, sizeOf } from "../plan/plan.js";
-import { type Cells, cellCount, type Needs, type Summary } from "./cells.js";
-import { sqlSummary } from "./sql-summary.js";
-import { streamSummary } from "./stream-summary.js";
+import { fillOf } from "../plan/program.js";
+import { storedSummary, streamSummary } from "./stored-summary.js";
 
 /** Below this many elements, visiting each is as quick as any algebra. */
 const FEW_ELEMENTS = 2 ** 16;
@@ -25,13 +24,7 @@ export async function summarize(
   const fill = fillOf(plan.expression);
   const sizes = cellSizes(plan, cells);
   if (fill.kind === "constant" || (fill.kind === "vector" && fill.axis === cells.axis)) {
-    const summary = await storedSummary(
-      execution,
-      plan,
-      plan.expression,
-      cells,
-      isZero(fill) && !needs.range ? needs : { ...needs, count: true },
-    );
+    const summary = await storedSummary(execution, plan, cells, needs);
     for (let cell = 0; cell < sizes.length; cell++) {
       const value = fill.kind === "constant" ? fill.value : fill.values[cell % cells.length];
       const absent = sizes[cell] - summary.count[cell] - summary.missing[cell];
@@ -49,11 +42,7 @@ export async function summarize(
   const isAlgebraic = fill.kind === "vector" && !needs.range && sizeOf(plan.shape) > FEW_ELEMENTS;
   const summary = isAlgebraic ? await byDifference(execution, plan, fill, cells, needs, sizes) : undefined;
   return (
-    summary ??
-    streamSummary(() => elementStream(execution, plan, columnMajor(plan.shape.length)), cells, {
-      ...needs,
-      count: true,
-    })
+    summary ?? streamSummary(elementStream(execution, plan, columnMajor(plan.shape.length)), cells, needs)
   );
 }
 
@@ -66,25 +55,6 @@ function cellSizes({ shape }: Plan, cells: Cells): Float64Array {
   for (const [group, count] of members.entries())
     sizes.fill(each * count, group * length, (group + 1) * length);
   return sizes;
-}
-
-function storedSummary(
-  execution: Execution,
-  plan: Plan,
-  measure: Expression,
-  cells: Cells,
-  needs: Needs,
-): Promise<Summary> {
-  if (!isNative(plan)) return sqlSummary(execution, plan, measure, cells, needs);
-  return streamSummary(
-    async function* () {
-      for await (const entries of entryStream(execution, plan)) {
-        yield measure === plan.expression ? entries : { ...entries, values: evaluate(measure, entries) };
-      }
-    },
-    cells,
-    needs,
-  );
 }
 
 /** Adds more values to a cell, by the pairwise update of Chan, Golub and LeVeque. */
@@ -120,16 +90,13 @@ async function byDifference(
     fill.values.some((value) => Math.abs(value) === Number.POSITIVE_INFINITY)
   )
     return undefined;
-  const counted = { ...needs, count: true };
-  const summary = await storedSummary(execution, plan, plan.expression, cells, counted);
-  const covered = await storedSummary(execution, plan, fill, cells, counted);
+  const summary = await storedSummary(execution, plan, cells, needs);
+  const covered = await storedSummary(execution, plan, cells, needs, fill);
   const line = { coords: [groups?.codes ?? new Int32Array(fill.values.length)], values: fill.values };
   const whole = await streamSummary(
-    async function* () {
-      yield line;
-    },
+    [line],
     { axis: 0, length: groups?.count ?? 1 },
-    { ...counted, nonZero: true, spread: true },
+    { sum: true, nonZero: true, spread: true },
   );
   const repeats = sizeOf(plan.shape.filter((_, axis) => axis !== cells.axis && axis !== fill.axis));
   for (let cell = 0; cell < sizes.length; cell++) {

@@ -1,7 +1,7 @@
 import { DuckomicsError, type Execution, joinSql, sql, toFloat64 } from "@duckomics/duckdb-frame/engine";
-import { columnMajor, concatEntries, type Entries, sliceEntries } from "../entries/entries.js";
 import { indexColumn } from "../entries/entry-sql.js";
-import { firstDisorder } from "../entries/sort.js";
+import { columnMajor, concatEntries, type Entries, sliceEntries } from "../kernels/entries.js";
+import { firstDisorder } from "../kernels/sort.js";
 import type { ColumnFacts } from "./footers.js";
 import { type CoordFiles, parquetSource, scanFiles } from "./parquet-source.js";
 

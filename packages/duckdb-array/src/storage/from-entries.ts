@@ -10,11 +10,11 @@ import {
   type Sql,
   sql,
 } from "@duckomics/duckdb-frame/engine";
-import { DuckDBMatrix } from "../api/matrix.js";
-import { type Entries, entriesOfBatch, withoutZeros } from "../entries/entries.js";
+import { entriesOfBatch } from "../entries/entry-sql.js";
 import { checkValuesFit, toIndices } from "../entries/from-memory.js";
-import { sortDistinct } from "../entries/sort.js";
-import { type AxisLabels, axisName, checkShape } from "../plan/plan.js";
+import { type Entries, withoutZeros } from "../kernels/entries.js";
+import { sortDistinct } from "../kernels/sort.js";
+import { type AxisLabels, axisName, checkShape, type Plan } from "../plan/plan.js";
 import { invalid, narrowestType, packValues, type ValueType, widerType } from "../plan/value-type.js";
 import { attach } from "./attach.js";
 import {
@@ -63,14 +63,11 @@ const unreachable = new FinalizationRegistry<string>((folder) => {
   rm(folder, { recursive: true, force: true }).catch(() => undefined);
 });
 
-/**
- * Streams entries, in any order, into a matrix over temporary Parquet files. These go when the matrix and
- * all that is made from it are unreachable, or else with the session. Entries sorted by column are fastest.
- */
-export async function matrixFromEntries(
+/** What `matrixFromEntries` is made of. */
+export async function planFromEntries(
   blocks: AsyncIterable<EntryBlock> | Iterable<EntryBlock>,
   options: FromEntriesOptions,
-): Promise<DuckDBMatrix> {
+): Promise<Plan> {
   const { session = defaultSession(), signal, labels } = options;
   const stated = typeof options.shape === "function" ? undefined : checkShape(options.shape, 2);
   const folder = session.tempPath("-matrix");
@@ -90,7 +87,7 @@ export async function matrixFromEntries(
     );
     const { plan, source } = await attach(files, { ...COLUMNS, shape, labels, session, check: false });
     unreachable.register(source.files, folder);
-    return new DuckDBMatrix(plan);
+    return plan;
   } catch (error) {
     await rm(folder, { recursive: true, force: true });
     throw error;

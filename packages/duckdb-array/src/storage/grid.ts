@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { type Entries, sliceEntries } from "../entries/entries.js";
-import { sortEntries } from "../entries/sort.js";
+import { type Entries, sliceEntries } from "../kernels/entries.js";
+import { sortEntries } from "../kernels/sort.js";
 import { invalid } from "../plan/value-type.js";
 import { PART_ENTRIES } from "./part-writer.js";
 

@@ -1,9 +1,10 @@
 import { deferred, id, joinSql, type ParquetSource, type Sql, sql } from "@duckomics/duckdb-frame/engine";
-import { type Entries, entriesOfBatch } from "../entries/entries.js";
-import { indexColumn, sqlType, withinBounds } from "../entries/entry-sql.js";
-import type { Bounds, EntrySource } from "../entries/source.js";
+import { entriesOfBatch, indexColumn, sqlType, withinBounds } from "../entries/entry-sql.js";
+import type { BoundedChunk, Bounds, EntrySource } from "../entries/source.js";
+import type { Entries } from "../kernels/entries.js";
 import type { ValueType } from "../plan/value-type.js";
 import type { Footer } from "./footers.js";
+import { readRowGroups } from "./row-groups.js";
 
 /** The columns of coordinate-form files. */
 export interface CoordColumns {
@@ -27,12 +28,6 @@ export interface ParquetEntrySource extends EntrySource {
   readonly files: CoordFiles;
 }
 
-/**
- * DuckDB uses a column's range to aggregate and join by array lookup, but only knows it for a scan of one
- * file. So up to this many files are scanned one by one.
- */
-const MOST_SEPARATE_SCANS = 256;
-
 /** A SELECT of the files that can hold entries within the bounds, in the files' order. */
 export function scanFiles(
   { parquet, footers, keycols, datacol, valueType }: CoordFiles,
@@ -48,11 +43,7 @@ export function scanFiles(
   const select = (some: readonly string[]): Sql =>
     sql`SELECT ${joinSql(indices)}, ${id(datacol)}::${sqlType(valueType)} AS value FROM ${parquet.scanWith({ files: some })}`;
   if (files.length === 0) return sql`${select(parquet.files.slice(0, 1))} WHERE FALSE`;
-  if (files.length > MOST_SEPARATE_SCANS) return select(files);
-  return joinSql(
-    files.map((file) => select([file])),
-    sql` UNION ALL `,
-  );
+  return select(files);
 }
 
 export function parquetSource(
@@ -60,12 +51,13 @@ export function parquetSource(
   shape: readonly number[],
   order?: readonly number[],
 ): ParquetEntrySource {
-  const { parquet, footers, datacol, valueType } = files;
+  const { parquet, valueType } = files;
   // Temporary files go when `files` is unreachable, so SQL and executions that read them hold on to it.
   const held = deferred(async (execution) => {
     execution.onClose(() => files);
     return sql``;
   });
+  let rowGroups: readonly BoundedChunk[] | undefined | null = null;
   return {
     files,
     shape,
@@ -73,9 +65,15 @@ export function parquetSource(
     order,
     count: parquet.rowCount,
     inMemory: false,
-    complete:
-      !valueType.startsWith("float") && footers.every(({ columns }) => columns.get(datacol)?.nulls === 0),
     query: (bounds) => sql`${held}${scanFiles(files, bounds)}`,
+    async chunks(execution): Promise<readonly BoundedChunk[] | undefined> {
+      await execution.compile(sql`${held}${parquet.scan}`);
+      if (rowGroups === null) rowGroups = await readRowGroups(execution, files, shape);
+      return rowGroups;
+    },
+    async verify({ session }): Promise<void> {
+      await session.execute((fresh) => fresh.compile(parquet.scan));
+    },
     async *stream(execution, bounds): AsyncGenerator<Entries> {
       const query = sql`FROM (${this.query(bounds)}) WHERE ${withinBounds(bounds, shape)}`;
       for await (const batch of execution.stream(query)) yield entriesOfBatch(batch, shape);

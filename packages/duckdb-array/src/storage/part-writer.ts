@@ -10,8 +10,9 @@ import {
   type Sql,
   sql,
 } from "@duckomics/duckdb-frame/engine";
-import { concatEntries, type Entries, MOST_INT32, sliceEntries } from "../entries/entries.js";
 import { indexColumn, indexNames } from "../entries/entry-sql.js";
+import { regroup } from "../entries/regroup.js";
+import { concatEntries, type Entries, MOST_INT32 } from "../kernels/entries.js";
 import { isWhole, type ValueType } from "../plan/value-type.js";
 import { ORDER_KEY } from "./footers.js";
 import type { CoordColumns } from "./parquet-source.js";
@@ -85,35 +86,14 @@ export async function writePart(
   }, options);
 }
 
-/**
- * Regroups blocks into parts, at least one. A part ends where the last index changes, so that footers can
- * prove the order across parts, unless one line alone has more entries than a part.
- */
-export async function* inParts(
-  blocks: AsyncIterable<Entries>,
-  rank: number,
-  size = PART_ENTRIES,
-): AsyncGenerator<Entries> {
-  let pending: Entries[] = [];
-  let count = 0;
-  let isFirst = true;
-  for await (let block of blocks) {
-    while (count + block.values.length > size) {
-      const lines = block.coords[rank - 1];
-      const limit = Math.min(lines.length, 2 * size - count);
-      let cut = Math.max(1, size - count);
-      while (cut < limit && lines[cut] === lines[cut - 1]) cut++;
-      if (cut >= lines.length) break;
-      yield concatEntries([...pending.splice(0), sliceEntries(block, 0, cut)], rank);
-      block = sliceEntries(block, cut);
-      pending = [];
-      count = 0;
-      isFirst = false;
-    }
-    if (block.values.length > 0) pending.push(block);
-    count += block.values.length;
+/** Regroups blocks into parts, at least one. Parts end between lines, so that footers can prove their order. */
+export async function* inParts(blocks: AsyncIterable<Entries>, rank: number): AsyncGenerator<Entries> {
+  let isEmpty = true;
+  for await (const part of regroup(blocks, rank - 1, PART_ENTRIES, 2 * PART_ENTRIES)) {
+    isEmpty = false;
+    yield part;
   }
-  if (count > 0 || isFirst) yield concatEntries(pending.splice(0), rank);
+  if (isEmpty) yield concatEntries([], rank);
 }
 
 /** Writes each part while the next is being gathered. No write outlives the call. */

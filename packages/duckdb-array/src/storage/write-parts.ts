@@ -9,8 +9,8 @@ import {
   sql,
 } from "@duckomics/duckdb-frame/engine";
 import type { DuckDBArray } from "../api/array.js";
-import { columnMajor, type Entries, shiftIndices } from "../entries/entries.js";
 import { nonZeroStream } from "../entries/filled-stream.js";
+import { columnMajor, type Entries, shiftIndices } from "../kernels/entries.js";
 import { isZero, typeOf } from "../plan/expression.js";
 import type { Plan } from "../plan/plan.js";
 import { invalid, packValues } from "../plan/value-type.js";

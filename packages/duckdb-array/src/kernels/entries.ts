@@ -1,4 +1,4 @@
-import { type Batch, type NumberArray, toTypedArray } from "@duckomics/duckdb-frame/engine";
+import type { NumberArray } from "@duckomics/duckdb-frame/engine";
 
 /** Positions on an axis: doubles only where it is longer than 2^31 - 1. */
 export type IndexArray = Int32Array | Float64Array;
@@ -12,6 +12,28 @@ export interface Entries {
 export const MOST_INT32: number = 2 ** 31 - 1;
 /** Entries in a block of a stream. Blocks of this size stay in the processor's cache. */
 export const BLOCK_ENTRIES: number = 1 << 16;
+
+export interface ArrayKind<T extends NumberArray = NumberArray> {
+  new (length: number): T;
+  new (buffer: ArrayBufferLike, byteOffset?: number, length?: number): T;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+export function kindOf<T extends NumberArray>(items: T): ArrayKind<T> {
+  return items.constructor as ArrayKind<T>;
+}
+
+/** An array that worker threads see without a copy. */
+export function newShared<T extends NumberArray>(Kind: ArrayKind<T>, length: number): T {
+  return new Kind(new SharedArrayBuffer(length * Kind.BYTES_PER_ELEMENT));
+}
+
+export function toShared<T extends NumberArray>(items: T, Kind = kindOf(items)): T {
+  if (items.buffer instanceof SharedArrayBuffer && items instanceof Kind) return items;
+  const shared = newShared(Kind, items.length);
+  shared.set(items);
+  return shared;
+}
 
 export function newIndices(length: number, extent: number): IndexArray {
   return extent > MOST_INT32 ? new Float64Array(length) : new Int32Array(length);
@@ -31,14 +53,6 @@ export function columnMajor(rank: number): number[] {
   return Array.from({ length: rank }, (_, i) => rank - 1 - i);
 }
 
-/** From a query's 1-based indices and value. */
-export function entriesOfBatch({ columns }: Batch, shape: readonly number[]): Entries {
-  return {
-    coords: shape.map((extent, axis) => shiftIndices(toTypedArray(columns[axis]), -1, extent)),
-    values: toTypedArray(columns[shape.length]),
-  };
-}
-
 export function sliceEntries({ coords, values }: Entries, start: number, end?: number): Entries {
   return {
     coords: coords.map((positions) => positions.subarray(start, end)),
@@ -46,8 +60,11 @@ export function sliceEntries({ coords, values }: Entries, start: number, end?: n
   };
 }
 
-export function gather<T extends NumberArray>(items: T, picks: Int32Array): T {
-  const picked = new (items.constructor as new (length: number) => T)(picks.length);
+export function gather<T extends NumberArray>(
+  items: T,
+  picks: Int32Array,
+  picked = new (kindOf(items))(picks.length),
+): T {
   for (let k = 0; k < picks.length; k++) picked[k] = items[picks[k]];
   return picked;
 }
@@ -66,7 +83,19 @@ export function withoutZeros(entries: Entries): Entries {
 }
 
 /** Joins blocks, in doubles where their arrays are of different kinds. */
-export function concatEntries(blocks: readonly Entries[], rank: number): Entries {
+export function concatEntries(blocks: readonly Entries[], rank: number, shared = false): Entries {
+  const concat = (parts: readonly NumberArray[]): NumberArray => {
+    const First = kindOf(parts[0] ?? new Int32Array(0));
+    const Kind: ArrayKind = parts.every((part) => part instanceof First) ? First : Float64Array;
+    const length = parts.reduce((sum, part) => sum + part.length, 0);
+    const joined = shared ? newShared(Kind, length) : new Kind(length);
+    let at = 0;
+    for (const part of parts) {
+      joined.set(part, at);
+      at += part.length;
+    }
+    return joined;
+  };
   return {
     coords: Array.from(
       { length: rank },
@@ -74,20 +103,6 @@ export function concatEntries(blocks: readonly Entries[], rank: number): Entries
     ),
     values: concat(blocks.map((block) => block.values)),
   };
-}
-
-function concat(parts: readonly NumberArray[]): NumberArray {
-  const Kind = parts[0]?.constructor ?? Int32Array;
-  const Storage = (
-    parts.every((part) => part.constructor === Kind) ? Kind : Float64Array
-  ) as Float64ArrayConstructor;
-  const joined = new Storage(parts.reduce((length, part) => length + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    joined.set(part, at);
-    at += part.length;
-  }
-  return joined;
 }
 
 /** The first place in a sorted array whose item is at least `target`. */

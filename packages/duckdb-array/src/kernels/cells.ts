@@ -1,9 +1,8 @@
-import type { Entries, IndexArray } from "../entries/entries.js";
-
 /** The cells that a reduction fills: one for each position on the kept axis, and group along another. */
 export interface Cells {
   readonly axis: number;
   readonly length: number;
+  /** A group's cells lie together. */
   readonly groups?: {
     readonly axis: number;
     /** The 0-based group of each position. */
@@ -16,19 +15,8 @@ export function cellCount({ length, groups }: Cells): number {
   return length * (groups?.count ?? 1);
 }
 
-/** The cell of each entry. A group's cells lie together. */
-export function cellsOf({ axis, length, groups }: Cells, { coords }: Entries): IndexArray {
-  const kept = coords[axis];
-  if (!groups) return kept;
-  const grouped = coords[groups.axis];
-  const cells = new Int32Array(kept.length);
-  for (let k = 0; k < cells.length; k++) cells[k] = groups.codes[grouped[k]] * length + kept[k];
-  return cells;
-}
-
-/** What is to be worked out besides the number of values. */
+/** What is to be worked out. Values, and missing ones, are always counted. */
 export interface Needs {
-  readonly count?: boolean;
   readonly sum?: boolean;
   readonly spread?: boolean;
   readonly range?: boolean;

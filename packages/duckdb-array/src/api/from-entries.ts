@@ -1,0 +1,13 @@
+import { type EntryBlock, type FromEntriesOptions, planFromEntries } from "../storage/from-entries.js";
+import { DuckDBMatrix } from "./matrix.js";
+
+/**
+ * Streams entries, in any order, into a matrix over temporary Parquet files. These go when the matrix and
+ * all that is made from it are unreachable, or else with the session. Entries sorted by column are fastest.
+ */
+export async function matrixFromEntries(
+  blocks: AsyncIterable<EntryBlock> | Iterable<EntryBlock>,
+  options: FromEntriesOptions,
+): Promise<DuckDBMatrix> {
+  return new DuckDBMatrix(await planFromEntries(blocks, options));
+}

@@ -1,0 +1,111 @@
+// Plans the scans that kernels run over a source's chunks.
+import type { Execution, Selection } from "@duckomics/duckdb-frame/engine";
+import { lowerBound, newShared } from "../kernels/entries.js";
+import type { AxisPick, Scan, Transform } from "../kernels/scan.js";
+import { viewsOf } from "../plan/expression.js";
+import type { Plan } from "../plan/plan.js";
+import { programOf } from "../plan/program.js";
+import { boundsOf, type View } from "../plan/view.js";
+import type { BoundedChunk, Bounds } from "./source.js";
+
+/** The longest stretch of an axis that is renumbered through an array. */
+const MOST_LOOKUP = 2 ** 26;
+
+/** The plan's one view, if JavaScript can work the plan's entries out from that view's. */
+export function soleView(plan: Plan): View | undefined {
+  const [view, another] = viewsOf(plan.expression);
+  if (another) return undefined;
+  const bounds = boundsOf(view);
+  const fits = (axis: number, i: number): boolean =>
+    !view.selections[i].positions || bounds[axis].end - bounds[axis].start <= MOST_LOOKUP;
+  return view.axes.every(fits) ? view : undefined;
+}
+
+/** `wanted` are the axes whose positions the caller reads, and `measure` is by default the plan's value. */
+export function transformOf(
+  plan: Plan,
+  view: View,
+  wanted: readonly number[],
+  measure = plan.expression,
+): Transform {
+  const bounds = boundsOf(view);
+  const picks = view.selections.map((selection, i) =>
+    selection.isAll ? undefined : pickOf(selection, bounds[view.axes[i]]),
+  );
+  const program = measure.kind === "input" ? undefined : programOf(measure);
+  const needed = picks.map(
+    (pick, i) =>
+      pick !== undefined || wanted.includes(i) || (program?.vectors ?? []).some(({ axis }) => axis === i),
+  );
+  return { axes: view.axes, picks, needed, program };
+}
+
+function pickOf({ positions }: Selection, { start, end }: Bounds[number]): AxisPick {
+  if (!positions) return { start, end };
+  const first = newShared(Int32Array, end - start).fill(-1);
+  const next = newShared(Int32Array, positions.length);
+  for (let i = positions.length - 1; i >= 0; i--) {
+    next[i] = first[positions[i] - start];
+    first[positions[i] - start] = i;
+  }
+  return { start, end, first, next: next.some((other) => other >= 0) ? next : undefined };
+}
+
+export interface ChunkScans {
+  readonly scans: readonly Scan[];
+  /** The entries that they read. */
+  readonly work: number;
+}
+
+/** Scans of about `sizeFor(work)` entries each, over the chunks that can hold any of the view's entries. */
+export async function chunkScans(
+  execution: Execution,
+  view: View,
+  transform: Transform,
+  sizeFor: (work: number) => number,
+): Promise<ChunkScans | undefined> {
+  const all = await view.source.chunks?.(execution);
+  if (!all) return undefined;
+  const tests = view.selections.map((selection, i) => touches(selection, view.axes[i]));
+  const chunks = all.filter((chunk) => tests.every((test) => test(chunk)));
+  const work = chunks.reduce((sum, { count }) => sum + count, 0);
+  const size = sizeFor(work);
+  const groups: BoundedChunk[][] = [];
+  let filled = size;
+  for (const chunk of chunks) {
+    if (filled >= size) {
+      groups.push([]);
+      filled = 0;
+    }
+    groups[groups.length - 1].push(chunk);
+    filled += chunk.count;
+  }
+  return { scans: groups.map((group) => ({ ...transform, chunks: group.map(({ chunk }) => chunk) })), work };
+}
+
+function touches({ positions, start, length }: Selection, axis: number): (chunk: BoundedChunk) => boolean {
+  if (!positions)
+    return ({ bounds }) => length > 0 && bounds[axis].start < start + length && bounds[axis].end > start;
+  const sorted = positions.toSorted();
+  return ({ bounds }) => sorted[lowerBound(sorted, bounds[axis].start)] < bounds[axis].end;
+}
+
+/** Hands on the scans' results, each only once it is certain that the files were not replaced meanwhile. */
+export async function* verified<T>(
+  execution: Execution,
+  { source }: View,
+  results: AsyncIterable<T>,
+  count: number,
+): AsyncGenerator<T> {
+  let done = 0;
+  try {
+    for await (const result of results) {
+      await source.verify?.(execution);
+      execution.options.onProgress?.({ stage: "Scanning an array", fraction: ++done / count });
+      yield result;
+    }
+  } catch (error) {
+    await source.verify?.(execution);
+    throw error;
+  }
+}

@@ -1,0 +1,20 @@
+// The entry point of worker threads. Nothing in this folder loads the engine, so a worker starts quickly.
+import { move, transferableSymbol, valueSymbol } from "piscina";
+import { addOuterProducts, multiplyBand, multiplyShard } from "./products.js";
+import { collectEntries } from "./scan.js";
+import { tallyScan } from "./tally.js";
+
+export const KERNELS = { addOuterProducts, collectEntries, multiplyBand, multiplyShard, tallyScan };
+
+export type KernelName = keyof typeof KERNELS;
+
+export default function work({ name, task }: { name: KernelName; task: never }): unknown {
+  const result = KERNELS[name](task);
+  // A kernel's arrays are its own, so they are handed over without a copy.
+  const handover = { [transferableSymbol]: [...new Set(buffersOf(result))], [valueSymbol]: result };
+  return move(handover as never);
+}
+
+function buffersOf(value: unknown): ArrayBufferLike[] {
+  return ArrayBuffer.isView(value) ? [value.buffer] : Object.values(value ?? {}).flatMap(buffersOf);
+}

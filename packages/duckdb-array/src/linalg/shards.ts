@@ -1,0 +1,86 @@
+import { open, rm } from "node:fs/promises";
+import { DuckomicsError, type Execution, fileError } from "@duckomics/duckdb-frame/engine";
+import { entryStream } from "../entries/entry-stream.js";
+import { elementStream } from "../entries/filled-stream.js";
+import { compress } from "../entries/realize.js";
+import { regroup } from "../entries/regroup.js";
+import { toShared } from "../kernels/entries.js";
+import type { Shard, SpilledShard } from "../kernels/products.js";
+import type { Split } from "./split.js";
+
+const LEAST_SHARD_ENTRIES = 2 ** 19;
+/** A shard's partial product has to be added up, which must cost far less than making it. */
+const LEAST_ENTRIES_PER_ROW = 16;
+
+/** The sparse part's columns, in shards whose sizes depend on the data alone. */
+export async function* shardStream(execution: Execution, { rest, isSparse }: Split): AsyncGenerator<Shard> {
+  const [size] = rest.shape;
+  if (size >= 2 ** 29)
+    throw new DuckomicsError(
+      "LIMIT_EXCEEDED",
+      `Products need fewer than 2^29 rows and columns, not ${size}.`,
+    );
+  const blocks = (isSparse ? entryStream : elementStream)(execution, rest, [1, 0]);
+  for await (const entries of regroup(
+    blocks,
+    1,
+    Math.max(LEAST_SHARD_ENTRIES, LEAST_ENTRIES_PER_ROW * size),
+  )) {
+    const lines = entries.coords[1];
+    const [firstLine] = lines;
+    const { pointers, indices, values } = compress(
+      entries,
+      [size, lines[lines.length - 1] + 1 - firstLine],
+      1,
+      firstLine,
+    );
+    yield {
+      firstLine,
+      pointers: toShared(pointers),
+      indices: toShared(indices),
+      values: toShared(values, Float64Array) as Float64Array,
+    };
+  }
+}
+
+export interface ShardStore {
+  readonly shards: readonly (Shard | SpilledShard)[];
+  readonly count: number;
+  /** The sum of the squares of the columns' numbers of entries. */
+  readonly pairs: number;
+  readonly isSpilled: boolean;
+}
+
+/** Keeps shards for many passes: as typed arrays up to `budget` bytes, and the rest in a temporary file. */
+export async function storeShards(
+  execution: Execution,
+  source: AsyncIterable<Shard>,
+  budget: number,
+): Promise<ShardStore> {
+  const shards: (Shard | SpilledShard)[] = [];
+  const file = execution.session.tempPath("-shards");
+  const handle = await open(file, "w");
+  execution.onClose(() => rm(file, { force: true }));
+  let [count, pairs, offset] = [0, 0, 0];
+  try {
+    for await (const shard of source) {
+      const { firstLine, pointers, indices, values } = shard;
+      count += values.length;
+      for (let line = 1; line < pointers.length; line++) pairs += (pointers[line] - pointers[line - 1]) ** 2;
+      if (12 * count <= budget) {
+        shards.push(shard);
+        continue;
+      }
+      for (const { buffer } of [values, indices]) {
+        await handle
+          .appendFile(new Uint8Array(buffer))
+          .catch((error) => Promise.reject(fileError(error, file)));
+      }
+      shards.push({ firstLine, pointers, file, offset });
+      offset += 12 * values.length;
+    }
+  } finally {
+    await handle.close();
+  }
+  return { shards, count, pairs, isSpilled: offset > 0 };
+}
