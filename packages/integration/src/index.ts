@@ -5,5 +5,6 @@ export * from "@duckomics/duckdb-granges";
 export * from "@duckomics/vcf-ingest";
 export * from "./experiment/index.js";
 export * from "./import/index.js";
+export * from "./single-cell/index.js";
 export * from "./storage/index.js";
 export * from "./study/index.js";

@@ -1,0 +1,28 @@
+export type { AssayOptions, ExpressionData, NamesOrPositions } from "./inputs/assay.js";
+export type { Grouping, GroupLabels } from "./inputs/groups.js";
+export type { PairwiseOptions } from "./markers/comparison.js";
+export type { ComparisonOptions, GroupOptions, MarkerGene } from "./markers/design.js";
+export { type FindMarkersOptions, findMarkers, type MarkerRow } from "./markers/find-markers.js";
+export { type MarkerSummaryRow, summaryMarkerStats } from "./markers/summary-stats.js";
+export {
+  calculateAverage,
+  calculateCPM,
+  calculateTPM,
+  type LogNormOptions,
+  logNormCounts,
+  type NormalizeOptions,
+  normalizeCounts,
+} from "./normalize/normalize.js";
+export {
+  geometricSizeFactors,
+  librarySizeFactors,
+  type ScalingOptions,
+  type SizeFactorOptions,
+} from "./normalize/size-factors.js";
+export * from "./pca.js";
+export * from "./qc/metrics.js";
+export * from "./qc/outliers.js";
+export type { GeneModel, VarianceOptions } from "./variance/blocks.js";
+export { type GeneVarOptions, type GeneVarRow, modelGeneVar } from "./variance/model-gene-var.js";
+export * from "./variance/top-hvgs.js";
+export { type FittedTrend, fitTrendVar, type TrendOptions } from "./variance/trend.js";

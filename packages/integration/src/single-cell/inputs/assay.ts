@@ -1,0 +1,75 @@
+import { DuckDBMatrix } from "@duckomics/duckdb-array";
+import {
+  DuckomicsError,
+  listNames,
+  type RunOptions,
+  Selection,
+  type Selector,
+} from "@duckomics/duckdb-frame/engine";
+import { positionsOfNames } from "../../experiment/find-positions.js";
+import { SummarizedExperiment } from "../../experiment/summarized-experiment.js";
+import { invalid } from "./checks.js";
+
+/** An experiment, or a bare matrix of genes by cells. */
+export type ExpressionData = SummarizedExperiment | DuckDBMatrix;
+
+export interface AssayOptions extends RunOptions {
+  /** Which assay of an experiment to read, by name or position. */
+  assay?: string | number;
+}
+
+/** Genes or cells, by position or by name. */
+export type NamesOrPositions = Selector | readonly string[];
+
+/** The counts: the assay of that name, or else the main one, which is `X` in an import from AnnData. */
+export function countsOf(data: ExpressionData, { assay }: AssayOptions): DuckDBMatrix {
+  if (data instanceof DuckDBMatrix) return data;
+  const names = checkExperiment(data).assayNames;
+  return data.assay(assay ?? (names.includes("counts") || names[0] === "logcounts" ? "counts" : 0));
+}
+
+export function logCountsOf(data: ExpressionData, { assay }: AssayOptions): DuckDBMatrix {
+  if (data instanceof DuckDBMatrix) return data;
+  const names = checkExperiment(data).assayNames;
+  if (assay !== undefined || names.includes("logcounts")) return data.assay(assay ?? "logcounts");
+  throw new DuckomicsError("NOT_FOUND", 'The experiment has no assay "logcounts".', {
+    remedy: `Run logNormCounts first, or set assay to one of ${listNames(names)}.`,
+  });
+}
+
+function checkExperiment(data: unknown): SummarizedExperiment {
+  if (data instanceof SummarizedExperiment) return data;
+  throw invalid(
+    "A single-cell method takes an experiment or a DuckDBMatrix.",
+    data instanceof Promise ? "This is a promise: await it first." : undefined,
+  );
+}
+
+/** The names of the genes (axis 0) or cells (axis 1); if they have none, their positions as text. */
+export async function namesOf(
+  data: ExpressionData,
+  axis: 0 | 1,
+  options?: RunOptions,
+): Promise<readonly string[]> {
+  if (!(data instanceof DuckDBMatrix)) return axis === 0 ? data.rowNames(options) : data.colNames(options);
+  return data.labels[axis] ?? Array.from({ length: data.shape[axis] }, (_, position) => String(position));
+}
+
+export async function selectionOf(
+  data: ExpressionData,
+  axis: 0 | 1,
+  chosen: NamesOrPositions | undefined,
+  options?: RunOptions,
+): Promise<Selection> {
+  const noun = axis === 0 ? "gene" : "cell";
+  const selector =
+    Array.isArray(chosen) && typeof chosen[0] === "string"
+      ? positionsOfNames(await namesOf(data, axis, options), chosen, noun)
+      : (chosen as Selector | undefined);
+  return Selection.of(selector, data.shape[axis], `${noun}s`);
+}
+
+/** Only what the engine reads of a method's options, so that none is mistaken for a reduction's own. */
+export function runOptions({ signal, onProgress, onWarning }: RunOptions): RunOptions {
+  return { signal, onProgress, onWarning };
+}

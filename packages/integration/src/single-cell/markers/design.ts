@@ -1,0 +1,150 @@
+import type { DuckDBMatrix, GroupLabel, Statistic } from "@duckomics/duckdb-array";
+import {
+  type Column,
+  DuckomicsError,
+  fromValues,
+  listNames,
+  type RunOptions,
+  which,
+} from "@duckomics/duckdb-frame/engine";
+import {
+  type AssayOptions,
+  type ExpressionData,
+  logCountsOf,
+  type NamesOrPositions,
+  namesOf,
+  runOptions,
+  selectionOf,
+} from "../inputs/assay.js";
+import { checkRoom } from "../inputs/checks.js";
+import { blocksOf, codeLabels, type Grouping, groupsOf } from "../inputs/groups.js";
+
+export interface GroupOptions extends AssayOptions {
+  /** Each cell's group. Cells without a label are left out. By default the column `label`. */
+  groups?: Grouping;
+  /** The genes to report. By default all. */
+  rows?: NamesOrPositions;
+  /** Uses only these groups. */
+  restrict?: readonly GroupLabel[];
+  /** Leaves these groups out. */
+  exclude?: readonly GroupLabel[];
+}
+
+export interface ComparisonOptions extends GroupOptions {
+  /** Compares groups only within each block of cells, such as a batch, and combines the results. */
+  block?: Grouping;
+  /** The log-fold change to test or measure against. By default 0. */
+  lfc?: number;
+}
+
+/** The columns that every table of markers starts with. */
+export interface MarkerGene {
+  name: string;
+  /** The gene's position in the experiment or matrix. */
+  position: number;
+}
+
+/** The chosen genes, and the cells divided by group and block. Group `g` in block `b` is stratum `b * groups + g`. */
+export interface Design {
+  readonly values: DuckDBMatrix;
+  readonly geneNames: readonly string[];
+  readonly genePositions: Int32Array;
+  readonly groups: readonly string[];
+  readonly blockCount: number;
+  /** Each cell's stratum, or -1. */
+  readonly strata: Int32Array;
+  /** The number of cells in each stratum. */
+  readonly sizes: Float64Array;
+}
+
+/** `columnsFor` gives the number of per-gene columns that the result holds, for a number of groups. */
+export async function designOf(
+  data: ExpressionData,
+  options: ComparisonOptions,
+  columnsFor: (groups: number) => number,
+): Promise<Design> {
+  const matrix = logCountsOf(data, options);
+  const rows = await selectionOf(data, 0, options.rows, options);
+  const all = await groupsOf(data, 1, "groups", options.groups ?? "label", options);
+  const blocks = await blocksOf(data, options);
+  const [restrict, exclude] = [options.restrict, options.exclude].map((labels) => labels?.map(String));
+  const unknown = [...(restrict ?? []), ...(exclude ?? [])].filter((name) => !all.names.includes(name));
+  if (unknown.length > 0)
+    throw new DuckomicsError("NOT_FOUND", `No group is named ${listNames(unknown)}.`, {
+      remedy: `The groups are ${listNames(all.names)}.`,
+    });
+  const kept = which(all.names, (name) => (restrict?.includes(name) ?? true) && !exclude?.includes(name));
+  if (kept.length < 2)
+    throw new DuckomicsError(
+      "INVALID_INPUT",
+      `Markers need at least two groups, and there ${kept.length === 1 ? "is one" : "are none"}.`,
+    );
+  checkRoom(
+    matrix.session,
+    `Comparing ${kept.length} groups on ${rows.length} genes`,
+    columnsFor(kept.length) * rows.length,
+    "Choose fewer with restrict or rows.",
+  );
+  const places = new Map(kept.map((code, place) => [code, place]));
+  const sizes = new Float64Array(kept.length * blocks.sizes.length);
+  const strata = all.codes.map((code, cell) => {
+    const group = places.get(code);
+    return group === undefined || blocks.codes[cell] < 0 ? -1 : blocks.codes[cell] * kept.length + group;
+  });
+  for (const stratum of strata) if (stratum >= 0) sizes[stratum]++;
+  return {
+    values: matrix.subset({ rows }),
+    geneNames: rows.pick(await namesOf(data, 0, options)),
+    genePositions: Int32Array.from(rows.toArray()),
+    groups: kept.map((code) => all.names[code]),
+    blockCount: blocks.sizes.length,
+    strata,
+    sizes,
+  };
+}
+
+/** Each gene's statistics by stratum, from one scan. A stratum without cells has no entry. */
+export async function stratumStats<S extends Statistic>(
+  { values, strata }: Design,
+  names: readonly S[],
+  options: RunOptions,
+): Promise<Record<S, Float64Array[]>> {
+  const found = await values.rowStatsByGroup(codeLabels(strata), names, runOptions(options));
+  const spread = (name: S): Float64Array[] => {
+    const arrays: Float64Array[] = [];
+    for (const [i, stratum] of found.groups.entries()) arrays[stratum] = found[name][i];
+    return arrays;
+  };
+  return Object.fromEntries(names.map((name) => [name, spread(name)])) as Record<S, Float64Array[]>;
+}
+
+/** The two groups' strata in each block that gives their comparison any weight. */
+export function sharedBlocks(
+  { groups, blockCount, sizes }: Design,
+  first: number,
+  second: number,
+  weightOf: (firstSize: number, secondSize: number) => number,
+): { a: number; b: number; weight: number }[] {
+  return Array.from({ length: blockCount }, (_, block) => {
+    const [a, b] = [block * groups.length + first, block * groups.length + second];
+    return { a, b, weight: sizes[a] > 0 && sizes[b] > 0 ? weightOf(sizes[a], sizes[b]) : 0 };
+  }).filter(({ weight }) => weight > 0);
+}
+
+export function otherGroups({ groups }: Design, group: number): number[] {
+  return which(groups, (_, other) => other !== group);
+}
+
+/** The columns `name` and `position`, by default in the genes' own order. */
+export function geneColumns(
+  { geneNames, genePositions }: Design,
+  order?: Int32Array,
+): [string, Column | Int32Array][] {
+  return [
+    [
+      "name",
+      fromValues(order ? Array.from(order, (gene) => geneNames[gene]) : geneNames, { kind: "string" }),
+    ],
+    ["position", order ? order.map((gene) => genePositions[gene]) : genePositions],
+  ];
+}

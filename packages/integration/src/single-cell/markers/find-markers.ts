@@ -1,0 +1,116 @@
+import { setImmediate } from "node:timers/promises";
+import type { Frame } from "@duckomics/duckdb-frame";
+import { type ColumnInput, fromTypedArray } from "@duckomics/duckdb-frame/engine";
+import type { ExpressionData } from "../inputs/assay.js";
+import { checkNumber, oneOf } from "../inputs/checks.js";
+import { resultFrame } from "../inputs/tables.js";
+import { sortedAcross } from "../stats/averages.js";
+import { orderOf, pick, ranksOf } from "../stats/order.js";
+import { combineBerger, combineHolm, combineSimes, placeOfShare, pValueColumns } from "../stats/p-values.js";
+import { prepareBinomialTest } from "./binomial-test.js";
+import {
+  type Comparison,
+  comparisonsByGroup,
+  hypothesisOf,
+  type PairwiseOptions,
+  warnOfMissingPairs,
+} from "./comparison.js";
+import { designOf, geneColumns, type MarkerGene, otherGroups } from "./design.js";
+import { prepareTTest } from "./t-test.js";
+
+export interface FindMarkersOptions extends PairwiseOptions {
+  /** By default `t`. */
+  testType?: "t" | "wilcox" | "binom";
+  /** Whether a marker must differ from `any` other group (the default), from `some` or from `all`. */
+  pvalType?: "any" | "some" | "all";
+  /** The share of comparisons that must support a marker. By default 0.5 for `some`, and 0 for `any`. */
+  minProp?: number;
+  /** Whether the best markers come first, and not in the genes' order. By default true. */
+  sorted?: boolean;
+  /** For `binom`: a value above this counts as expressed. */
+  threshold?: number;
+}
+
+/** Besides these, `Top`, `p.value`, `FDR`, `summary.<effect>`, and `<effect>.<group>` for each other group. */
+// biome-ignore lint/suspicious/noExplicitAny: the other columns' names depend on the groups.
+export type MarkerRow = MarkerGene & Record<string, any>;
+
+const TESTS = { t: prepareTTest, wilcox: prepareTTest, binom: prepareBinomialTest };
+
+/**
+ * Tests each group against every other, and gives each group a table of its markers, best first. The genes with
+ * a `Top` of at most N are the N best of each comparison.
+ *
+ * @example
+ * const markers = await findMarkers(sce, { groups: "cluster", direction: "up" });
+ * await markers.get("1")?.head(10).toRows();
+ */
+export async function findMarkers(
+  data: ExpressionData,
+  options: FindMarkersOptions = {},
+): Promise<Map<string, Frame<MarkerRow>>> {
+  const prepare = TESTS[oneOf("testType", options.testType, ["t", "binom"])];
+  const type = oneOf("pvalType", options.pvalType, ["any", "some", "all"]);
+  const minProp = checkNumber("minProp", options.minProp ?? (type === "some" ? 0.5 : 0), "from 0 to 1");
+  const hypothesis = hypothesisOf(options);
+  const design = await designOf(data, options, (groups) => 2 * groups ** 2);
+  const test = await prepare(design, hypothesis, options);
+  warnOfMissingPairs(design, test.weightOf, options);
+
+  // The two groups of a two-sided comparison share its p-values, and so their ranks.
+  const ranks = new WeakMap<Float64Array, Float64Array>();
+  const ranked = (logP: Float64Array): Float64Array =>
+    ranks.get(logP) ?? (ranks.set(logP, ranksOf(logP, "first")).get(logP) as Float64Array);
+  const tables = new Map<string, Frame<MarkerRow>>();
+  for (const [group, comparisons] of comparisonsByGroup(design, test, hypothesis)) {
+    const logPs = comparisons.map(({ logP }) => logP);
+    const logP =
+      type === "any"
+        ? combineSimes(logPs)
+        : type === "all"
+          ? combineBerger(logPs)
+          : combineHolm(logPs, minProp);
+    const top =
+      type === "any"
+        ? sortedAcross(logPs.map(ranked), (sorted, count) => sorted[placeOfShare(minProp, count)])
+        : undefined;
+    const columns: [string, Float64Array][] = [
+      ...pValueColumns(logP, options.logP),
+      [`summary.${test.effectName}`, summaryEffect(comparisons, { any: 0, some: minProp, all: 1 }[type])],
+      ...otherGroups(design, group).map((other, i): [string, Float64Array] => [
+        `${test.effectName}.${design.groups[other]}`,
+        comparisons[i].effect,
+      ]),
+    ];
+    const order = options.sorted === false ? undefined : orderOf(top ?? logP);
+    const arranged = (values: Float64Array): Float64Array => (order ? pick(values, order) : values);
+    const table = new Map<string, ColumnInput>(geneColumns(design, order));
+    if (top) table.set("Top", rankColumn(arranged(top)));
+    for (const [name, values] of columns) table.set(name, arranged(values));
+    tables.set(design.groups[group], resultFrame(table, design.values.session));
+    await setImmediate();
+    options.signal?.throwIfAborted();
+  }
+  return tables;
+}
+
+export function rankColumn(ranks: Float64Array): ColumnInput {
+  return { ...fromTypedArray(new Int32Array(ranks)), missing: fromTypedArray(ranks).missing };
+}
+
+/** The effect in the comparison that completes `share` of them, going from the least p-value up. */
+function summaryEffect(comparisons: readonly Comparison[], share: number): Float64Array {
+  return sortedAcross(
+    comparisons.map(({ logP }) => logP),
+    (sorted, count, gene) => {
+      let place = placeOfShare(share, count);
+      let chosen = -1;
+      // Equal p-values stand in the order of their groups.
+      for (const wanted = sorted[place]; place >= 0 && sorted[place] === wanted; place--) {
+        do chosen++;
+        while (comparisons[chosen].logP[gene] !== wanted);
+      }
+      return comparisons[chosen].effect[gene];
+    },
+  );
+}

@@ -1,0 +1,78 @@
+import type { RunOptions } from "@duckomics/duckdb-frame/engine";
+import { type Distributions, loadDistributions } from "../stats/p-values.js";
+import { acrossBlocks, type BlockTest, type Hypothesis, type PreparedTest } from "./comparison.js";
+import { type Design, sharedBlocks, stratumStats } from "./design.js";
+
+/** A gene that is constant in a group gets this variance, so that a difference from it still has a p-value. */
+const LEAST_VARIANCE = 1e-8;
+
+/** The inverse of the variance of a difference in means. A variance needs two cells. */
+function weightOf(firstSize: number, secondSize: number): number {
+  return Math.min(firstSize, secondSize) < 2 ? 0 : 1 / (1 / firstSize + 1 / secondSize);
+}
+
+/** Welch's t-test, whose effect is the difference in mean log-expression. */
+export async function prepareTTest(
+  design: Design,
+  hypothesis: Hypothesis,
+  options: RunOptions,
+): Promise<PreparedTest> {
+  const [{ mean, variance }, distributions] = await Promise.all([
+    stratumStats(design, ["mean", "variance"], options),
+    loadDistributions(),
+  ]);
+  const sample = (stratum: number): Sample => ({
+    mean: mean[stratum],
+    variance: variance[stratum],
+    size: design.sizes[stratum],
+  });
+  const test: BlockTest = (a, b) => welch(distributions, sample(a), sample(b), hypothesis.lfc);
+  return {
+    effectName: "logFC",
+    weightOf,
+    compare: (first, second) =>
+      acrossBlocks(
+        distributions,
+        sharedBlocks(design, first, second, weightOf),
+        test,
+        hypothesis,
+        design.geneNames.length,
+      ),
+  };
+}
+
+interface Sample {
+  readonly mean: Float64Array;
+  readonly variance: Float64Array;
+  readonly size: number;
+}
+
+function welch(
+  { logStudentTail, logComplement }: Distributions,
+  a: Sample,
+  b: Sample,
+  lfc: number,
+): ReturnType<BlockTest> {
+  const genes = a.mean.length;
+  const [effect, down, up] = [new Float64Array(genes), new Float64Array(genes), new Float64Array(genes)];
+  for (let gene = 0; gene < genes; gene++) {
+    const errorA = Math.max(a.variance[gene], LEAST_VARIANCE) / a.size;
+    const errorB = Math.max(b.variance[gene], LEAST_VARIANCE) / b.size;
+    const both = errorA + errorB;
+    const df = (both * both) / ((errorA * errorA) / (a.size - 1) + (errorB * errorB) / (b.size - 1));
+    const error = Math.sqrt(both);
+    const change = a.mean[gene] - b.mean[gene];
+    effect[gene] = change;
+    if (lfc > 0) {
+      up[gene] = logStudentTail((change - lfc) / error, df);
+      down[gene] = logStudentTail((-change - lfc) / error, df);
+    } else if (change === 0) {
+      up[gene] = down[gene] = -Math.LN2;
+    } else {
+      const tail = logStudentTail(Math.abs(change) / error, df);
+      (change > 0 ? up : down)[gene] = tail;
+      (change > 0 ? down : up)[gene] = logComplement(tail);
+    }
+  }
+  return { effect, down, up };
+}

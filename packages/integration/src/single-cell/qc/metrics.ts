@@ -1,0 +1,145 @@
+import type { DuckDBMatrix } from "@duckomics/duckdb-array";
+import type { Frame } from "@duckomics/duckdb-frame";
+import type { RunOptions, Selection } from "@duckomics/duckdb-frame/engine";
+import { SingleCellExperiment } from "../../experiment/single-cell-experiment.js";
+import {
+  type AssayOptions,
+  countsOf,
+  type ExpressionData,
+  type NamesOrPositions,
+  runOptions,
+  selectionOf,
+} from "../inputs/assay.js";
+import { checkNumber } from "../inputs/checks.js";
+import { resultFrame } from "../inputs/tables.js";
+
+export interface QCOptions extends AssayOptions {
+  /** Named sets, each of which gets metrics of its own: of genes for cell metrics, and of cells for gene metrics. */
+  subsets?: Readonly<Record<string, NamesOrPositions>>;
+  /** A value above this counts as detected. By default 0. */
+  threshold?: number;
+}
+
+export interface CellQCOptions extends QCOptions {
+  /** The alternative experiments to add. By default all that have the assay; `true` insists on all. */
+  altExps?: boolean | readonly string[];
+}
+
+export interface CellQCRow {
+  sum: number;
+  detected: number;
+  [metric: string]: number;
+}
+
+export interface FeatureQCRow {
+  mean: number;
+  /** The percentage of cells. */
+  detected: number;
+  [metric: string]: number;
+}
+
+type Totals = Record<"sum" | "detected", Float64Array>;
+
+/**
+ * Each cell's `sum` and number of `detected` genes, with `subsets_<name>_sum`, `_detected` and `_percent` for each
+ * subset. A SingleCellExperiment adds the same as `altexps_<name>_...`, and their `total` with the main one.
+ *
+ * @example
+ * await perCellQCMetrics(sce, { subsets: { Mito: which(await sce.rowNames(), (name) => name.startsWith("MT-")) } })
+ */
+export async function perCellQCMetrics(
+  data: ExpressionData,
+  options: CellQCOptions = {},
+): Promise<Frame<CellQCRow>> {
+  const counts = countsOf(data, options);
+  const subsets = await subsetsOf(data, 0, options);
+  const others = alternativeCounts(data, options);
+  const main = await totalsAlong(counts, 1, options);
+  const columns = new Map(Object.entries(main));
+  const add = (prefix: string, { sum, detected }: Totals, whole: Float64Array): void => {
+    columns.set(`${prefix}_sum`, sum).set(`${prefix}_detected`, detected);
+    columns.set(
+      `${prefix}_percent`,
+      sum.map((part, cell) => (part / whole[cell]) * 100),
+    );
+  };
+  for (const [name, rows] of subsets)
+    add(`subsets_${name}`, await totalsAlong(counts.subset({ rows }), 1, options), main.sum);
+  if (data instanceof SingleCellExperiment) {
+    const found: Totals[] = [];
+    for (const [, matrix] of others) found.push(await totalsAlong(matrix, 1, options));
+    const total = found.reduce((sums, { sum }) => sums.map((value, cell) => value + sum[cell]), main.sum);
+    for (const [i, [name]] of others.entries()) add(`altexps_${name}`, found[i], total);
+    columns.set("total", total);
+  }
+  return resultFrame(columns, counts.session);
+}
+
+/**
+ * Each gene's `mean` and the percentage of cells in which it is `detected`, with `subsets_<name>_mean`, `_detected`
+ * and `_ratio` (to the overall mean) for each subset of cells.
+ */
+export async function perFeatureQCMetrics(
+  data: ExpressionData,
+  options: QCOptions = {},
+): Promise<Frame<FeatureQCRow>> {
+  const counts = countsOf(data, options);
+  const subsets = await subsetsOf(data, 1, options);
+  const measure = async (matrix: DuckDBMatrix): Promise<Record<"mean" | "detected", Float64Array>> => {
+    const { sum, detected } = await totalsAlong(matrix, 0, options);
+    const cells = matrix.shape[1];
+    return {
+      mean: sum.map((value) => value / cells),
+      detected: detected.map((count) => (count / cells) * 100),
+    };
+  };
+  const main = await measure(counts);
+  const columns = new Map(Object.entries(main));
+  for (const [name, cols] of subsets) {
+    const { mean, detected } = await measure(counts.subset({ cols }));
+    columns.set(`subsets_${name}_mean`, mean).set(`subsets_${name}_detected`, detected);
+    columns.set(
+      `subsets_${name}_ratio`,
+      mean.map((value, gene) => value / main.mean[gene]),
+    );
+  }
+  return resultFrame(columns, counts.session);
+}
+
+async function subsetsOf(
+  data: ExpressionData,
+  axis: 0 | 1,
+  options: QCOptions,
+): Promise<[string, Selection][]> {
+  const subsets: [string, Selection][] = [];
+  for (const [name, chosen] of Object.entries(options.subsets ?? {}))
+    subsets.push([name, await selectionOf(data, axis, chosen, options)]);
+  return subsets;
+}
+
+function alternativeCounts(data: ExpressionData, options: CellQCOptions): [string, DuckDBMatrix][] {
+  const { altExps, assay } = options;
+  if (!(data instanceof SingleCellExperiment) || altExps === false) return [];
+  const wanted =
+    typeof assay === "string"
+      ? assay
+      : data.assayNames.find((name) => data.parts.assays.get(name) === countsOf(data, options));
+  const names =
+    typeof altExps === "object"
+      ? altExps
+      : data.altExpNames.filter((name) => altExps || data.altExp(name).assayNames.includes(wanted as string));
+  return names.map((name) => [name, data.altExp(name).assay(wanted)]);
+}
+
+async function totalsAlong(
+  matrix: DuckDBMatrix,
+  axis: number,
+  options: RunOptions & QCOptions,
+): Promise<Totals> {
+  const threshold = checkNumber("threshold", options.threshold ?? 0, "a number");
+  const run = runOptions(options);
+  // Where nothing is negative, the values above zero are those that are not zero, and one scan gives both.
+  const { sum, nonZero, min } = await matrix.stats(axis, ["sum", "nonZero", "min"], run);
+  if (threshold === 0 && !min.some((value) => value < 0)) return { sum, detected: nonZero };
+  return { sum, detected: (await matrix.gt(threshold).stats(axis, ["sum"], run)).sum };
+}

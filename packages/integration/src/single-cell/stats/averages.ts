@@ -1,0 +1,77 @@
+import { orderOf } from "./order.js";
+
+/** Makes a median absolute deviation estimate the standard deviation of normal data. */
+export const MAD_SCALE = 1.4826;
+
+export function total(values: ArrayLike<number>): number {
+  // Neumaier's compensation, so that factors which are already centred have a mean of exactly 1.
+  let sum = 0;
+  let lost = 0;
+  for (let i = 0; i < values.length; i++) {
+    const next = sum + values[i];
+    lost += Math.abs(sum) >= Math.abs(values[i]) ? sum - next + values[i] : values[i] - next + sum;
+    sum = next;
+  }
+  return Number.isFinite(sum) ? sum + lost : sum;
+}
+
+export function mean(values: ArrayLike<number>): number {
+  return total(values) / values.length;
+}
+
+/** The median of the values that are not NaN. Infinities count, as the log of a cell without counts does. */
+export function median(values: Float64Array): number {
+  const sorted = values.filter((value) => !Number.isNaN(value)).sort();
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/** The value at which the running weight passes half; at exactly half, the mean of two neighbours. */
+export function weightedMedian(values: Float64Array, weights: Float64Array): number {
+  const order = orderOf(values);
+  const half = total(weights) / 2;
+  let reached = 0;
+  for (let i = 0; i < order.length; i++) {
+    reached += weights[order[i]];
+    if (reached > half) return values[order[i]];
+    if (reached === half) return (values[order[i]] + values[order[i + 1]]) / 2;
+  }
+  return Number.NaN;
+}
+
+/** For each position, the weighted mean across the arrays of the values that are not NaN. */
+export function meanAcross(arrays: readonly Float64Array[], weights?: readonly number[]): Float64Array {
+  if (arrays.length === 1) return arrays[0];
+  const sums = new Float64Array(arrays[0].length);
+  const used = new Float64Array(sums.length);
+  for (const [k, values] of arrays.entries()) {
+    const weight = weights?.[k] ?? 1;
+    for (let i = 0; i < sums.length; i++) {
+      if (Number.isNaN(values[i])) continue;
+      sums[i] += weight * values[i];
+      used[i] += weight;
+    }
+  }
+  for (let i = 0; i < sums.length; i++) sums[i] /= used[i];
+  return sums;
+}
+
+/** For each position, a summary of its values across the arrays: those that are not NaN, least first. */
+export function sortedAcross(
+  arrays: readonly Float64Array[],
+  summarize: (sorted: Float64Array, count: number, position: number) => number,
+): Float64Array {
+  const summaries = new Float64Array(arrays[0].length);
+  const sorted = new Float64Array(arrays.length);
+  for (let i = 0; i < summaries.length; i++) {
+    let count = 0;
+    for (let k = 0; k < arrays.length; k++) {
+      const value = arrays[k][i];
+      if (Number.isNaN(value)) continue;
+      let slot = count++;
+      for (; slot > 0 && sorted[slot - 1] > value; slot--) sorted[slot] = sorted[slot - 1];
+      sorted[slot] = value;
+    }
+    summaries[i] = count > 0 ? summarize(sorted, count, i) : Number.NaN;
+  }
+  return summaries;
+}
