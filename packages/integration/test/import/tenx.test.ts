@@ -55,7 +55,7 @@ it("reads real and pattern matrices", async () => {
 });
 
 it("makes alternative experiments of the other feature types", async () => {
-  const mixed = "CD3\tCD3\tAntibody Capture\nG2\tB\tGene Expression\ng1\tg1\tCRISPR Guide Capture\n";
+  const mixed = "CD3\tCD3\tAntibody Capture\nG2\tB\tGene\u00a0Expression\ng1\tg1\tCRISPR Guide Capture\n";
   const { experiment, rows, counts } = await imported(folder({ ...files, "features.tsv": mixed }));
   expect([rows, counts, experiment.mainExpName]).toEqual([["G2"], [[0, 7]], "Gene Expression"]);
   expect(experiment.altExpNames).toEqual(["Antibody Capture", "CRISPR Guide Capture"]);
@@ -95,6 +95,7 @@ it.each([
   [{ "matrix.mtx": mtx("integer", "3 2 1\n1 1 5\n2 2 1\n") }, /matrix.mtx.*1/],
   [{ "matrix.mtx": mtx("integer", "2 3 1\n1 1 5\n") }, /other way round/],
   [{ "barcodes.tsv": "AA\nCC\nGG\n" }, /barcodes.tsv: it has 3 entries, and the matrix has 2 columns/],
+  [{ "features.tsv": "Gene Expression\tA\tG1\n".repeat(3) }, /order must be id, symbol, type/],
   [{ "features.tsv": "G1\n" }, /features.tsv: it has 1 entries/],
 ])("refuses files that disagree: %j", async (changes, message) => {
   await expect(imported(folder({ ...files, ...changes }))).rejects.toThrow(message);

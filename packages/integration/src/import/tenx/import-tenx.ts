@@ -20,6 +20,10 @@ async function importTenx(path: string, options: ImportOptions): Promise<SingleC
   const files = await findTenxFiles(path, (await stat(path)).isDirectory(), options);
   const features = await readList(files.features, options);
   const barcodes = await readList(files.barcodes, options);
+  if (features[0].some((id) => /^gene expression$/i.test(id))) {
+    const problem = "its first column holds the features' types. The order must be id, symbol, type.";
+    throw new DuckomicsError("INVALID_INPUT", problem, { file: files.features });
+  }
   const counts = await readMatrixMarket(files.matrix, options);
 
   const [rows, cols] = counts.shape;
@@ -39,7 +43,7 @@ async function importTenx(path: string, options: ImportOptions): Promise<SingleC
     rowData: textColumns(aboutFeatures, ["symbol", "type"]),
     colData: textColumns(aboutCells, []),
   });
-  const types = aboutFeatures[1];
+  const types = aboutFeatures[1]?.map((type) => type.replace(/\s+/g, " "));
   if (!types) return whole;
   // Some tools put a gene's own details in the third column. Cell Ranger's types are a handful of phrases.
   return types.some((type) => FEATURE_TYPE.test(type))

@@ -1,0 +1,83 @@
+// Text to Parquet: counts beside scanpy and pandas (to .h5ad), and readFrame beside DuckDB's own readers.
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { copyToParquet, defaultSession, literalPath, sql, toValues } from "@duckomics/duckdb-frame/engine";
+import { PYTHON } from "@duckomics/testing/peers";
+import { importExperiment, readFrame, readParquet, type SummarizedExperiment, writeParquet } from "duckomics";
+import { type Bench, checkAnswers } from "../harness/bench.js";
+import { timeIsolated, timeProgram } from "../harness/measure.js";
+import { countTableWorkload, longTableWorkload, tenxWorkload } from "../workloads/text.js";
+
+const SELF = new URL(import.meta.url);
+const PEER = fileURLToPath(new URL("../peers/import.py", import.meta.url));
+const MOST_BYTES_PER_ENTRY = 1.85;
+
+export default async function imports(bench: Bench): Promise<void> {
+  const counts = [
+    ["10x folder", await tenxWorkload(bench), "scanpy"],
+    ["count table", await countTableWorkload(bench), "pandas"],
+  ];
+  for (const [name, input, peer] of counts) {
+    await bench.section(name, () =>
+      bench.scratch((folder) => compareImport(bench, name, input, peer, folder)),
+    );
+  }
+  for (const format of ["csv", "json"] as const) {
+    const file = await longTableWorkload(bench, format);
+    await bench.section(`readFrame ${format}`, async () => {
+      const ours = await timeIsolated<number[]>(SELF, "withReadFrame", file);
+      const theirs = await bench.scratch((folder) =>
+        timeIsolated<number[]>(SELF, "withDuckDB", file, folder),
+      );
+      checkAnswers(`readFrame ${format}`, ours.result, theirs.result);
+      bench.compare(`readFrame ${format}`, ours, "DuckDB", theirs);
+    });
+  }
+}
+
+async function compareImport(
+  bench: Bench,
+  name: string,
+  input: string,
+  peer: string,
+  folder: string,
+): Promise<void> {
+  const output = join(folder, "package");
+  const ours = await timeIsolated(SELF, "importToPackage", input, output);
+  const run = await timeProgram(PYTHON, [PEER, input, join(folder, "counts.h5ad")]);
+  const { seconds, sums } = JSON.parse(run.result);
+  const stored = ((await readParquet(output)) as SummarizedExperiment).assay();
+  checkAnswers(name, await stored.colSums(), sums);
+  bench.compare(name, ours, peer, { ...run, seconds });
+
+  const assay = join(output, "assay_counts");
+  const bytes = readdirSync(assay).reduce((sum, part) => sum + statSync(join(assay, part)).size, 0);
+  const entries = (await stored.gt(0).colSums()).reduce((a, b) => a + b);
+  bench.figure(`${name}, stored`, bytes / entries, "bytes per entry", MOST_BYTES_PER_ENTRY);
+}
+
+export async function importToPackage(input: string, output: string): Promise<null> {
+  await writeParquet(await importExperiment(input), output);
+  return null;
+}
+
+export async function withReadFrame(file: string): Promise<unknown[]> {
+  const table = await readFrame(file);
+  return table.session.execute(async (execution) => {
+    const { query } = await table.toRelation(execution);
+    return toValues(
+      (await execution.query(sql`SELECT [count(*), sum(pos)]::DOUBLE[] FROM (${query})`)).columns[0],
+    ).flat();
+  });
+}
+
+/** With types guessed from a sample, which is less work than reading every row for them. */
+export async function withDuckDB(file: string, folder: string): Promise<unknown[]> {
+  const copy = join(folder, "table.parquet");
+  await defaultSession().run(copyToParquet(sql`FROM ${literalPath(file)}`, copy, { compression: "snappy" }));
+  const totals = await defaultSession().query(
+    sql`SELECT [count(*), sum(pos)]::DOUBLE[] FROM ${literalPath(copy)}`,
+  );
+  return toValues(totals.columns[0]).flat();
+}
