@@ -67,6 +67,7 @@ it("takes declared types", async () => {
 it("refuses what is not a table", async () => {
   expect(await (await read("[]")).frame.nrow()).toBe(0);
   await expect(read("[1,2]")).rejects.toThrow(/not an object/);
+  await expect(read('[{"a":1},{"a":1,"a":"x"}]')).rejects.toThrow(/key twice/);
   await expect(read('[{"a":1,"a":2}]')).rejects.toThrow(/key twice/);
   await expect(read('[{"a":1},{"a":2}')).rejects.toThrow(/rows.json: /);
   await expect(read('[{"a":1},')).rejects.toThrow(/rows.json: /);

@@ -71,7 +71,7 @@ export function pointerTo(key: string): string {
 }
 
 /** A string's content, any other value's JSON, and NULL for null. */
-export function textOf(json: Sql): Sql {
+function textOf(json: Sql): Sql {
   return sql`json_extract_string(${json}, '$')`;
 }
 

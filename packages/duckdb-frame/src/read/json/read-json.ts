@@ -3,6 +3,7 @@ import { rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import {
   batchRelation,
+  cast,
   DuckomicsError,
   fileError,
   joinSql,
@@ -19,15 +20,7 @@ import {
 import { exactCast } from "../exact-cast.js";
 import { declaredTypes, type ReadFrameOptions } from "../options.js";
 import { blameFile, snapshot } from "../snapshot.js";
-import {
-  conversionOf,
-  mergeShapes,
-  parseShape,
-  pointerTo,
-  type Shape,
-  sizeProbes,
-  textOf,
-} from "./json-shape.js";
+import { conversionOf, mergeShapes, parseShape, pointerTo, type Shape, sizeProbes } from "./json-shape.js";
 
 /**
  * Reads an array of objects, or objects one after another. DuckDB only splits and parses them: its own
@@ -82,7 +75,7 @@ async function convertRows(
   const members = [...shape.members.values()];
   const declared = declaredTypes(file, names, options.types);
   const cellsOf = (some: Sql): Sql =>
-    sql`(SELECT json_extract(json, ${names.map(pointerTo)}) AS cells FROM ${some})`;
+    sql`(SELECT json_extract_string(json, ${names.map(pointerTo)}) AS cells FROM ${some})`;
   const withLongNumbers = cellsOf(sql`${rows} WHERE regexp_matches(json, '\\d{10}|[eE]\\+?\\d{3}')`);
   const cell = (i: number): Sql => sql`cells[${i + 1}]`;
   const probes = members.flatMap((member, i) =>
@@ -107,8 +100,11 @@ async function convertRows(
   }
   const fields = names.map((name, i) => {
     const type = declared[i];
-    if (type) return { name, type, value: exactCast(textOf(cell(i)), type, name) };
-    return { name, type: conversions[i].type, value: conversions[i].convert(cell(i)) };
+    if (type) return { name, type, value: exactCast(cell(i), type, name) };
+    // A cell is already the text of a plain value, and only a list or an object is parsed again.
+    const { type: found, convert } = conversions[i];
+    const isNested = found.kind === "list" || found.kind === "struct";
+    return { name, type: found, value: isNested ? convert(cell(i)) : cast(cell(i), found) };
   });
   return snapshot(fields, cellsOf(rows), session, options);
 }
@@ -120,11 +116,13 @@ async function surveyRows(
   session: Session,
   options: ReadFrameOptions,
 ): Promise<{ shape: Shape; rowCount: number }> {
-  const structures = sql`SELECT structure, count(*), first(opening) FILTER (NOT starts_with(opening, '{')),
-      first(opening) FILTER (repeats_key)
+  // The first row leads, so that its keys do. Numbering the other rows would keep the scan to one thread.
+  const structures = sql`SELECT structure, count(*), min(opening) FILTER (NOT starts_with(opening, '{')),
+      CASE WHEN max(keys) > len(json_keys(structure)) THEN arg_max(opening, keys) END
     FROM (SELECT json_structure(json)::VARCHAR AS structure, left(json, 80) AS opening,
-      len(json_keys(json)) > list_unique(json_keys(json)) AS repeats_key, row_number() OVER () AS place FROM ${rows})
-    GROUP BY structure ORDER BY min(place)`;
+      len(json_keys(json)) AS keys FROM ${rows})
+    GROUP BY structure
+    ORDER BY structure <> (SELECT json_structure(json)::VARCHAR FROM (FROM ${rows} LIMIT 1)), structure`;
   let shape: Shape = { kind: "null" };
   let rowCount = 0;
   for await (const batch of session.stream(structures, { ...options, batchRows: 2048 })) {
