@@ -1,30 +1,18 @@
 import {
-  type Column,
   cast,
   type DataType,
-  DuckomicsError,
   type Execution,
   type Field,
-  fromValues,
   id,
-  isInteger,
   orderedQuery,
   type Relation,
   sql,
-  toValues,
-  typeLabel,
 } from "../engine/index.js";
 import { isHidden, type Output, selectFrom } from "../plan/project.js";
-import {
-  BOOLEAN,
-  commonType,
-  containsType,
-  mapLeaves,
-  revealedType,
-  STRING,
-  UNTYPED,
-} from "../plan/types.js";
+import { BOOLEAN, containsType, mapLeaves, STRING, UNTYPED } from "../plan/types.js";
 import type { RowCall } from "../row-function/translate.js";
+import { rowCaller } from "./call-rows.js";
+import { packTests, packValues } from "./pack.js";
 import { Spool } from "./spool.js";
 
 /** Row objects and values die young if a batch is small. */
@@ -52,12 +40,16 @@ export async function evaluate(
     return selected.push(isLoadable ? id(field.column) : cast(id(field.column), loadable(field.type))) - 1;
   });
 
+  const callOnRows = rowCaller(
+    call,
+    read.map(({ name }) => name),
+  );
   const spool = new Spool(execution);
   let type = call.use === "test" ? BOOLEAN : UNTYPED;
   const batchRows = Math.ceil(BATCH_CELLS / (selected.length + 2));
   for await (const { columns, length } of execution.stream(orderedQuery(input, selected), { batchRows })) {
-    const values = callOnRows(call, read, columns, length);
-    const packed = call.use === "test" ? packTests(values) : pack(values, type, result.label);
+    const values = callOnRows(columns, length);
+    const packed = call.use === "test" ? packTests(values) : packValues(values, type, result.label);
     type = packed.type;
     await spool.add([...carriedAt.map((at) => columns[at]), packed], length);
   }
@@ -75,73 +67,4 @@ export async function evaluate(
 /** The type with text in place of what cannot be loaded, such as DECIMAL. Text holds those exactly. */
 function loadable(type: DataType): DataType {
   return mapLeaves(type, (leaf) => (leaf.kind === "other" ? STRING : leaf));
-}
-
-function callOnRows(
-  call: RowCall,
-  read: readonly Field[],
-  columns: readonly Column[],
-  length: number,
-): unknown[] {
-  const valuesOf = new Map(read.map(({ name }, i) => [name, toValues(columns[i], { missing: undefined })]));
-  const computed = [...call.computed].map(([name, hidden]) => {
-    const values = valuesOf.get(hidden) as unknown[];
-    valuesOf.delete(hidden);
-    return { name, values };
-  });
-  const names = [...valuesOf.keys()];
-  const values = [...valuesOf.values()];
-  // Copying a template defines every key as the row's own, so that a column named __proto__ is data.
-  const template = Object.fromEntries<unknown>(names.map((name) => [name, undefined]));
-  const userFunction = call.parsed.call;
-  const results = new Array(length);
-  for (let i = 0; i < length; i++) {
-    const row = { ...template };
-    for (let k = 0; k < names.length; k++) row[names[k]] = values[k][i];
-    let { parameters } = call;
-    for (const { name, values } of computed) parameters = { ...parameters, [name]: values[i] };
-    const result = userFunction(row, parameters);
-    results[i] = typeof result === "object" && call.use === "value" ? snapshot(result) : result;
-  }
-  return results;
-}
-
-/** A function may return the same array each time, and change it in between. */
-function snapshot(value: unknown): unknown {
-  if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map(snapshot);
-  if (value instanceof Date || ArrayBuffer.isView(value)) return structuredClone(value);
-  if (Object.getPrototypeOf(value) !== Object.prototype) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, snapshot(member)]));
-}
-
-function packTests(results: readonly unknown[]): Column {
-  const values = new Uint8Array(results.length);
-  for (let i = 0; i < values.length; i++) values[i] = results[i] ? 1 : 0;
-  return { layout: "fixed", type: BOOLEAN, length: values.length, values };
-}
-
-/** The results in a type that holds them and all the earlier ones. */
-function pack(results: readonly unknown[], earlier: DataType, label: string): Column {
-  try {
-    const column = fromValues(results);
-    const revealed = revealedType(column);
-    const type =
-      [earlier, revealed].find(({ kind }) => kind === "uint64" && [earlier, revealed].every(isInteger)) ??
-      commonType(earlier, revealed);
-    if (type)
-      return JSON.stringify(type) === JSON.stringify(column.type)
-        ? { ...column, type }
-        : fromValues(results, type);
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      `it mixes ${typeLabel(earlier)} and ${typeLabel(revealed)} values.`,
-      {
-        remedy: "Convert them to one type.",
-      },
-    );
-  } catch (error) {
-    if (!(error instanceof DuckomicsError)) throw error;
-    throw new DuckomicsError(error.code, `The result of ${label} cannot be stored: ${error.message}`);
-  }
 }

@@ -1,11 +1,12 @@
 import {
+  call,
   cast,
+  type DataType,
   DuckomicsError,
   type Field,
   id,
   isFloat,
   isInteger,
-  rawSql,
   type Sql,
   sql,
 } from "../engine/index.js";
@@ -39,45 +40,67 @@ export function countDistinct<Name extends string>(name: Name): Aggregate<Name, 
   }));
 }
 
+export interface SumOptions {
+  /**
+   * Adds floating-point values in sorted order, so that the last bits are the same on any number of threads.
+   * It is many times slower in `summarize`. In `mutate` and `filter` it always holds.
+   */
+  reproducible?: boolean;
+}
+
+/** The call of an aggregate that rounds as it adds. */
+function adding(name: string, { value, type }: Computed, group: Group, options: SumOptions): Sql {
+  const isOrdered = isFloat(type) && (options.reproducible || group.isWindow);
+  return group.whole(call(name, isOrdered ? sql`${value} ORDER BY ${value}` : value));
+}
+
 /** The sum, which is 0 where there are no values. */
-export function sum<Name extends string>(name: Name): Aggregate<Name, number> {
-  return aggregate(name, (field, { whole }) => {
-    const { value, type } = numbersOf(field);
-    const total = sql`coalesce(${whole(sql`sum(${value})`)}, 0)`;
-    const result = isFloat(type)
-      ? FLOAT64
-      : isInteger(type)
-        ? INT64
-        : type.kind === "other"
-          ? { ...type, sql: type.sql.replace(/\(\d+/, "(38") }
-          : type;
-    return { value: cast(total, result), type: result };
+export function sum<Name extends string>(name: Name, options: SumOptions = {}): Aggregate<Name, number> {
+  return aggregate(name, (field, group) => {
+    const numbers = numbersOf(field);
+    const type = sumType(numbers.type);
+    return { value: cast(sql`coalesce(${adding("sum", numbers, group, options)}, 0)`, type), type };
   });
 }
 
-export function mean<Name extends string>(name: Name): Aggregate<Name, number | null> {
-  return aggregate(name, (field, { whole }) => ({
-    value: whole(sql`avg(${numbersOf(field).value})`),
+function sumType(type: DataType): DataType {
+  if (type.kind === "other") return { ...type, sql: type.sql.replace(/\(\d+/, "(38") };
+  return isInteger(type) ? INT64 : FLOAT64;
+}
+
+export function mean<Name extends string>(
+  name: Name,
+  options: SumOptions = {},
+): Aggregate<Name, number | null> {
+  return aggregate(name, (field, group) => ({
+    value: adding("avg", numbersOf(field), group, options),
     type: FLOAT64,
   }));
 }
 
 /** Divided by n - 1. */
-export function variance<Name extends string>(name: Name): Aggregate<Name, number | null> {
-  return aggregate(name, (field, group) => ({ value: varianceOf(field, group), type: FLOAT64 }));
+export function variance<Name extends string>(
+  name: Name,
+  options: SumOptions = {},
+): Aggregate<Name, number | null> {
+  return aggregate(name, (field, group) => ({ value: varianceOf(field, group, options), type: FLOAT64 }));
 }
 
-export function sd<Name extends string>(name: Name): Aggregate<Name, number | null> {
+export function sd<Name extends string>(
+  name: Name,
+  options: SumOptions = {},
+): Aggregate<Name, number | null> {
   return aggregate(name, (field, group) => ({
-    value: sql`sqrt(${varianceOf(field, group)})`,
+    value: sql`sqrt(${varianceOf(field, group, options)})`,
     type: FLOAT64,
   }));
 }
 
-function varianceOf(field: Field, { whole }: Group): Sql {
+function varianceOf(field: Field, group: Group, options: SumOptions): Sql {
   const x = doublesOf(field);
   // DuckDB fails on an infinity, where the variance is undefined.
-  return sql`CASE WHEN NOT ${whole(sql`bool_or(isinf(${x}))`)} THEN ${whole(sql`var_samp(CASE WHEN isfinite(${x}) THEN ${x} END)`)} END`;
+  const finite = { value: sql`CASE WHEN isfinite(${x}) THEN ${x} END`, type: FLOAT64 };
+  return sql`CASE WHEN NOT ${group.whole(sql`bool_or(isinf(${x}))`)} THEN ${adding("var_samp", finite, group, options)} END`;
 }
 
 /** Interpolated between the two nearest values, as R does by default. */
@@ -102,7 +125,7 @@ export function median<Name extends string>(name: Name): Aggregate<Name, number 
 
 function extreme<Name extends string>(which: "min" | "max", name: Name): Aggregate<Name, TypeOf<Name>> {
   return aggregate(name, (field, { whole }) => ({
-    value: cast(whole(sql`${rawSql(which)}(${withoutNaN(field)})`), field.type),
+    value: cast(whole(call(which, withoutNaN(field))), field.type),
     type: field.type,
   }));
 }

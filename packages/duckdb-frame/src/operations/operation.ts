@@ -18,7 +18,8 @@ import { FLOAT64, INT32, PENDING } from "../plan/types.js";
 
 /** The rows that an operation works on. */
 export interface Group {
-  readonly fields: readonly Field[];
+  /** Whether each row gets a result, as in `mutate`, and not each group. */
+  readonly isWindow: boolean;
   /** The order of the rows. */
   readonly order: readonly Key[];
   /** Completes the call of an aggregate, which in `mutate` becomes a window over the whole group. */
@@ -74,7 +75,7 @@ export function groupOf(relation: Relation, keys: readonly Field[], asWindow: bo
     return sql`OVER (${partition} ${sortClause(order)} ${running ? sql`ROWS UNBOUNDED PRECEDING` : sql``})`;
   };
   const whole = (call: Sql): Sql => (asWindow ? sql`${call} ${over([])}` : call);
-  return { fields: relation.fields, order: keysOf(relation), whole, over };
+  return { isWindow: asWindow, order: keysOf(relation), whole, over };
 }
 
 /** A column as numbers, with NaN as missing. A boolean counts as 0 or 1. */

@@ -1,4 +1,13 @@
-import { cast, type DataType, id, isFloat, joinSql, type Sql, sql } from "../engine/index.js";
+import {
+  type DataType,
+  fromValues,
+  id,
+  isFloat,
+  joinSql,
+  memoryTable,
+  type Sql,
+  sql,
+} from "../engine/index.js";
 import { STRING } from "../plan/types.js";
 import { equality } from "./compare.js";
 import { numberTest } from "./math.js";
@@ -10,7 +19,6 @@ import {
   condition,
   constant,
   familyOf,
-  not,
   OBJECT,
   refuse,
   stored,
@@ -111,26 +119,24 @@ export const LIST_METHODS: Record<string, (list: Term, args: readonly Term[], sc
 
 /** Up to this many, comparing with each value is quicker than hashing. */
 const MOST_COMPARISONS = 16;
+const MOST_TESTS = 200;
 
 /** Whether a value is among constants, as `includes` and a Set's `has` tell. */
 export function isAmong(values: readonly unknown[], sought: Term, scope: Scope): Term {
-  const items = values.map(constant);
   const family = familyOf(sought);
-  const isPlain = (item: Term): boolean =>
-    familyOf(item) === family && !item.nan && sought.type.kind !== "float32";
-  const hashed =
-    items.length > MOST_COMPARISONS && scope.depth === 0 && family !== "boolean" ? items.filter(isPlain) : [];
-  const tests = (hashed.length > 0 ? items.filter((item) => !isPlain(item)) : items).map(
-    (item) => sameValue(sought, item, scope).sql,
-  );
-  if (hashed.length > 0) {
-    if (family !== "number" && family !== "string") refuse("only numbers and text are looked up");
-    const isFractional = [sought, ...hashed].some(({ type }) => isFloat(type));
-    const { sql: value, type } = isFractional ? asDouble(sought, scope) : sought;
-    const list = hashed.map((item) => item.constant?.value as string | number);
-    // One literal, however long, so that the size limit is about the function and not its parameters.
-    const candidates = isFractional ? cast(list, { kind: "list", item: type }) : sql`${list}`;
-    tests.push(not(not(sql`${value} IN (SELECT unnest(${candidates}))`)));
+  const canHash = values.length > MOST_COMPARISONS && scope.depth === 0 && sought.type.kind !== "float32";
+  const isHashed = (value: unknown): boolean =>
+    canHash &&
+    typeof value === family &&
+    (typeof value === "string" ? value.isWellFormed() : Number.isFinite(value));
+  const compared = values.filter((value) => !isHashed(value));
+  if (compared.length > MOST_TESTS) refuse("it has too many values to compare one by one");
+  const tests = compared.map((value) => sameValue(sought, constant(value), scope).sql);
+  if (compared.length < values.length) {
+    const column = fromValues(values.filter(isHashed));
+    const value = isFloat(column.type) ? asDouble(sought, scope).sql : sought.sql;
+    const table = memoryTable({ length: column.length, names: ["candidate"], columns: [column] });
+    tests.push(sql`${value} IN (SELECT candidate FROM ${table})`);
     scope.findings.reorders = true;
   }
   return condition(tests.length === 0 ? sql`FALSE` : joinSql(tests, sql` OR `));

@@ -1,3 +1,4 @@
+import { types } from "node:util";
 import { sql } from "../engine/index.js";
 import { timeOf } from "./compare.js";
 import { isBuiltIn } from "./globals.js";
@@ -32,6 +33,7 @@ export function requirePresent(term: Term, scope: Scope): Term {
 
 /** An object's own data, or undefined where nothing inherited has that name either. */
 export function ownValue(object: object, name: string): Term {
+  if (types.isProxy(object)) refuse("a Proxy can run any code");
   const own = Object.getOwnPropertyDescriptor(object, name);
   if (own ? !("value" in own) : name in object) refuse(`${name} is not plain data`);
   return constant(own?.value);
@@ -80,6 +82,7 @@ export function method(receiver: Term, name: string, args: Arguments, scope: Sco
     const prototype = name === "has" ? Set.prototype : Array.prototype;
     const values = args.values();
     if (
+      !types.isProxy(collection) &&
       Object.getPrototypeOf(collection) === prototype &&
       !Object.hasOwn(collection, name) &&
       values.length === 1

@@ -1,4 +1,3 @@
-import { types } from "node:util";
 import {
   cast,
   type DataType,
@@ -95,7 +94,6 @@ export function constant(value: unknown): Term {
       return { ...known, sql: cast(value, type), type, bounds, nan: Number.isNaN(value) };
     }
     case "object":
-      if (types.isProxy(value)) refuse("a Proxy can run any code");
       return { ...known, sql: sql`TRUE`, type: OBJECT };
     default:
       return refuse(`a ${typeof value} has no SQL form`);

@@ -14,6 +14,8 @@ import {
 import { combinedType, widen } from "../plan/convert.js";
 import { type Demand, type Plan, step } from "../plan/plan.js";
 import { keysOf, type Output, outputsOf, selectFrom } from "../plan/project.js";
+import type { Run } from "../plan/run.js";
+import { fieldsNamed } from "./columns.js";
 
 export type JoinKind = "inner" | "left" | "right" | "full" | "semi" | "anti" | "cross";
 
@@ -63,16 +65,19 @@ export function join(
     Array.from({ length: name.length + 1 }, (_, end) => name.slice(0, end));
   const demand = (wanted: Demand): Demand => wanted && given && [...wanted.flatMap(stems), ...given.flat()];
 
-  const rewrite = (x: Relation, y: Relation): Relation => {
+  const pairsIn = (x: Relation, y: Relation): [string, string][] => {
     const rightNames = new Set(y.fields.map(({ name }) => name));
-    const pairs = given ?? pairsOf(x.fields.map(({ name }) => name).filter((name) => rightNames.has(name)));
+    return given ?? pairsOf(x.fields.map(({ name }) => name).filter((name) => rightNames.has(name)));
+  };
+  const rewrite = (x: Relation, y: Relation, matchesMissing = true): Relation => {
+    const pairs = pairsIn(x, y);
     if (pairs.length === 0 && kind !== "cross") {
       throw new DuckomicsError("INVALID_ARGUMENT", "The frames have no column to be joined by.", {
-        remedy: `Name the pair, as in { id: "key" }, or use crossJoin. The right frame has ${listNames([...rightNames])}.`,
+        remedy: `Name the pair, as in { id: "key" }, or use crossJoin. The right frame has ${listNames(y.fields.map(({ name }) => name))}.`,
       });
     }
     const keys = pairs.map(([a, b]) => matchOf(fieldNamed(x.fields, a), fieldNamed(y.fields, b)));
-    const equals = missing === "match" ? sql`IS NOT DISTINCT FROM` : sql`=`;
+    const equals = matchesMissing ? sql`IS NOT DISTINCT FROM` : sql`=`;
     const on = allOf(keys.map(({ values }) => sql`${values[0]} ${equals} ${values[1]}`));
     const source = (leftQuery: Sql): Sql =>
       sql`(${leftQuery}) AS x ${CLAUSES[kind]} (${y.query}) AS y ON ${on}`;
@@ -115,7 +120,43 @@ export function join(
   };
   const counts = kind === "cross" && left.rowCount !== undefined && right.rowCount !== undefined;
   const rowCount = counts ? (left.rowCount as number) * (right.rowCount as number) : undefined;
-  return step(`${kind}Join`, [left, right], rewrite, { demand, rowCount });
+  return {
+    ...step(`${kind}Join`, [left, right], (x, y) => rewrite(x, y), { demand, rowCount }),
+    open: async (run) => {
+      const [x, y] = await run.openAll([left, right]);
+      const pairs = pairsIn(x, y);
+      const isPlain =
+        missing === "never" ||
+        (await isComplete(
+          run,
+          y,
+          pairs.map(([, name]) => name),
+        )) ||
+        (await isComplete(
+          run,
+          x,
+          pairs.map(([name]) => name),
+        ));
+      return rewrite(x, y, !isPlain);
+    },
+  };
+}
+
+/**
+ * Whether the keys are certain to have no missing value, in which case `=` serves, and is up to twice as quick.
+ * Only a relation that is close to its source is asked, since statistics usually answer for that.
+ */
+async function isComplete(
+  run: Run,
+  { query, fields, sorted, positioned }: Relation,
+  keys: readonly string[],
+): Promise<boolean> {
+  if (run.dry || !sorted || !positioned) return false;
+  for (const { column } of fieldsNamed(fields, keys)) {
+    const probe = sql`SELECT 1 FROM (${query}) WHERE ${id(column)} IS NULL LIMIT 1`;
+    if ((await run.execution.query(probe)).length > 0) return false;
+  }
+  return true;
 }
 
 function matchOf(

@@ -1,3 +1,4 @@
+import { types } from "node:util";
 import { cast, DuckomicsError, fromValues, type Literal, literal, type Relation } from "../engine/index.js";
 import { type Computed, groupOf, Operation } from "../operations/operation.js";
 import { alsoReads, type Plan, step } from "../plan/plan.js";
@@ -74,6 +75,15 @@ export function withOperation(
   });
 }
 
+/** Plain parameters are copied, so that changing the object later does not change a frame made with it. */
+export function settled(parameters: object = {}): object {
+  const isPlain = !types.isProxy(parameters) && Object.getPrototypeOf(parameters) === Object.prototype;
+  const isData = Object.values(Object.getOwnPropertyDescriptors(parameters)).every(
+    (member) => "value" in member && member.enumerable,
+  );
+  return isPlain && isData ? { ...parameters } : parameters;
+}
+
 /** A parameter that is an aggregate or a window function is a hidden column for the length of the step. */
 function withFunction(
   input: Plan,
@@ -82,10 +92,10 @@ function withFunction(
   call: AnyRowFunction,
   context: Context,
 ): Plan {
-  const parameters = { ...context.parameters };
+  const parameters = settled(context.parameters);
   const computed = new Map<string, string>();
   let plan = input;
-  for (const [parameter, value] of Object.entries(parameters)) {
+  for (const [parameter, { value }] of Object.entries(Object.getOwnPropertyDescriptors(parameters))) {
     if (!(value instanceof Operation)) continue;
     const hidden = hiddenName();
     computed.set(parameter, hidden);

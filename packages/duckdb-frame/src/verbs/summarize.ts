@@ -6,12 +6,12 @@ import { hiddenName, type Output, outputsOf, project, selectFrom } from "../plan
 import { PENDING } from "../plan/types.js";
 import { type ParsedFunction, parseFunction } from "../row-function/parse.js";
 import { fieldsNamed } from "./columns.js";
-import type { Context } from "./mutate.js";
+import { type Context, settled } from "./mutate.js";
 import { rowStep } from "./row-step.js";
 import { hasPending, SqlExpression } from "./sql-step.js";
 
 /** One row for each group, in the order of the keys. */
-export function summarize(input: Plan, columns: object, { keys, parameters = {} }: Context): Plan {
+export function summarize(input: Plan, columns: object, { keys, parameters }: Context): Plan {
   const entries = Object.entries(columns);
   const custom = entries.flatMap(([name, definition]) =>
     typeof definition === "function" ? [{ name, parsed: parseFunction(definition) }] : [],
@@ -31,7 +31,7 @@ export function summarize(input: Plan, columns: object, { keys, parameters = {} 
       name: hide(entry.name),
       use: "value",
       parsed: entry.parsed,
-      parameters: { ...parameters },
+      parameters: settled(parameters),
       computed: new Map(),
       refusal: { cause: "it is a custom aggregate", rewrite: "Use one from agg, or sql.expr`...`." },
     });
