@@ -33,7 +33,7 @@ describe("what runs in DuckDB", () => {
     [(d) => (d.af ?? 0) === 0.1, [false, true, false]],
     [(d) => d.s.length, [4, 4, 2]],
     [(d) => d.id?.toUpperCase() ?? "none", ["RS1", "none", "X"]],
-    [(d) => d.id !== undefined && d.id.startsWith("rs"), [true, false, false]],
+    [(d) => d.id === undefined || d.id.startsWith("rs"), [true, true, false]],
     [(d) => `${d.s.replace("chr", "")}:${d.pos}`, ["1:1099511627776", "X:5", "😀:6"]],
     [(d) => d.alt?.some((a) => a === "T"), [true, false, null]],
     [(d) => ["chr1", "chr2"].includes(d.s), [true, false, false]],
