@@ -28,6 +28,6 @@ export * from "./sql/names.js";
 export * from "./sql/nodes.js";
 export * from "./text/number-reader.js";
 export * from "./text/read-lines.js";
-export type { TextRecord } from "./text/record-splitter.js";
+export * from "./text/record-splitter.js";
 export type { LayoutOptions, TableLayout } from "./text/table-layout.js";
 export * from "./text/text-table.js";
