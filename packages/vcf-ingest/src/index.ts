@@ -1,1 +1,2 @@
+export * from "./geno/index.js";
 export * from "./vcf/index.js";

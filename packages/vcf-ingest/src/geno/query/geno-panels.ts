@@ -1,0 +1,179 @@
+import { Frame } from "@duckomics/duckdb-frame";
+import {
+  columnsOf,
+  copyToParquet,
+  DuckomicsError,
+  defaultSession,
+  type Execution,
+  id,
+  type NamedType,
+  type OpenOptions,
+  orderedQuery,
+  type Relation,
+  type RunOptions,
+  type Session,
+  type Sql,
+  sql,
+  sqlNames,
+  type WriteOptions,
+  writeAtomically,
+} from "@duckomics/duckdb-frame/engine";
+import { type GenoInfo, TABLES } from "../parquet/tables.js";
+import { joinRelation, openPhenotypes } from "./phenotypes.js";
+import { foreignToQtl2, type Qtl2CrossType, writeQtl2 } from "./qtl2.js";
+import { callsRelation, MEAN_FIELDS, markersRelation, meanDosageRelation } from "./relations.js";
+import type { GenoCall, GenoMarker, GenoMean } from "./rows.js";
+import { type GenoSlice, type PanelSlice, resolveSlice } from "./slice.js";
+import { fieldsOf, openPanel, type StoredPanel } from "./stored-panel.js";
+import { queryViews, saveViews } from "./views.js";
+
+export interface OpenGenoOptions extends OpenOptions, WriteOptions {
+  /** A DuckDB file, new or not, that gets the two views too, for any DuckDB client to use. */
+  database?: string;
+}
+
+export interface GenoCallsOptions extends GenoSlice {
+  /** Adds each marker's `chr`, `cM` and `Mb`. */
+  long?: boolean;
+}
+
+export interface GenoJoinOptions extends GenoCallsOptions {
+  /** The phenotypes' column of strain names. By default their first. */
+  by?: string;
+}
+
+export interface Qtl2Options extends GenoSlice, RunOptions, WriteOptions {
+  /** By default `risib` for `@type:riset`, and `f2` for `@type:intercross`. */
+  crossType?: Qtl2CrossType;
+  phenotypes?: Frame<unknown>;
+  /** The phenotypes' column of strain names. By default their first. */
+  by?: string;
+}
+
+/**
+ * Opens one or more packages that `genoToParquet` wrote. An object gives each the `dataset_id` of its key.
+ *
+ * @example
+ * const panels = await openGeno(["bxd", "axb"]);
+ * await panels.meanDosage({ chr: "1", Mb: [50, 60] }).toRows();
+ */
+export async function openGeno(
+  paths: string | readonly string[] | Readonly<Record<string, string>>,
+  options: OpenGenoOptions = {},
+): Promise<GenoPanels> {
+  const { session = defaultSession(), database } = options;
+  const isNamed = typeof paths !== "string" && !Array.isArray(paths);
+  const panels: StoredPanel[] = [];
+  for (const [alias, dir] of Object.entries(typeof paths === "string" ? [paths] : paths)) {
+    const panel = await openPanel(dir, isNamed ? alias : undefined, options);
+    const twin = panels.find(({ info }) => info.datasetId === panel.info.datasetId);
+    if (twin) {
+      const problem = `${twin.dir} and ${panel.dir} are both the dataset ${JSON.stringify(twin.info.datasetId)}.`;
+      const remedy =
+        "Name each, as in openGeno({ old: path, new: path }), or convert one with another datasetId.";
+      throw new DuckomicsError("INVALID_ARGUMENT", problem, { remedy });
+    }
+    panels.push(panel);
+  }
+  if (panels.length === 0) throw new DuckomicsError("INVALID_ARGUMENT", "There is no panel to open.");
+  if (database !== undefined) {
+    await session.execute((execution) => saveViews(execution, panels, database, options), options);
+  }
+  return new GenoPanels(panels, session);
+}
+
+/** Open panels. Rows come panel by panel, and within one in the order of its source. */
+export class GenoPanels {
+  readonly session: Session;
+  readonly #panels: readonly StoredPanel[];
+
+  /** Made by `openGeno`. */
+  constructor(panels: readonly StoredPanel[], session: Session) {
+    this.#panels = panels;
+    this.session = session;
+  }
+
+  /** Each panel's samples, symbols, `@` lines and comments. */
+  get info(): GenoInfo[] {
+    return this.#panels.map(({ info }) => info);
+  }
+
+  /** The rows of `markers_latest` in a slice. */
+  markers(slice: GenoSlice = {}): Frame<GenoMarker> {
+    return this.#frame("markers", slice, markersRelation, fieldsOf(TABLES.markers));
+  }
+
+  /** The rows of `genotypes_latest` in a slice, such as `{ markers: "rs123" }` or `{ chr: "1", Mb: [50, 60] }`. */
+  genotypes(options: GenoCallsOptions = {}): Frame<GenoCall> {
+    const { long } = options;
+    const fields = fieldsOf(long ? TABLES.genotypes_long : TABLES.genotypes);
+    return this.#frame("genotypes", options, (slices) => callsRelation(slices, long), fields);
+  }
+
+  /** Each marker of a slice with the mean of its dosages, and their number. */
+  meanDosage(slice: GenoSlice = {}): Frame<GenoMean> {
+    return this.#frame("mean dosage", slice, meanDosageRelation, MEAN_FIELDS);
+  }
+
+  /** The calls of a slice with the other columns of the phenotype rows whose strain is exactly their sample. */
+  joinPhenotypes(phenotypes: Frame<unknown>, options: GenoJoinOptions = {}): Frame {
+    const { by, long } = options;
+    return this.#frame("genotypes with phenotypes", options, async (slices, execution) =>
+      joinRelation(slices, await openPhenotypes(execution, phenotypes, by, slices), long),
+    );
+  }
+
+  /** One SELECT over the views `markers_latest` and `genotypes_latest`, and over `tables` by their keys. */
+  sql<Row = Record<string, unknown>>(text: string, tables: Record<string, Frame<unknown>> = {}): Frame<Row> {
+    const open = async (execution: Execution): Promise<Relation> => {
+      const queries = new Map<string, Sql>();
+      for (const [name, table] of Object.entries(tables)) {
+        const relation = await table.toRelation(execution);
+        const names = sqlNames(relation.fields.map((field) => field.name));
+        const select = columnsOf(relation.fields).map((column, i) => sql`${column} AS ${id(names[i])}`);
+        queries.set(name, orderedQuery(relation, select));
+      }
+      return queryViews(execution, this.#panels, text, queries);
+    };
+    return Frame.fromSource({ label: "SQL over genotypes", open }, this.session);
+  }
+
+  /** Writes the calls of a slice as one Parquet file. */
+  exportParquet(file: string, options: GenoCallsOptions & RunOptions & WriteOptions = {}): Promise<void> {
+    return writeAtomically(file, { ...options, kind: "file" }, (staging) =>
+      this.session.execute(async (execution) => {
+        const calls = await this.genotypes(options).toRelation(execution);
+        await execution.run(copyToParquet(orderedQuery(calls), staging));
+      }, options),
+    );
+  }
+
+  /** Writes a slice of one panel as a folder for R/qtl2, which reads it with `read_cross2("dir/control.json")`. */
+  exportQtl2(dir: string, options: Qtl2Options = {}): Promise<void> {
+    return writeAtomically(dir, { ...options, kind: "folder", foreignEntries: foreignToQtl2 }, (staging) =>
+      this.session.execute(async (execution) => {
+        const slices = await resolveSlice(execution, this.#panels, options);
+        if (slices.length > 1) {
+          throw new DuckomicsError("INVALID_ARGUMENT", "R/qtl2 takes one panel.", { remedy: "Set dataset." });
+        }
+        const { crossType, by } = options;
+        const phenotypes =
+          options.phenotypes && (await openPhenotypes(execution, options.phenotypes, by, slices));
+        await writeQtl2(execution, slices[0], staging, { crossType, phenotypes });
+      }, options),
+    );
+  }
+
+  #frame<Row>(
+    label: string,
+    { dataset, markers, chr, Mb, cM, samples }: GenoSlice,
+    build: (slices: PanelSlice[], execution: Execution) => Relation | Promise<Relation>,
+    fields?: readonly NamedType[],
+  ): Frame<Row> {
+    // A copy, since the caller may change its object before the frame is read.
+    const slice = structuredClone({ dataset, markers, chr, Mb, cM, samples });
+    const open = async (execution: Execution): Promise<Relation> =>
+      build(await resolveSlice(execution, this.#panels, slice), execution);
+    return Frame.fromSource({ label, fields, open }, this.session);
+  }
+}

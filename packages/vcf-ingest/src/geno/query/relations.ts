@@ -1,0 +1,79 @@
+import {
+  batchOf,
+  deferred,
+  memoryTable,
+  type Relation,
+  type Sql,
+  sql,
+  toFields,
+} from "@duckomics/duckdb-frame/engine";
+import { storedTotals } from "../parquet/dosage-totals.js";
+import { TABLES } from "../parquet/tables.js";
+import type { PanelSlice } from "./slice.js";
+import { fieldsOf, unionAll } from "./stored-panel.js";
+
+const BY_MARKER = [{ column: "panel" }, { column: "marker_index" }];
+const BY_CALL = [...BY_MARKER, { column: "sample_index" }];
+
+export const MEAN_FIELDS = [
+  ...fieldsOf(TABLES.markers),
+  ...toFields([
+    { name: "mean_dosage", type: { kind: "float64" } },
+    { name: "n", type: { kind: "int32" } },
+  ]),
+];
+
+/** Panel after panel. Each is joined on its own, so that panels that share marker names never meet. */
+function stack(slices: readonly PanelSlice[], rowsOf: (slice: PanelSlice) => Sql): Sql {
+  return unionAll(slices.map((slice, i) => sql`SELECT *, ${i} AS panel FROM (${rowsOf(slice)})`));
+}
+
+function countMarkers(slices: readonly PanelSlice[]): number {
+  return slices.reduce((sum, slice) => sum + slice.markerCount, 0);
+}
+
+export function markersRelation(slices: readonly PanelSlice[]): Relation {
+  const query = stack(slices, (slice) => slice.markers);
+  return {
+    query,
+    fields: fieldsOf(TABLES.markers),
+    order: BY_MARKER,
+    sorted: true,
+    rowCount: countMarkers(slices),
+  };
+}
+
+export function callsRelation(slices: readonly PanelSlice[], long = false): Relation {
+  const withPositions = ({ calls, markers }: PanelSlice): Sql =>
+    sql`SELECT calls.*, chr, cM, Mb FROM (${calls}) AS calls JOIN (${markers}) USING (marker_index)`;
+  return {
+    query: stack(slices, long ? withPositions : (slice): Sql => slice.calls),
+    fields: fieldsOf(long ? TABLES.genotypes_long : TABLES.genotypes),
+    order: BY_CALL,
+    sorted: !long,
+    rowCount: slices.reduce((sum, slice) => sum + slice.markerCount * slice.samples.length, 0),
+  };
+}
+
+export function meanDosageRelation(slices: readonly PanelSlice[]): Relation {
+  const query = stack(
+    slices,
+    (slice) => sql`
+      SELECT markers.*, total::DOUBLE / nullif(n, 0) AS mean_dosage, coalesce(n, 0)::INTEGER AS n
+      FROM (${slice.markers}) AS markers LEFT JOIN ${dosageTotals(slice)} AS totals USING (marker_index)`,
+  );
+  return { query, fields: MEAN_FIELDS, order: BY_MARKER, rowCount: countMarkers(slices) };
+}
+
+function dosageTotals({ panel, parts, samples, callsOfMarkers }: PanelSlice): Sql {
+  const summed = (calls: Sql): Sql =>
+    sql`(SELECT marker_index, sum(dosage) AS total, count(dosage) AS n FROM ${calls} GROUP BY ALL)`;
+  if (samples.length === panel.info.samples.length) {
+    return deferred(
+      async (execution) => (await storedTotals(execution, parts)) ?? summed(sql`(${callsOfMarkers})`),
+    );
+  }
+  // A sum needs no order, and a join picks the samples much faster than a filter does.
+  const chosen = memoryTable(batchOf({ sample_index: Int32Array.from(samples) }));
+  return summed(sql`(${callsOfMarkers}) JOIN ${chosen} AS chosen USING (sample_index)`);
+}

@@ -1,0 +1,91 @@
+import { randomUUID } from "node:crypto";
+import { mkdir } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import {
+  DuckomicsError,
+  type Execution,
+  fileError,
+  freshName,
+  id,
+  joinSql,
+  literalPath,
+  type Relation,
+  type Sql,
+  sql,
+  toFields,
+  toValues,
+  type WriteOptions,
+} from "@duckomics/duckdb-frame/engine";
+import { type StoredPanel, scanCalls, selectTable, unionAll } from "./stored-panel.js";
+
+const VIEWS = { markers_latest: "markers", genotypes_latest: "genotypes" } as const;
+
+type Scan = (panel: StoredPanel, table: "markers" | "genotypes") => Sql;
+
+function definitions(panels: readonly StoredPanel[], scan: Scan): [name: string, query: Sql][] {
+  return Object.entries(VIEWS).map(([view, table]) => [
+    view,
+    unionAll(panels.map((panel) => selectTable(panel, table, scan(panel, table)))),
+  ]);
+}
+
+/** The rows of a person's SELECT. The views belong to this one query, so that open panels never collide. */
+export async function queryViews(
+  execution: Execution,
+  panels: readonly StoredPanel[],
+  text: string,
+  tables: ReadonlyMap<string, Sql>,
+): Promise<Relation> {
+  const scan: Scan = (panel, table) => (table === "markers" ? panel.markers.scan : scanCalls(panel));
+  const views = [...definitions(panels, scan), ...tables].map(
+    ([name, query]) => sql`${id(name)} AS NOT MATERIALIZED (${query})`,
+  );
+  const rows = sql`WITH ${joinSql(views)} FROM query(${text})`;
+  const fields = toFields(await execution.describe(rows));
+  const column = freshName(
+    "__row__",
+    fields.map((field) => field.column),
+  );
+  const query = sql`SELECT *, row_number() OVER () - 1 AS ${id(column)} FROM (${rows})`;
+  return { query, fields, order: [{ column }], sorted: true, positioned: true };
+}
+
+/**
+ * Makes the views in a DuckDB file, and leaves whatever else it holds. They name folders instead of parts,
+ * so that they follow a panel that is exported again.
+ */
+export async function saveViews(
+  execution: Execution,
+  panels: readonly StoredPanel[],
+  file: string,
+  { overwrite }: WriteOptions,
+): Promise<void> {
+  const scan: Scan = ({ dir }, table) =>
+    sql`read_parquet(${`${literalPath(`${dir}/${table}`)}/*.parquet`}, hive_partitioning = false)`;
+  const stamp = JSON.stringify(Object.fromEntries(panels.map(({ info, dir }) => [info.datasetId, dir])));
+  const catalog = `views_${randomUUID()}`;
+  await mkdir(dirname(resolve(file)), { recursive: true }).catch((error) =>
+    Promise.reject(fileError(error, file)),
+  );
+  await execution.run(sql`ATTACH ${resolve(file)} AS ${id(catalog)} (TYPE duckdb)`);
+  try {
+    const others = await execution.query(sql`
+      SELECT view_name FROM duckdb_views() WHERE database_name = ${catalog} AND schema_name = 'main'
+        AND lower(view_name) IN ${Object.keys(VIEWS)} AND comment IS DISTINCT FROM ${stamp} ORDER BY ALL`);
+    if (others.length > 0 && !overwrite) {
+      const problem = `it already has ${toValues(others.columns[0]).join(" and ")} over other data.`;
+      const remedy = "Choose another file, or set overwrite (--overwrite) to replace those views.";
+      throw new DuckomicsError("TARGET_EXISTS", problem, { file, remedy });
+    }
+    await execution.transaction(async () => {
+      for (const [name, query] of definitions(panels, scan)) {
+        const view = id(catalog, "main", name);
+        await execution.run(sql`CREATE OR REPLACE VIEW ${view} AS ${query}`);
+        await execution.run(sql`COMMENT ON VIEW ${view} IS ${stamp}`);
+      }
+    });
+  } finally {
+    // Through the session, which an aborted signal does not stop.
+    await execution.session.run(sql`DETACH ${id(catalog)}`);
+  }
+}
