@@ -6,5 +6,3 @@ packages:
 # Their binaries arrive as optional dependencies, so their install scripts have nothing to do.
 ignoredBuiltDependencies:
   - esbuild
-  - lmdb
-  - msgpackr-extract

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { demoCommand } from "./commands/demo.js";
+import { genoCommand } from "./commands/geno.js";
 import { importCommand } from "./commands/import.js";
 import { infoCommand } from "./commands/info.js";
 import { sqlCommand } from "./commands/sql.js";
@@ -15,6 +16,7 @@ const COMMANDS = [
   validateCommand,
   sqlCommand,
   vcfCommand,
+  genoCommand,
 ];
 
 const { version } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));

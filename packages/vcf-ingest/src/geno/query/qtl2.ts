@@ -18,7 +18,9 @@ import {
 import type { Phenotypes } from "./phenotypes.js";
 import type { PanelSlice } from "./slice.js";
 
-export const CONTROL_FILE = "control.json";
+const CONTROL_FILE = "control.json";
+/** It stands in the description, since R/qtl2 warns of any key that it does not know. */
+const STAMP = "Written by duckomics";
 const DATA_FILES = ["geno", "gmap", "pmap", "pheno"] as const;
 const CROSS_TYPES = new Map([
   ["riset", "risib"],
@@ -100,7 +102,7 @@ export async function writeQtl2(
     await writeFile(join(dir, files.pheno), await phenoText(execution, phenotypes, strains, samples));
   }
   const control = {
-    description: `${info.datasetId}: A is maternal, B paternal and H heterozygous`,
+    description: [`${info.datasetId}: A is maternal, B paternal and H heterozygous`, STAMP],
     crosstype,
     ...files,
     geno_transposed: true,
@@ -108,7 +110,6 @@ export async function writeQtl2(
     alleles: ["A", "B"],
     x_chr: chr.includes("X") ? "X" : undefined,
     "na.strings": ["-", "NA", ...impossible],
-    duckomics: { format: 1 },
   };
   await writeFile(join(dir, CONTROL_FILE), `${JSON.stringify(control, null, 2)}\n`);
 }
@@ -119,7 +120,7 @@ export async function foreignToQtl2(dir: string): Promise<string[]> {
     .then((text) => JSON.parse(text))
     .catch(() => undefined);
   const listed = DATA_FILES.filter((name) => control?.[name] === `${name}.csv`).map((name) => `${name}.csv`);
-  const ours = control?.duckomics ? [CONTROL_FILE, ...listed] : [];
+  const ours = control?.description?.[1] === STAMP ? [CONTROL_FILE, ...listed] : [];
   return (await readdir(dir)).filter((name) => !ours.includes(name));
 }
 
