@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { readFrame } from "@duckomics/duckdb-frame";
+import { frame } from "@duckomics/duckdb-frame";
 import { hasShared, sharedPath } from "@duckomics/testing";
 import { describe, expect, it } from "vitest";
 import { tally, usePanels } from "./support.js";
@@ -68,11 +68,12 @@ describe.skipIf(!hasShared)("GeneNetwork's panels", () => {
       expect(mean_dosage).toBeCloseTo(cells.reduce((sum, cell) => sum + "BDH".indexOf(cell), 0) / 198, 12);
     }
 
-    const phenotypes = await readFrame(`${FOLDER}/qtl2/BXD_pheno/bxd_pheno.csv`);
-    const joined = await panel
-      .joinPhenotypes(phenotypes.select("id", "10001"), { markers: rows[0][1] })
-      .toRows();
+    const lines =
+      readFileSync(`${FOLDER}/qtl2/BXD_pheno/bxd_pheno.csv`, "utf8").match(/^BXD[^,]*,[^,]*/gm) ?? [];
+    const cells = lines.map((line) => line.split(",")).reverse();
+    const phenotypes = frame({ id: cells.map(([id]) => id), trait: cells.map(([, trait]) => Number(trait)) });
+    const joined = await panel.joinPhenotypes(phenotypes, { markers: rows[0][1] }).toRows();
     expect(joined.map((row) => row.sample_id)).toEqual(samples);
-    expect(joined[0]).toMatchObject({ sample_id: "BXD1", allele_raw: "B", 10001: 61.400002 });
+    expect(joined[0]).toMatchObject({ sample_id: "BXD1", allele_raw: "B", trait: 61.400002 });
   });
 });
