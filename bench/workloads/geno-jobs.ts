@@ -15,8 +15,8 @@ import { type Measurement, time } from "../harness/measure.js";
 
 type Answer = Promise<ArrayLike<number>>;
 
-async function column(table: Frame<object>, name: string): Promise<Float64Array> {
-  return toFloat64((await (table as Frame).select(name).toBatch()).columns[0]);
+async function column(table: Frame, name: string): Promise<Float64Array> {
+  return toFloat64((await table.select(name).toBatch()).columns[0]);
 }
 
 /** The methods of the peer's `Panel`, with the same arguments. */

@@ -45,7 +45,7 @@ export interface GenoJoinOptions extends GenoCallsOptions {
 export interface Qtl2Options extends GenoSlice, RunOptions, WriteOptions {
   /** By default `risib` for `@type:riset`, and `f2` for `@type:intercross`. */
   crossType?: Qtl2CrossType;
-  phenotypes?: Frame<unknown>;
+  phenotypes?: Frame;
   /** The phenotypes' column of strain names. By default their first. */
   by?: string;
 }
@@ -116,7 +116,7 @@ export class GenoPanels {
   }
 
   /** The calls of a slice with the other columns of the phenotype rows whose strain is exactly their sample. */
-  joinPhenotypes(phenotypes: Frame<unknown>, options: GenoJoinOptions = {}): Frame {
+  joinPhenotypes(phenotypes: Frame, options: GenoJoinOptions = {}): Frame {
     const { by, long } = options;
     return this.#frame("genotypes with phenotypes", options, async (slices, execution) =>
       joinRelation(slices, await openPhenotypes(execution, phenotypes, by, slices), long),
@@ -124,7 +124,7 @@ export class GenoPanels {
   }
 
   /** One SELECT over the views `markers_latest` and `genotypes_latest`, and over `tables` by their keys. */
-  sql<Row = Record<string, unknown>>(text: string, tables: Record<string, Frame<unknown>> = {}): Frame<Row> {
+  sql<Row = Record<string, unknown>>(text: string, tables: Record<string, Frame> = {}): Frame<Row> {
     const open = async (execution: Execution): Promise<Relation> => {
       const queries = new Map<string, Sql>();
       for (const [name, table] of Object.entries(tables)) {

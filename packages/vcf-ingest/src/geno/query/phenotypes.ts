@@ -31,7 +31,7 @@ export interface Phenotypes {
 /** `by` is the column of strain names, by default the first. Strains that no panel has get a warning. */
 export async function openPhenotypes(
   execution: Execution,
-  frame: Frame<unknown>,
+  frame: Frame,
   by: string | undefined,
   slices: readonly PanelSlice[],
 ): Promise<Phenotypes> {

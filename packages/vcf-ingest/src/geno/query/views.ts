@@ -5,7 +5,6 @@ import {
   DuckomicsError,
   type Execution,
   fileError,
-  freshName,
   id,
   joinSql,
   literalPath,
@@ -15,6 +14,7 @@ import {
   toFields,
   toValues,
   type WriteOptions,
+  withPositions,
 } from "@duckomics/duckdb-frame/engine";
 import { type StoredPanel, scanCalls, selectTable, unionAll } from "./stored-panel.js";
 
@@ -42,12 +42,7 @@ export async function queryViews(
   );
   const rows = sql`WITH ${joinSql(views)} FROM query(${text})`;
   const fields = toFields(await execution.describe(rows));
-  const column = freshName(
-    "__row__",
-    fields.map((field) => field.column),
-  );
-  const query = sql`SELECT *, row_number() OVER () - 1 AS ${id(column)} FROM (${rows})`;
-  return { query, fields, order: [{ column }], sorted: true, positioned: true };
+  return withPositions({ query: rows, fields, order: [], sorted: true });
 }
 
 /**
