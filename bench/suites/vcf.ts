@@ -1,12 +1,15 @@
 // VCF to Parquet, beside bcftools (to BCF), bio2zarr (to Zarr) and polars-bio (to Parquet).
-import { statSync } from "node:fs";
+
+import { mkdtempSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { crc32 } from "node:zlib";
 import { defaultSession, id, joinSql, sql, toValues } from "@duckomics/duckdb-frame/engine";
 import { PYTHON, REPOSITORY, runProgram } from "@duckomics/testing/peers";
 import { hasShared, sharedPath } from "@duckomics/testing/shared-data";
+import { vcfToParquet } from "duckomics";
 import { type Bench, checkAnswers } from "../harness/bench.js";
-import { type Measurement, timeProgram } from "../harness/measure.js";
+import { type Measurement, timeIsolated, timeProgram } from "../harness/measure.js";
 import { cohortWorkload, sitesWorkload } from "../workloads/vcf.js";
 
 interface Workload {
@@ -77,7 +80,10 @@ const COMPARISONS: Record<string, (bench: Bench, workload: Workload, folder: str
   },
 
   async threads(bench, workload, folder) {
-    const [two, one] = [await convert(workload, folder, 2), await convert(workload, folder, 1)];
+    const on = (threads: number): Promise<Measurement<number>> =>
+      median(3, () => timeIsolated(new URL(import.meta.url), "convertOn", threads, workload, folder));
+    const [two, one] = [await on(2), await on(1)];
+    checkAnswers(workload.name, [two.result], [one.result], 0);
     bench.compare(
       `${workload.name} on two threads`,
       two,
@@ -115,6 +121,15 @@ const COMPARISONS: Record<string, (bench: Bench, workload: Workload, folder: str
     bench.compare(workload.name, ours, "polars-bio", { ...run, seconds });
   },
 };
+
+/** The library call alone, for `timeIsolated`. The result is a checksum of the Parquet file. */
+export async function convertOn(threads: number, { file, tidy }: Workload, folder: string): Promise<number> {
+  const { path } = await vcfToParquet(file, join(mkdtempSync(join(folder, "run-")), "ours.parquet"), {
+    tidyFormat: tidy,
+    threads,
+  });
+  return crc32(readFileSync(path));
+}
 
 /** Runs the command, start-up included. The result is the Parquet file. */
 async function convert(

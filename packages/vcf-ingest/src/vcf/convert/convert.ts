@@ -22,7 +22,10 @@ const MOST_EARLY_RESTARTS = 3;
 
 /** Without an output, it only finds the schema. */
 export async function convert(job: Job, output?: Output): Promise<Conversion> {
-  const pool = new Pool(job.threads);
+  const pool = new Pool(
+    job.threads,
+    job.inputs.reduce((sum, { source, spans }) => sum + (spans ? 0 : source.size), 0),
+  );
   try {
     let { fields } = job;
     for (let restarts = 0; ; restarts++) {

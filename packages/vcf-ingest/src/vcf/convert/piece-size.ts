@@ -1,7 +1,9 @@
-import { LINE_FEED } from "../decode/ascii.js";
+import { ASCII } from "../decode/ascii.js";
 import type { DecodePlan } from "../decode/task.js";
 import { afterHeader, wholeRecords } from "../input/pieces.js";
 import type { VcfFile } from "../input/vcf-file.js";
+
+const { LINE_FEED } = ASCII;
 
 const MEBIBYTE = 1 << 20;
 const USUAL_BYTES = 8 * MEBIBYTE;

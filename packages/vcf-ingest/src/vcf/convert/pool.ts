@@ -12,15 +12,18 @@ export class Pool {
   #workers?: Promise<Piscina>;
   #bytes = 0;
 
-  constructor(threads: number) {
+  /** With `expectedBytes` of input, the threads start while the first pieces are read. */
+  constructor(threads: number, expectedBytes: number) {
     this.#threads = threads;
+    if (expectedBytes > MOST_INLINE_BYTES)
+      this.#workers = this.#start(Math.ceil(expectedBytes / MOST_INLINE_BYTES));
   }
 
   async run(task: Task): Promise<TaskResult | TaskFailure> {
     const { bytes, blocks } = task.piece;
     this.#bytes += blocks?.size ?? bytes.length;
     if (this.#bytes <= MOST_INLINE_BYTES) return this.#runInline(task);
-    this.#workers ??= this.#start();
+    this.#workers ??= this.#start(1);
     // A copy of just these bytes, which can be handed over instead of cloned with all that lies around them.
     const own = new Uint8Array(bytes);
     return (await this.#workers).run(
@@ -33,11 +36,11 @@ export class Pool {
     await (await this.#workers)?.destroy();
   }
 
-  async #start(): Promise<Piscina> {
+  async #start(wanted: number): Promise<Piscina> {
     const { Piscina } = await import("piscina");
     return new Piscina({
       filename: new URL("../decode/worker.js", import.meta.url).href,
-      minThreads: 0,
+      minThreads: Math.min(wanted, this.#threads),
       maxThreads: this.#threads,
       idleTimeout: 60_000,
       execArgv: [],

@@ -1,20 +1,31 @@
 import { isUtf8 } from "node:buffer";
 
-export const TAB = 9;
-/** Every byte up to this one ends a value, so one comparison finds a tab or a line's end. */
-export const LINE_FEED = 10;
-export const RETURN = 13;
-export const HASH = 35;
-export const PERCENT = 37;
-export const PLUS = 43;
-export const COMMA = 44;
-export const MINUS = 45;
-export const DOT = 46;
-export const ZERO = 48;
-export const COLON = 58;
-export const SEMICOLON = 59;
-export const EQUALS = 61;
-export const BAR = 124;
+/**
+ * The bytes that VCF's syntax is made of. Every byte up to LINE_FEED ends a value, so one comparison finds a
+ * tab or a line's end. Modules unpack these into constants of their own, which V8 compiles into the
+ * parser's loops; an imported constant is loaded and checked at each use.
+ */
+export const ASCII = {
+  TAB: 9,
+  LINE_FEED: 10,
+  RETURN: 13,
+  SPACE: 32,
+  HASH: 35,
+  PERCENT: 37,
+  PLUS: 43,
+  COMMA: 44,
+  MINUS: 45,
+  DOT: 46,
+  SLASH: 47,
+  ZERO: 48,
+  NINE: 57,
+  COLON: 58,
+  SEMICOLON: 59,
+  EQUALS: 61,
+  BAR: 124,
+} as const;
+
+const { DOT, LINE_FEED } = ASCII;
 
 /** Text that is not UTF-8 is taken as Latin-1, which older tools write. */
 export function textOf(bytes: Uint8Array, start = 0, end: number = bytes.length): string {

@@ -3,7 +3,7 @@ import type { BcfDictionaries } from "../header/header.js";
 import { RegionFilter } from "../input/intervals.js";
 import { ByteWriter } from "../parquet/byte-writer.js";
 import type { ColumnBuilder } from "../parquet/column-builder.js";
-import { BAR, DOT, LINE_FEED, TAB, textOf, ZERO } from "./ascii.js";
+import { ASCII, textOf } from "./ascii.js";
 import { BCF_TYPE, BcfCursor, damaged, END_WORDS, MISSING_WORDS } from "./bcf-cursor.js";
 import type { FieldReader } from "./field-reader.js";
 import type { InfoReader } from "./info-reader.js";
@@ -11,8 +11,9 @@ import type { Table } from "./table.js";
 import { InputFault } from "./task.js";
 import { addList, type Decoder } from "./text-decoder.js";
 
+const { BAR, DOT, LINE_FEED, SLASH, TAB, ZERO } = ASCII;
+
 const FIXED_BYTES = 24;
-const SLASH = 47;
 const SMALLEST_FLOAT_BITS = 0x00800000;
 
 /**
@@ -25,6 +26,7 @@ export class BcfDecoder implements Decoder {
   readonly #names: BcfDictionaries;
   readonly #infoReaders = new Map<number, InfoReader>();
   readonly #formatReaders = new Map<number, FieldReader | undefined>();
+  readonly #nameBytes = new Map<string, Uint8Array>();
   /** The values of the current record that were spelled out. */
   readonly #text = new ByteWriter();
   readonly #marksFirstPhase: boolean;
@@ -68,7 +70,7 @@ export class BcfDecoder implements Decoder {
     cursor.limit = samplesStart;
     this.#text.length = 0;
     site.CHROM?.open(row);
-    addString(site.CHROM, contig);
+    this.#addName(site.CHROM, contig);
     site.POS?.open(row);
     site.POS?.addNumber(position);
     if (view.getInt32(start + 12, true) !== MISSING_WORDS[BCF_TYPE.float]) {
@@ -84,8 +86,7 @@ export class BcfDecoder implements Decoder {
     }
     cursor.at = samplesStart;
     cursor.limit = end;
-    const seen = new Set<number>();
-    if (wantsFormat) for (let i = 0; i < tags; i++) this.#readFormat(cursor, seen);
+    if (wantsFormat) for (let i = 0, seen = new Set<number>(); i < tags; i++) this.#readFormat(cursor, seen);
     return true;
   }
 
@@ -105,7 +106,7 @@ export class BcfDecoder implements Decoder {
     cursor.nextVector();
     if (cursor.count > 0) site.FILTER?.open(row);
     for (let i = 0; i < cursor.count; i++) {
-      addString(
+      this.#addName(
         site.FILTER,
         nameIn(this.#names.tags, cursor.word(cursor.start + i * cursor.width, cursor.width)),
       );
@@ -119,10 +120,10 @@ export class BcfDecoder implements Decoder {
     const reader = this.#infoReaders.get(key) ?? this.#table.infoReader(nameIn(this.#names.tags, key));
     this.#infoReaders.set(key, reader);
     const { whole } = reader;
-    const column = whole?.columns[0];
+    const column = whole?.column;
     if (!whole && reader.parts.length === 0) return;
     if (whole && column && row < column.rows && !column.list && column.kind !== "boolean") whole.needList();
-    if (whole && column && cursor.count > 0 && copyNumbers(cursor, cursor.start, whole, column, row)) return;
+    if (whole && cursor.count > 0 && copyNumbers(cursor, cursor.start, whole, row)) return;
     // The specification lets a flag carry the number 1.
     if (whole?.declaredKind === "boolean" && cursor.type !== BCF_TYPE.char) cursor.count = 0;
     const from = this.#spell(cursor, cursor.start);
@@ -130,7 +131,7 @@ export class BcfDecoder implements Decoder {
   }
 
   #readFormat(cursor: BcfCursor, seen: Set<number>): void {
-    const { places, interleaved, rows, samples } = this.#table;
+    const { places, rows, samples } = this.#table;
     const key = cursor.nextInteger();
     const tag = nameIn(this.#names.tags, key);
     if (seen.has(key)) throw new InputFault("FORMAT names a tag twice");
@@ -143,15 +144,14 @@ export class BcfDecoder implements Decoder {
     const isGenotype = tag === "GT" && cursor.type <= BCF_TYPE.int32;
     for (let sample = 0; sample < places.length; sample++) {
       const place = places[sample];
-      const column = place < 0 ? undefined : reader.columns[interleaved ? 0 : place];
-      if (!column) continue;
-      const row = interleaved ? rows * samples.length + place : rows;
+      if (place < 0) continue;
+      const row = rows * samples.length + place;
       const start = cursor.start + sample * cursor.count * cursor.width;
-      if (!isGenotype && copyNumbers(cursor, start, reader, column, row)) continue;
+      if (!isGenotype && copyNumbers(cursor, start, reader, row)) continue;
       this.#text.length = 0;
       if (isGenotype) this.#spellGenotype(cursor, start);
       else this.#spell(cursor, start);
-      this.#checkEnd(reader.read(this.#text.bytes, 0, column, row));
+      this.#checkEnd(reader.read(this.#text.bytes, 0, row));
     }
   }
 
@@ -198,19 +198,20 @@ export class BcfDecoder implements Decoder {
     text.byte(LINE_FEED);
   }
 
+  #addName(column: ColumnBuilder | undefined, name: string): void {
+    if (!this.#nameBytes.has(name)) this.#nameBytes.set(name, new TextEncoder().encode(name));
+    const bytes = this.#nameBytes.get(name) as Uint8Array;
+    column?.addText(bytes, 0, bytes.length);
+  }
+
   #checkEnd(end: number): void {
     if (end !== this.#text.length - 1) throw new InputFault("a value has a control character in it");
   }
 }
 
 /** Copies a vector whose type is the column's own. Otherwise it adds nothing and returns false. */
-function copyNumbers(
-  cursor: BcfCursor,
-  start: number,
-  reader: FieldReader,
-  column: ColumnBuilder,
-  row: number,
-): boolean {
+function copyNumbers(cursor: BcfCursor, start: number, reader: FieldReader, row: number): boolean {
+  const { column } = reader;
   const { type, width } = cursor;
   const kind = type === BCF_TYPE.float ? "float32" : "int32";
   if (type === BCF_TYPE.char || column.kind !== kind || reader.declaredKind !== kind) return false;
@@ -238,9 +239,4 @@ function nameIn(dictionary: ReadonlyMap<number, string>, key: number): string {
   if (name === undefined)
     throw new InputFault(`a record refers to entry ${key} of the header, which has none`);
   return name;
-}
-
-function addString(column: ColumnBuilder | undefined, text: string): void {
-  const bytes = Buffer.from(text);
-  column?.addText(bytes, 0, bytes.length);
 }

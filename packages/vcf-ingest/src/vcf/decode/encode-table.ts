@@ -1,7 +1,9 @@
 // Turns the table's columns into row groups: one, or one for each partition.
-import { ColumnBuilder, type RowStarts, rowStarts, takeRows } from "../parquet/column-builder.js";
+import { ColumnBuilder, type ColumnShape } from "../parquet/column-builder.js";
 import type { Codec } from "../parquet/compress.js";
 import { assembleRowGroup, type ColumnChunk, encodeColumn } from "../parquet/row-group.js";
+import { RowPicker } from "../parquet/row-picker.js";
+import type { VcfColumn } from "../schema/layout.js";
 import { textOf } from "./ascii.js";
 import type { Table } from "./table.js";
 import type { PartitionGroup } from "./task.js";
@@ -9,64 +11,117 @@ import type { PartitionGroup } from "./task.js";
 /** Records that agree on the partition columns other than SAMPLE_ID. */
 interface RecordSet {
   readonly values: readonly (string | null)[];
-  /** Absent when it is all of them. */
-  readonly rows?: readonly number[];
+  readonly records: Int32Array;
 }
 
 export function encodeTable(table: Table, codec: Codec): PartitionGroup[] {
-  const { plan, builders, samples, interleaved } = table;
-  const times = interleaved ? Math.max(1, samples.length) : 1;
-  const perSample = plan.columns.map(({ group }) => plan.tidy && (group === "FORMAT" || group === "SAMPLE"));
-  for (const [i, ofColumn] of builders.entries()) {
-    for (const builder of ofColumn) builder.close(perSample[i] ? table.rows * times : table.rows);
-  }
-  const names = plan.columns.map(({ column }) => column);
-  const starts = new Map<ColumnBuilder, RowStarts>();
-  const select = (column: ColumnBuilder, rows?: readonly number[]): ColumnBuilder => {
-    if (!rows) return column;
-    if (!starts.has(column)) starts.set(column, rowStarts(column));
-    return takeRows(column, starts.get(column) as RowStarts, rows);
-  };
+  const { plan, builders, samples, rows } = table;
+  const width = Math.max(1, samples.length);
+  for (const [i, builder] of builders.entries())
+    builder?.close(plan.columns[i].group === "FORMAT" ? rows * width : rows);
+  const sets = recordSets(table);
+  const bySample = plan.partitionBy.includes("SAMPLE_ID") && samples.length > 0;
+  /** The samples whose rows stand together in one row group. */
+  const together = bySample ? samples.map((sample) => [sample]) : [samples];
+  const times = plan.tidy && !bySample ? width : 1;
+  const places = new Map(samples.map((sample, place) => [sample, place]));
+  const firstRows = sets.map(({ records }) => records.map((record) => record * width));
 
-  const bySample = plan.tidy && !interleaved && samples.length > 0;
-  const sampleSets = bySample ? samples.map((sample) => [sample]) : [samples];
-  return recordSets(table).flatMap(({ values, rows }) => {
-    const records = rows?.length ?? table.rows;
-    const sampleRows = rows?.flatMap((row) => Array.from({ length: times }, (_, k) => row * times + k));
-    // Encoded once, however many samples' files they go to.
-    const siteChunks = builders.map(([builder], i) =>
-      perSample[i] ? undefined : encodeColumn(select(builder, rows), codec, times),
-    );
-    return sampleSets.map((set, slot) => {
-      const chunks = plan.columns.map(({ group }, i): ColumnChunk => {
-        if (group === "SAMPLE") return encodeColumn(sampleColumn(set, records), codec);
-        return siteChunks[i] ?? encodeColumn(select(builders[i][slot], sampleRows), codec);
-      });
-      const key = plan.partitionBy.map((name, i) => (name === "SAMPLE_ID" ? (set[0] ?? null) : values[i]));
-      return { key, group: assembleRowGroup(names, chunks, records * times, codec) };
+  /** A column's chunk for each set of records, and within it for each of `together`. */
+  const encode = (
+    { group, sample }: VcfColumn,
+    builder: ColumnBuilder | undefined,
+    picker: () => RowPicker,
+  ): ColumnChunk[][] =>
+    sets.map(({ records }, set) => {
+      if (!builder) return together.map((names) => encodeColumn(sampleColumn(names, records.length), codec));
+      if (group !== "FORMAT") {
+        // Encoded once, however many samples' files it goes to.
+        const chunk = encodeColumn(sets.length > 1 ? picker().pick(records) : builder, codec, times);
+        return together.map(() => chunk);
+      }
+      if (bySample)
+        return samples.map((_, place) => encodeColumn(picker().pick(firstRows[set], place), codec));
+      if (sample === undefined) {
+        return [
+          encodeColumn(
+            sets.length > 1 ? picker().pick(rowsOfSamples(firstRows[set], width)) : builder,
+            codec,
+          ),
+        ];
+      }
+      const place = places.get(sample);
+      return [
+        encodeColumn(
+          place === undefined ? missingColumn(builder, records.length) : picker().pick(firstRows[set], place),
+          codec,
+        ),
+      ];
     });
-  });
+
+  // Builder by builder, so that only one picker's index is in memory.
+  const sharing = new Map<ColumnBuilder | undefined, number[]>(builders.map((builder) => [builder, []]));
+  for (const [i, builder] of builders.entries()) sharing.get(builder)?.push(i);
+  const chunks: ColumnChunk[][][] = Array(builders.length);
+  for (const [builder, indices] of sharing) {
+    let picker: RowPicker | undefined;
+    const getPicker = (): RowPicker => {
+      picker ??= new RowPicker(builder as ColumnBuilder);
+      return picker;
+    };
+    for (const i of indices) chunks[i] = encode(plan.columns[i], builder, getPicker);
+  }
+
+  const names = plan.columns.map(({ column }) => column);
+  return sets.flatMap(({ values, records }, set) =>
+    together.map(([sample = null], k) => ({
+      key: plan.partitionBy.map((name, i) => (name === "SAMPLE_ID" ? sample : values[i])),
+      group: assembleRowGroup(
+        names,
+        chunks.map((ofColumn) => ofColumn[set][k]),
+        records.length * times,
+        codec,
+      ),
+    })),
+  );
 }
 
-/** The samples over and over. A file without samples has one row a record, with no sample. */
-function sampleColumn(samples: readonly string[], records: number): ColumnBuilder {
-  const column = new ColumnBuilder({ kind: "string", list: false });
-  for (const [row, sample] of samples.entries()) {
-    const bytes = Buffer.from(sample);
-    column.open(row);
-    column.addText(bytes, 0, bytes.length);
-  }
-  if (samples.length > 0) column.cycle(records);
-  else column.close(records);
+function rowsOfSamples(firstRows: Int32Array, width: number): Int32Array {
+  const rows = new Int32Array(firstRows.length * width);
+  for (let i = 0; i < rows.length; i++) rows[i] = firstRows[Math.floor(i / width)] + (i % width);
+  return rows;
+}
+
+function missingColumn(shape: ColumnShape, rows: number): ColumnBuilder {
+  const column = new ColumnBuilder(shape);
+  column.close(rows);
   return column;
+}
+
+const sampleIds = new ColumnBuilder({ kind: "string", list: false });
+
+/** The samples over and over, valid until the next call. A file without samples has a row a record, with none. */
+function sampleColumn(samples: readonly string[], records: number): ColumnBuilder {
+  if (samples.length === 0) return missingColumn(sampleIds, records);
+  const rows = samples.length * records;
+  sampleIds.clear();
+  sampleIds.reserve(rows);
+  for (const sample of samples.map((name) => new TextEncoder().encode(name)))
+    sampleIds.addText(sample, 0, sample.length);
+  for (let filled = samples.length; filled < rows; filled *= 2) {
+    sampleIds.words.copyWithin(filled, 0, Math.min(filled, rows - filled));
+  }
+  sampleIds.definitions.fill(1, 0, rows);
+  sampleIds.rows = sampleIds.entries = sampleIds.values = rows;
+  return sampleIds;
 }
 
 function recordSets({ plan, builders, rows }: Table): RecordSet[] {
   const keys = plan.partitionBy.map((name) => {
-    const [column] = builders[plan.columns.findIndex((candidate) => candidate.name === name)];
+    const column = builders[plan.columns.findIndex((candidate) => candidate.name === name)];
     return column && keyValues(column);
   });
-  if (!keys.some(Boolean)) return [{ values: [] }];
+  if (!keys.some(Boolean)) return [{ values: [], records: new Int32Array(rows).map((_, row) => row) }];
   const sets = new Map<string, { values: (string | null)[]; rows: number[] }>();
   for (let row = 0; row < rows; row++) {
     const values = keys.map((key) => key?.[row] ?? null);
@@ -74,7 +129,7 @@ function recordSets({ plan, builders, rows }: Table): RecordSet[] {
     if (!sets.has(id)) sets.set(id, { values, rows: [] });
     sets.get(id)?.rows.push(row);
   }
-  return [...sets.values()].map((set) => (sets.size === 1 ? { values: set.values } : set));
+  return [...sets.values()].map((set) => ({ values: set.values, records: Int32Array.from(set.rows) }));
 }
 
 function keyValues(column: ColumnBuilder): (string | null)[] {

@@ -1,9 +1,12 @@
 import { ColumnBuilder, type ColumnShape, type ValueKind } from "../parquet/column-builder.js";
 import { type VcfField, widerKind } from "../schema/field.js";
-import { COMMA, DOT, isMissing, LINE_FEED, PERCENT, textOf, ZERO } from "./ascii.js";
+import { ASCII, isMissing, textOf } from "./ascii.js";
 import { unescapeValue } from "./escapes.js";
 import { NumberParser } from "./number-parser.js";
+import { genotypeRun, integerRun } from "./sample-runs.js";
 import type { Oddity } from "./task.js";
+
+const { COLON, COMMA, DOT, LINE_FEED, MINUS, NINE, PERCENT, ZERO } = ASCII;
 
 export interface Dialect {
   /** The byte that ends a value, besides a tab and a line feed. */
@@ -16,6 +19,9 @@ export interface Dialect {
 const SMALLEST_FLOAT = 2 ** -126;
 const LARGEST_FLOAT = 3.4028235e38;
 
+/** What a decimal's digits are divided by, by the length of its point and fraction. */
+const SCALES = Float64Array.from({ length: 10 }, (_, length) => Number(`1e${Math.max(0, length - 1)}`));
+
 const number = new NumberParser();
 
 /**
@@ -25,8 +31,8 @@ const number = new NumberParser();
 export class FieldReader {
   field: VcfField;
   widened = false;
-  /** One column, or one for each sample. A gap is a sample that is not wanted. */
-  columns: (ColumnBuilder | undefined)[];
+  /** For a FORMAT tag, it has a row for each record and sample. */
+  column: ColumnBuilder;
   readonly counts: Record<Oddity, number> = {
     undeclared: 0,
     misfit: 0,
@@ -44,43 +50,58 @@ export class FieldReader {
   readonly #separator: number;
   /** Whether it is declared and stored as INTEGER. */
   #integers: boolean;
+  /** Whether it is declared and stored as FLOAT. */
+  #floats: boolean;
 
-  constructor(
-    field: VcfField,
-    declared: ColumnShape | undefined,
-    columns: FieldReader["columns"],
-    dialect: Dialect,
-  ) {
+  constructor(field: VcfField, declared: ColumnShape | undefined, dialect: Dialect) {
     this.field = field;
-    this.columns = columns;
+    this.column = new ColumnBuilder(field);
     this.undeclared = declared === undefined;
     this.declaredKind = (declared ?? field).kind;
     this.#declaredList = (declared ?? field).list;
     this.#numeric = this.declaredKind !== "string" && this.declaredKind !== "boolean";
     this.#integers = this.declaredKind === "int32" && field.kind === "int32";
+    this.#floats = this.declaredKind === "float32" && field.kind === "float32";
     this.#isGenotype = field.group === "FORMAT" && field.tag === "GT";
     this.#dialect = dialect;
     this.#separator = dialect.separator;
   }
 
   /** Reads the value at `start` into a row, and returns where it ends. */
-  read(bytes: Uint8Array, start: number, column: ColumnBuilder, row: number): number {
+  read(bytes: Uint8Array, start: number, row: number): number {
+    const { column } = this;
     const separator = this.#separator;
     const first = bytes[start];
     if (first === DOT) {
       const next = bytes[start + 1];
       if ((next <= LINE_FEED || next === separator) && !this.#isGenotype) return start + 1;
     } else if (first <= LINE_FEED || first === separator) {
-      if (this.#dialect.emptyLists && column.list) this.addBare(column, row);
+      if (this.#dialect.emptyLists && column.list) this.addBare(row);
       return start;
     }
     column.open(row);
-    if (this.#integers) return this.#readIntegers(bytes, start, column);
     return this.#numeric ? this.#readNumbers(bytes, start, column) : this.#readText(bytes, start, column);
   }
 
+  /** Reads each sample's next value, as `SampleRun` describes. The record's line has `length` bytes. */
+  readSamples(bytes: Uint8Array, cursors: Int32Array, firstRow: number, length: number): void {
+    for (let sample = 0; sample < cursors.length; sample++) {
+      const { column } = this;
+      const integers = this.#integers && column.list === this.#declaredList;
+      if (integers || (this.#isGenotype && !column.list)) {
+        column.close(firstRow + sample);
+        column.reserve(length);
+        sample = (integers ? integerRun : genotypeRun)(bytes, cursors, sample, column);
+      }
+      if (sample === cursors.length || cursors[sample] < 0) continue;
+      const end = this.read(bytes, cursors[sample], firstRow + sample);
+      cursors[sample] = bytes[end] === COLON ? end + 1 : -1;
+    }
+  }
+
   /** Notes a tag that stands without a value. */
-  addBare(column: ColumnBuilder, row: number): void {
+  addBare(row: number): void {
+    const { column } = this;
     if (row < column.rows) return;
     if (!column.list && column.kind !== "boolean" && column.kind !== "string") {
       this.counts.valueless++;
@@ -93,7 +114,8 @@ export class FieldReader {
   }
 
   /** Adds one value, or one item of a list, to the open row. */
-  addItem(bytes: Uint8Array, start: number, end: number, column: ColumnBuilder): void {
+  addItem(bytes: Uint8Array, start: number, end: number): void {
+    const { column } = this;
     if (isMissing(bytes, start, end)) column.addMissing();
     else if (this.#numeric) this.#addNumber(bytes, start, end, column);
     else this.#addText(bytes, start, end, column);
@@ -105,33 +127,36 @@ export class FieldReader {
     if (!this.field.list) this.#widen({ ...this.field, list: true });
   }
 
-  /** The path that most values of a cohort take. */
-  #readIntegers(bytes: Uint8Array, from: number, column: ColumnBuilder): number {
+  /** Decimals of up to nine digits are read in one sweep. `addItem` takes all else. */
+  #readNumbers(bytes: Uint8Array, from: number, column: ColumnBuilder): number {
     const separator = this.#separator;
     for (let start = from; ; ) {
-      let at = start;
-      let value = 0;
+      const negative = bytes[start] === MINUS;
+      const first = negative ? start + 1 : start;
+      let at = first;
+      let digits = 0;
       let byte = bytes[at];
-      for (; byte >= ZERO && byte <= ZERO + 9; byte = bytes[++at]) value = (value * 10 + byte - ZERO) | 0;
-      if (at === start || at - start > 9 || !(byte === separator || byte === COMMA || byte <= LINE_FEED)) {
-        at = this.#endOfItem(bytes, at);
-        byte = bytes[at];
-        this.addItem(bytes, start, at, column);
-      } else column.addWord(value);
+      for (; byte >= ZERO && byte <= NINE; byte = bytes[++at])
+        digits = (Math.imul(digits, 10) + byte - ZERO) | 0;
+      const point = at;
+      if (byte === DOT && this.#floats) {
+        byte = bytes[++at];
+        for (; byte >= ZERO && byte <= NINE; byte = bytes[++at])
+          digits = (Math.imul(digits, 10) + byte - ZERO) | 0;
+      }
+      const simple =
+        point > first && at - first <= 9 && (byte === separator || byte === COMMA || byte <= LINE_FEED);
+      if (simple && this.#integers) column.addWord(negative ? 0 - digits : digits);
+      else if (simple && this.#floats)
+        column.addFloat(digits / (negative ? -SCALES[at - point] : SCALES[at - point]));
+      else {
+        while (byte > LINE_FEED && byte !== separator && byte !== COMMA) byte = bytes[++at];
+        this.addItem(bytes, start, at);
+      }
       if (byte !== COMMA) return at;
-      if (!this.#declaredList) this.#noteComma(bytes, from, at);
+      // A value counts once, however many commas it has.
+      if (!this.#declaredList && start === from) this.needList();
       start = at + 1;
-    }
-  }
-
-  #readNumbers(bytes: Uint8Array, from: number, column: ColumnBuilder): number {
-    for (let start = from; ; ) {
-      const end = this.#endOfItem(bytes, start);
-      if (isMissing(bytes, start, end)) column.addMissing();
-      else this.#addNumber(bytes, start, end, column);
-      if (bytes[end] !== COMMA) return end;
-      if (!this.#declaredList) this.#noteComma(bytes, from, end);
-      start = end + 1;
     }
   }
 
@@ -148,19 +173,6 @@ export class FieldReader {
       if (byte !== COMMA) return end;
       start = end + 1;
     }
-  }
-
-  #endOfItem(bytes: Uint8Array, start: number): number {
-    const separator = this.#separator;
-    let end = start;
-    for (let byte = bytes[end]; byte > LINE_FEED && byte !== separator && byte !== COMMA; )
-      byte = bytes[++end];
-    return end;
-  }
-
-  /** A value counts once, however many commas it has. */
-  #noteComma(bytes: Uint8Array, from: number, at: number): void {
-    if (bytes.indexOf(COMMA, from) === at) this.needList();
   }
 
   #addText(bytes: Uint8Array, start: number, end: number, column: ColumnBuilder): void {
@@ -208,8 +220,8 @@ export class FieldReader {
     this.field = field;
     this.widened = true;
     this.#integers &&= field.kind === "int32";
-    // Reading goes on only to find what else must widen, so all samples can share one column.
-    const scratch = new ColumnBuilder(field);
-    this.columns = this.columns.map((column) => column && scratch);
+    this.#floats &&= field.kind === "float32";
+    // Reading goes on only to find what else must widen.
+    this.column = new ColumnBuilder(field);
   }
 }

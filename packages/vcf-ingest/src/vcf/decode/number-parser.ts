@@ -1,4 +1,6 @@
-import { DOT, MINUS, PLUS, textOf, ZERO } from "./ascii.js";
+import { ASCII, textOf } from "./ascii.js";
+
+const { DOT, MINUS, PLUS, ZERO } = ASCII;
 
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 /** With this many digits, the digits and a power of ten are both exact, so one division rounds right. */

@@ -1,11 +1,13 @@
 import { ColumnBuilder } from "../parquet/column-builder.js";
 import { fieldKey, type VcfField } from "../schema/field.js";
-import type { SITE_SHAPES, SiteColumn } from "../schema/site-columns.js";
-import { COLON, SEMICOLON } from "./ascii.js";
+import type { SiteColumn } from "../schema/site-columns.js";
+import { ASCII } from "./ascii.js";
 import { hasEscapes } from "./escapes.js";
 import { type Dialect, FieldReader } from "./field-reader.js";
 import { InfoReader } from "./info-reader.js";
 import { type DecodePlan, InputFault, type Notice, type Oddity } from "./task.js";
+
+const { COLON, SEMICOLON } = ASCII;
 
 /** A file that invents a tag for each record is stopped before it fills the memory. */
 const MOST_NEW_TAGS = 2000;
@@ -17,11 +19,9 @@ export class Table {
   readonly samples: readonly string[];
   /** For each sample of the file, its place among `samples`, or -1. */
   readonly places: Int32Array;
-  /** Whether all samples share each FORMAT column, with a row each. Otherwise each has its own column. */
-  readonly interleaved: boolean;
   readonly site: Partial<Record<SiteColumn, ColumnBuilder>> = {};
-  /** For each of the plan's columns, its builder, or one for each sample. */
-  readonly builders: readonly (readonly ColumnBuilder[])[];
+  /** For each of the plan's columns but SAMPLE_ID, its builder. The wide form's samples share their tag's. */
+  readonly builders: readonly (ColumnBuilder | undefined)[];
   readonly wantsInfo: boolean;
   readonly wantsFormat: boolean;
   /** Records in the row group so far. */
@@ -38,7 +38,6 @@ export class Table {
     this.samples = plan.samples.filter((sample) => sample !== undefined);
     const placeOf = new Map(this.samples.map((sample, place) => [sample, place]));
     this.places = Int32Array.from(plan.samples, (sample) => placeOf.get(sample as string) ?? -1);
-    this.interleaved = plan.tidy && !plan.partitionBy.includes("SAMPLE_ID");
     this.#known = new Map(plan.fields.map((field) => [fieldKey(field), field]));
     this.#declared = new Map(plan.declared.map((field) => [fieldKey(field), field]));
     const mayChoose = (...prefixes: string[]): boolean =>
@@ -47,19 +46,14 @@ export class Table {
     this.wantsFormat = mayChoose("FORMAT_") && this.samples.length > 0;
 
     this.builders = plan.columns.map((column) => {
-      const { group, tag, sample } = column;
-      if (group === "SAMPLE") return [];
-      const count = group === "FORMAT" && plan.tidy ? Math.max(1, this.#formatColumnCount) : 1;
-      const builders = Array.from({ length: count }, () => new ColumnBuilder(column));
+      const { group, tag } = column;
+      if (group === "SAMPLE") return undefined;
       if (group === "SITE") {
-        this.site[tag as keyof typeof SITE_SHAPES] = builders[0];
-        return builders;
+        this.site[tag as SiteColumn] = new ColumnBuilder(column);
+        return this.site[tag as SiteColumn];
       }
       const key = fieldKey({ ...column, group });
-      const reader = this.#readers.get(key) ?? this.#addReader(this.#known.get(key) as VcfField);
-      if (sample === undefined) reader.columns = builders;
-      else if (placeOf.has(sample)) reader.columns[placeOf.get(sample) as number] = builders[0];
-      return builders;
+      return (this.#readers.get(key) ?? this.#addReader(this.#known.get(key) as VcfField)).column;
     });
   }
 
@@ -94,12 +88,9 @@ export class Table {
   }
 
   clear(): void {
-    for (const builders of this.builders) for (const builder of builders) builder.clear();
+    for (const builder of Object.values(this.site)) builder.clear();
+    for (const { column } of this.#readers.values()) column.clear();
     this.rows = 0;
-  }
-
-  get #formatColumnCount(): number {
-    return this.interleaved ? 1 : this.samples.length;
   }
 
   /** `fresh` is the field as it starts out if nothing is known of it. */
@@ -116,22 +107,12 @@ export class Table {
       );
     }
     const reader = this.#addReader(fresh);
-    reader.columns = Array(fresh.group === "FORMAT" ? this.#formatColumnCount : 1).fill(
-      new ColumnBuilder(fresh),
-    );
     reader.widened = true;
     return reader;
   }
 
   #addReader(field: VcfField): FieldReader {
-    const columns =
-      field.group === "FORMAT" ? Array.from<undefined>({ length: this.#formatColumnCount }) : [];
-    const reader = new FieldReader(
-      field,
-      this.#declared.get(fieldKey(field)),
-      columns,
-      this.#dialect(field.group),
-    );
+    const reader = new FieldReader(field, this.#declared.get(fieldKey(field)), this.#dialect(field.group));
     this.#readers.set(fieldKey(field), reader);
     return reader;
   }

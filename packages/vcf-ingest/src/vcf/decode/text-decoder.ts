@@ -2,30 +2,26 @@ import { isUtf8 } from "node:buffer";
 import { RegionFilter } from "../input/intervals.js";
 import type { ColumnBuilder } from "../parquet/column-builder.js";
 import { TextDictionary } from "../parquet/text-dictionary.js";
-import {
-  COLON,
-  COMMA,
-  DOT,
-  EQUALS,
-  endOfValue,
-  HASH,
-  isMissing,
-  LINE_FEED,
-  RETURN,
-  SEMICOLON,
-  TAB,
-  textOf,
-} from "./ascii.js";
-import type { FieldReader } from "./field-reader.js";
+import { ASCII, endOfValue, isMissing, textOf } from "./ascii.js";
 import type { InfoReader } from "./info-reader.js";
 import { NumberParser } from "./number-parser.js";
+import { columnCount, cutShort, SampleDecoder } from "./sample-decoder.js";
 import type { Table } from "./table.js";
 import { InputFault } from "./task.js";
+
+const { COMMA, EQUALS, HASH, LINE_FEED, RETURN, SEMICOLON, SPACE, TAB } = ASCII;
 
 export interface Decoder {
   readonly filter?: RegionFilter;
   /** Adds the records to the table, calls `added` after each, and returns the number of lines. */
   decode(records: Uint8Array, added: () => void): number;
+}
+
+interface InfoTag {
+  readonly name: Uint8Array;
+  readonly reader: InfoReader;
+  /** The tag that followed this one last time, which most records repeat. */
+  next: InfoTag | undefined;
 }
 
 const END_TAG = /(?:^|;)END=(\d+)/;
@@ -36,13 +32,15 @@ export class TextDecoder implements Decoder {
   readonly #number = new NumberParser();
   /** Where each of the eight fixed columns starts. */
   readonly #starts = new Int32Array(8);
-  readonly #infoTags = new TextDictionary();
-  readonly #infoReaders: InfoReader[] = [];
-  readonly #formats = new TextDictionary();
-  readonly #formatReaders: (FieldReader | undefined)[][] = [];
+  readonly #infoCodes = new TextDictionary();
+  readonly #infoTags: InfoTag[] = [];
+  /** Stands before each record's first tag. */
+  readonly #infoStart: Pick<InfoTag, "next"> = { next: undefined };
+  readonly #samples: SampleDecoder;
 
   constructor(table: Table) {
     this.#table = table;
+    this.#samples = new SampleDecoder(table);
     this.filter = table.plan.regions && new RegionFilter(table.plan.regions);
   }
 
@@ -77,7 +75,7 @@ export class TextDecoder implements Decoder {
     starts[0] = start;
     for (let i = 1; i < 8; i++) {
       const at = endOfValue(bytes, starts[i - 1], TAB);
-      if (bytes[at] !== TAB) throw this.#cutShort(bytes, at, i);
+      if (bytes[at] !== TAB) throw cutShort(table, bytes[at], i);
       starts[i] = at + 1;
     }
     const number = this.#number;
@@ -105,12 +103,12 @@ export class TextDecoder implements Decoder {
     addList(site.FILTER, row, bytes, starts[6], starts[7] - 1, SEMICOLON);
 
     let at = table.wantsInfo ? this.#readInfo(bytes, starts[7]) : endOfValue(bytes, starts[7], TAB);
-    if (table.places.length > 0) at = this.#readSamples(bytes, at);
+    if (table.places.length > 0) at = this.#samples.read(bytes, at);
     else if (bytes[at] === TAB) at = endOfValue(bytes, at + 1, TAB);
     while (bytes[at] === TAB) at++;
     if (at === end) return true;
-    if (bytes[at] < TAB) throw this.#cutShort(bytes, at, 0);
-    throw new InputFault(`there are more columns than the ${this.#columnCount} that the header names`);
+    if (bytes[at] < TAB) throw cutShort(table, bytes[at], 0);
+    throw new InputFault(`there are more columns than the ${columnCount(table)} that the header names`);
   }
 
   #isInRegion(bytes: Uint8Array, position: number, filter: RegionFilter): boolean {
@@ -124,86 +122,38 @@ export class TextDecoder implements Decoder {
 
   #readInfo(bytes: Uint8Array, from: number): number {
     const { rows, records } = this.#table;
-    const readers = this.#infoReaders;
-    const tags = this.#infoTags;
-    let previous: InfoReader | undefined;
+    let previous = this.#infoStart;
     for (let start = from; ; ) {
+      let tag = previous.next;
       let at = start;
+      if (tag) {
+        const { name } = tag;
+        while (at - start < name.length && bytes[at] === name[at - start]) at++;
+        if (at - start < name.length) tag = undefined;
+      }
       let byte = bytes[at];
-      while (byte !== EQUALS && byte !== SEMICOLON && byte > LINE_FEED) byte = bytes[++at];
-      if (byte === EQUALS || !isMissing(bytes, start, at)) {
-        let code = previous ? previous.nextCode : -1;
-        if (code < 0 || !tags.holds(code, bytes, start, at)) {
-          code = tags.codeOf(bytes, start, at);
-          if (code === readers.length) readers.push(this.#table.infoReader(textOf(bytes, start, at)));
-          if (previous) previous.nextCode = code;
-        }
-        previous = readers[code];
-        at = previous.read(bytes, byte === EQUALS ? at + 1 : at, rows, records);
+      for (; byte !== EQUALS && byte !== SEMICOLON && byte > LINE_FEED; byte = bytes[++at]) tag = undefined;
+      if (!tag && (byte === EQUALS || !isMissing(bytes, start, at))) {
+        tag = this.#infoTag(bytes, start, at);
+        if (!isMissing(bytes, start, at)) previous.next = tag;
+      }
+      if (tag) {
+        at = tag.reader.read(bytes, byte === EQUALS ? at + 1 : at, rows, records);
+        previous = tag;
       }
       if (bytes[at] !== SEMICOLON) return at;
       start = at + 1;
     }
   }
 
-  #readSamples(bytes: Uint8Array, from: number): number {
-    const { places, interleaved, rows, samples, wantsFormat } = this.#table;
-    if (bytes[from] !== TAB) throw this.#cutShort(bytes, from, 8);
-    let at = endOfValue(bytes, from + 1, TAB);
-    const readers = wantsFormat ? this.#readersOf(bytes, from + 1, at) : [];
-    const firstRow = rows * samples.length;
-    for (let sample = 0; sample < places.length; sample++) {
-      if (bytes[at] !== TAB) throw this.#cutShort(bytes, at, 9 + sample);
-      const place = places[sample];
-      if (place < 0 || !wantsFormat || bytes[at + 1] <= LINE_FEED) {
-        at = endOfValue(bytes, at + 1, TAB);
-        continue;
-      }
-      const slot = interleaved ? 0 : place;
-      const row = interleaved ? firstRow + place : rows;
-      let key = 0;
-      do {
-        if (key === readers.length) {
-          at = this.#skipSurplus(bytes, at + 1, sample);
-          continue;
-        }
-        const reader = readers[key++];
-        const column = reader?.columns[slot];
-        at = reader && column ? reader.read(bytes, at + 1, column, row) : endOfValue(bytes, at + 1, COLON);
-      } while (bytes[at] === COLON);
-    }
-    return at;
-  }
-
-  #skipSurplus(bytes: Uint8Array, start: number, sample: number): number {
-    const end = endOfValue(bytes, start, COLON);
-    if (isMissing(bytes, start, end)) return end;
-    const name = JSON.stringify(this.#table.plan.samples[sample]);
-    throw new InputFault(`the sample ${name} has more values than FORMAT has tags`);
-  }
-
-  #readersOf(bytes: Uint8Array, start: number, end: number): (FieldReader | undefined)[] {
-    const code = this.#formats.codeOf(bytes, start, end);
-    if (code === this.#formatReaders.length) {
-      const tags = bytes[start] === DOT && end === start + 1 ? [] : textOf(bytes, start, end).split(":");
-      while (tags.at(-1) === "") tags.pop();
-      if (new Set(tags).size < tags.length) throw new InputFault("FORMAT names a tag twice");
-      this.#formatReaders.push(tags.map((tag) => this.#table.formatReader(tag)));
-    }
-    const readers = this.#formatReaders[code];
-    for (const reader of readers) if (reader?.undeclared) reader.counts.undeclared++;
-    return readers;
-  }
-
-  get #columnCount(): number {
-    const samples = this.#table.places.length;
-    return samples > 0 ? 9 + samples : 8;
-  }
-
-  #cutShort(bytes: Uint8Array, at: number, columns: number): InputFault {
-    if (bytes[at] !== LINE_FEED)
-      return new InputFault("there is a control character, so the file may be damaged");
-    return new InputFault(`only ${columns} of the ${this.#columnCount} tab-separated columns are there`);
+  #infoTag(bytes: Uint8Array, start: number, end: number): InfoTag {
+    const code = this.#infoCodes.codeOf(bytes, start, end);
+    this.#infoTags[code] ??= {
+      name: bytes.slice(start, end),
+      reader: this.#table.infoReader(textOf(bytes, start, end)),
+      next: undefined,
+    };
+    return this.#infoTags[code];
   }
 }
 
@@ -228,7 +178,7 @@ export function addList(
 
 function isBlank(bytes: Uint8Array, start: number, end: number): boolean {
   let at = start;
-  while (at < end && (bytes[at] === TAB || bytes[at] === 32)) at++;
+  while (at < end && (bytes[at] === TAB || bytes[at] === SPACE)) at++;
   return at === end;
 }
 

@@ -20,6 +20,9 @@ interface Workspace {
   readonly decoder: Decoder;
 }
 
+/** Records times samples in memory at once. */
+const MOST_CALLS = 2 ** 24;
+
 async function prepare({ planId, plan: serialised }: Task): Promise<Workspace> {
   const plan: DecodePlan = deserialize(serialised);
   const table = new Table(plan);
@@ -29,9 +32,10 @@ async function prepare({ planId, plan: serialised }: Task): Promise<Workspace> {
 }
 
 async function convertPiece({ table, decoder }: Workspace, { piece, scanOnly }: Task): Promise<TaskResult> {
-  const { plan, interleaved, samples, records: before } = table;
+  const { plan, samples, records: before } = table;
   const codec = await loadCodec(plan.compression);
-  const rowsOfRecord = interleaved ? Math.max(1, samples.length) : 1;
+  const rowsOfRecord = plan.tidy && !plan.partitionBy.includes("SAMPLE_ID") ? Math.max(1, samples.length) : 1;
+  const mostRecords = Math.floor(Math.min(plan.rowGroupSize / rowsOfRecord, MOST_CALLS / samples.length));
   const groups: PartitionGroup[][] = [];
   const flush = (): void => {
     if (table.rows > 0 && !scanOnly && table.widened.length === 0) groups.push(encodeTable(table, codec));
@@ -43,7 +47,7 @@ async function convertPiece({ table, decoder }: Workspace, { piece, scanOnly }: 
     : bytes;
   const lines = decoder.decode(records, () => {
     table.records++;
-    if ((++table.rows + 1) * rowsOfRecord > plan.rowGroupSize) flush();
+    if (++table.rows >= mostRecords) flush();
   });
   flush();
   const { widened } = table;

@@ -1,8 +1,10 @@
 // Walks the blocks of a BGZF file, inflating only those that it must look into.
-import { LINE_FEED } from "../decode/ascii.js";
+import { ASCII } from "../decode/ascii.js";
 import { InputFault } from "../decode/task.js";
 import { blockSize, damagedBlock, END_BLOCK, inflateBlocks, MOST_BLOCK_BYTES, type Place } from "./bgzf.js";
 import type { ByteSource } from "./byte-source.js";
+
+const { LINE_FEED } = ASCII;
 
 export interface Block {
   readonly offset: number;

@@ -1,11 +1,13 @@
 // Cuts an input into pieces of whole records. The cuts depend on the file alone, never on the threads.
 import { MOST_LINE_BYTES } from "@duckomics/duckdb-frame/engine";
-import { LINE_FEED } from "../decode/ascii.js";
+import { ASCII } from "../decode/ascii.js";
 import { InputFault, type Piece } from "../decode/task.js";
 import { comparePlaces, type Place } from "./bgzf.js";
 import { type Block, inflate, lineStartAfter, placeOf, readBlocks } from "./blocks.js";
 import type { ByteSource } from "./byte-source.js";
 import { readInflated, type Stretch, type VcfFile } from "./vcf-file.js";
+
+const { LINE_FEED } = ASCII;
 
 /** Records from one place to another (excluded). */
 export interface Span {

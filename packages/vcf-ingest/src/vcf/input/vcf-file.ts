@@ -2,12 +2,14 @@
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { DuckomicsError, type Execution, MOST_LINE_BYTES } from "@duckomics/duckdb-frame/engine";
-import { LINE_FEED, textOf } from "../decode/ascii.js";
+import { ASCII, textOf } from "../decode/ascii.js";
 import { InputFault } from "../decode/task.js";
 import { type BcfDictionaries, bcfDictionaries, parseHeader, type VcfHeader } from "../header/header.js";
 import { blockSize } from "./bgzf.js";
 import { inflate, isWholeBgzf, readBlocks } from "./blocks.js";
 import { type ByteSource, openSource, type VcfInput } from "./byte-source.js";
+
+const { LINE_FEED } = ASCII;
 
 export interface VcfFile {
   readonly source: ByteSource;

@@ -24,7 +24,7 @@ export class ColumnBuilder implements ColumnShape {
   readonly present: number;
   /** How many 32-bit words a value takes. */
   readonly stride: number;
-  readonly dictionary: TextDictionary;
+  readonly dictionary: TextDictionary = new TextDictionary();
   rows = 0;
   entries = 0;
   values = 0;
@@ -37,12 +37,11 @@ export class ColumnBuilder implements ColumnShape {
   doubles: Float64Array = new Float64Array(this.words.buffer);
   #continues = 0;
 
-  constructor({ kind, list }: ColumnShape, dictionary: TextDictionary = new TextDictionary()) {
+  constructor({ kind, list }: ColumnShape) {
     this.kind = kind;
     this.list = list;
     this.present = list ? LIST_ITEM : 1;
     this.stride = kind === "int64" || kind === "float64" ? 2 : 1;
-    this.dictionary = dictionary;
   }
 
   /** Starts a row, which must then get an entry. Starting the last row again continues its list. */
@@ -56,17 +55,14 @@ export class ColumnBuilder implements ColumnShape {
   close(rows: number): void {
     this.entries += rows - this.rows;
     this.rows = rows;
-    this.#makeRoom();
+    this.reserve(0);
   }
 
-  /** Ends a plain column of INTEGERs or text, none missing, with all its rows `times` times over. */
-  cycle(times: number): void {
-    const period = this.rows;
-    this.close(period * times);
-    this.definitions.fill(1, 0, this.rows);
-    this.values = this.rows;
-    this.#growValues(this.values);
-    for (let filled = period; filled < this.values; filled *= 2) this.words.copyWithin(filled, 0, filled);
+  /** Makes room for that many more entries and values, for a caller that writes them itself. */
+  reserve(count: number): void {
+    if (this.entries + count > this.definitions.length) this.#growEntries(this.entries + count);
+    const words = (this.values + count) * this.stride;
+    if (words > this.words.length) this.#growValues(words);
   }
 
   addMissing(): void {
@@ -85,6 +81,11 @@ export class ColumnBuilder implements ColumnShape {
   addWord(word: number): void {
     const at = this.#nextValue();
     this.words[at] = word;
+  }
+
+  addFloat(value: number): void {
+    const at = this.#nextValue();
+    this.floats[at] = value;
   }
 
   /** A number that the column's kind holds; for a BIGINT, a safe integer. */
@@ -114,16 +115,24 @@ export class ColumnBuilder implements ColumnShape {
     return (this.kind === "int32" ? this.words : this.kind === "float32" ? this.floats : this.doubles)[at];
   }
 
+  get isAllMissing(): boolean {
+    const levels = Buffer.from(this.definitions.buffer).subarray(0, this.entries);
+    return this.values === 0 && !levels.includes(EMPTY_LIST) && !levels.includes(MISSING_ITEM);
+  }
+
   clear(): void {
-    this.definitions.fill(0, 0, this.entries);
-    this.repetitions.fill(0, 0, this.entries);
+    // Zeros that were never written take no memory, so a tag that is declared but unused costs none.
+    if (!this.isAllMissing) {
+      this.definitions.fill(0, 0, this.entries);
+      this.repetitions.fill(0, 0, this.entries);
+    }
     this.dictionary.clear();
     this.rows = this.entries = this.values = 0;
   }
 
   #enter(definition: number): void {
     const at = this.entries++;
-    if (at >= this.definitions.length) this.#makeRoom();
+    if (at >= this.definitions.length) this.#growEntries(at + 1);
     this.definitions[at] = definition;
     if (this.list) {
       this.repetitions[at] = this.#continues;
@@ -143,58 +152,8 @@ export class ColumnBuilder implements ColumnShape {
     this.doubles = new Float64Array(this.words.buffer);
   }
 
-  #makeRoom(): void {
-    if (this.entries <= this.definitions.length) return;
-    this.definitions = grown(this.definitions, this.entries);
-    if (this.list) this.repetitions = grown(this.repetitions, this.entries);
+  #growEntries(least: number): void {
+    this.definitions = grown(this.definitions, least);
+    if (this.list) this.repetitions = grown(this.repetitions, least);
   }
-}
-
-/** Where each row of a closed column starts among its entries and its values, and where the last ends. */
-export interface RowStarts {
-  readonly entries: Int32Array;
-  readonly values: Int32Array;
-}
-
-export function rowStarts(column: ColumnBuilder): RowStarts {
-  const entries = new Int32Array(column.rows + 1);
-  const values = new Int32Array(column.rows + 1);
-  const { definitions, repetitions, present, list } = column;
-  for (let entry = 0, row = 0, value = 0; entry < column.entries; ) {
-    if (definitions[entry++] === present) value++;
-    if (list && entry < column.entries && repetitions[entry] === 1) continue;
-    entries[++row] = entry;
-    values[row] = value;
-  }
-  return { entries, values };
-}
-
-/** A new column of some rows of a closed one. */
-export function takeRows(column: ColumnBuilder, starts: RowStarts, rows: readonly number[]): ColumnBuilder {
-  const taken = new ColumnBuilder(column);
-  for (const [row, from] of rows.entries()) {
-    let value = starts.values[from];
-    for (let entry = starts.entries[from]; entry < starts.entries[from + 1]; entry++) {
-      const definition = column.definitions[entry];
-      if (definition === 0) break;
-      taken.open(row);
-      if (column.kind === "boolean") taken.addTrue();
-      else if (definition === column.present) copyValue(column, value++, taken);
-      else if (definition === EMPTY_LIST) taken.addEmptyList();
-      else taken.addMissing();
-    }
-  }
-  taken.close(rows.length);
-  return taken;
-}
-
-function copyValue(from: ColumnBuilder, at: number, to: ColumnBuilder): void {
-  if (from.kind === "string") {
-    const text = from.dictionary.entry(from.words[at]);
-    to.addText(text, 0, text.length);
-    return;
-  }
-  const value = from.numberAt(at);
-  if (typeof value === "bigint") to.addBigInt(value);
-  else to.addNumber(value);
 }

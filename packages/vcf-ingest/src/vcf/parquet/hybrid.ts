@@ -6,6 +6,8 @@ export type Codes = Uint8Array | Int32Array;
 /** A shorter run costs less packed and compressed than it does as a header among packed values. */
 const SHORTEST_RUN = 64;
 
+let halves = new Uint16Array(0);
+
 /** Bits for codes below `count`. No code straddles a byte, so that the compressor sees them as symbols. */
 export function widthFor(count: number): number {
   return [1, 2, 4, 8, 16, 24].find((width) => count <= 2 ** width) ?? 32;
@@ -25,8 +27,8 @@ export function writeHybrid(out: ByteWriter, codes: Codes, start: number, end: n
     let runEnd = at + 1;
     if (codes[at + SHORTEST_RUN - 1] === value) while (runEnd < end && codes[runEnd] === value) runEnd++;
     if (runEnd - at < SHORTEST_RUN) {
-      // Packed values come in eights, so a run can only start at a multiple of eight after the last.
-      at += (runEnd - at + 7) & ~7;
+      // Packed values come in eights. Longer steps miss only the head of a run.
+      at += SHORTEST_RUN;
       continue;
     }
     writePacked(out, codes, packedFrom, at, width);
@@ -52,14 +54,26 @@ export function packBits(out: ByteWriter, codes: Codes, start: number, end: numb
     bytes.set(codes.subarray(start, end), to);
     to += end - start;
   } else if (width === 16) {
-    for (let i = start; i < end; i++, to += 2) {
-      bytes[to] = codes[i];
-      bytes[to + 1] = codes[i] >> 8;
-    }
+    if (halves.length < end - start) halves = new Uint16Array(2 * (end - start));
+    halves.set(codes.subarray(start, end));
+    bytes.set(new Uint8Array(halves.buffer, 0, 2 * (end - start)), to);
+    to += 2 * (end - start);
   } else if (width > 16) {
     for (let i = start; i < end; i++) for (let bit = 0; bit < width; bit += 8) bytes[to++] = codes[i] >> bit;
   } else {
-    for (let i = start; i < end; ) {
+    let i = start;
+    for (; i + 8 <= end; i += 8) {
+      const low =
+        codes[i] | (codes[i + 1] << width) | (codes[i + 2] << (2 * width)) | (codes[i + 3] << (3 * width));
+      const high =
+        codes[i + 4] |
+        (codes[i + 5] << width) |
+        (codes[i + 6] << (2 * width)) |
+        (codes[i + 7] << (3 * width));
+      const eight = low | (high << (4 * width));
+      for (let byte = 0; byte < width; byte++) bytes[to++] = eight >> (8 * byte);
+    }
+    while (i < end) {
       let byte = 0;
       for (let bit = 0; bit < 8 && i < end; bit += width) byte |= codes[i++] << bit;
       bytes[to++] = byte;

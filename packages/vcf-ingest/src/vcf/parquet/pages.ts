@@ -1,7 +1,8 @@
 // Cuts a column into Parquet's data pages (version 1, which every reader knows).
 import { ByteWriter } from "./byte-writer.js";
-import { type ColumnBuilder, rowStarts } from "./column-builder.js";
+import type { ColumnBuilder } from "./column-builder.js";
 import { type Codes, packBits, widthFor, writeHybrid, writeRun } from "./hybrid.js";
+import { rowStarts } from "./row-picker.js";
 import { type Dictionary, writePlain } from "./value-encoding.js";
 
 export interface Page {
@@ -10,7 +11,7 @@ export interface Page {
   readonly body: Uint8Array;
 }
 
-const PAGE_ENTRIES = 1 << 18;
+const PAGE_ENTRIES = 1 << 19;
 
 const body = new ByteWriter();
 
@@ -21,7 +22,11 @@ export function* plainPages(column: ColumnBuilder, dictionary?: Dictionary): Gen
     let end = Math.min(entries, start + PAGE_ENTRIES);
     while (list && end < entries && repetitions[end] === 1) end++;
     const full = column.values === entries;
-    const endValue = full ? end : firstValue + countOf(definitions, present, start, end);
+    const endValue = full
+      ? end
+      : end === entries
+        ? column.values
+        : firstValue + countOf(definitions, present, start, end);
     body.length = 0;
     if (list) writeLevels(() => writeHybrid(body, repetitions, start, end, 1));
     writeLevels(() => {
@@ -47,7 +52,7 @@ export function* repeatedPages(
   const { entries, values } = rowStarts(column);
   for (let start = 0; start < rows; ) {
     let end = start + 1;
-    while (end < rows && (entries[end + 1] - entries[start]) * times <= 4 * PAGE_ENTRIES) end++;
+    while (end < rows && (entries[end + 1] - entries[start]) * times <= 2 * PAGE_ENTRIES) end++;
     const count = (entries[end] - entries[start]) * times;
     const write = (codes: Codes, starts: Int32Array, width: number): void =>
       writeRepeated(codes, starts.subarray(start, end + 1), times, width);
@@ -65,7 +70,7 @@ export function* repeatedPages(
 
 function countOf(levels: Uint8Array, level: number, start: number, end: number): number {
   let count = 0;
-  for (let i = start; i < end; i++) if (levels[i] === level) count++;
+  for (let i = start; i < end; i++) count += +(levels[i] === level);
   return count;
 }
 

@@ -11,6 +11,8 @@ export class TextDictionary {
   starts: Int32Array = new Int32Array(8);
   /** An open hash table of pairs: a hash, and its code plus one. */
   #slots = new Int32Array(16);
+  /** Pairs of a short entry's packed bytes and its code. */
+  readonly #recent = new Int32Array(128);
 
   codeOf(source: Uint8Array, start: number, end: number): number {
     let hash = 0x811c9dc5 | 0;
@@ -25,6 +27,17 @@ export class TextDictionary {
     slots[slot] = hash;
     slots[slot + 1] = this.size + 1;
     return this.#add(source, start, end);
+  }
+
+  /** Like `codeOf`, and quicker, for one to three bytes above zero, which `key` holds packed. */
+  shortCodeOf(key: number, source: Uint8Array, start: number, end: number): number {
+    const recent = this.#recent;
+    const slot = (Math.imul(key, 0x9e3779b1) >>> 26) << 1;
+    if (recent[slot] !== key) {
+      recent[slot] = key;
+      recent[slot + 1] = this.codeOf(source, start, end);
+    }
+    return recent[slot + 1];
   }
 
   holds(code: number, source: Uint8Array, start: number, end: number): boolean {
@@ -50,7 +63,8 @@ export class TextDictionary {
   }
 
   clear(): void {
-    if (this.size > 0) this.#slots.fill(0);
+    this.#slots.fill(0);
+    this.#recent.fill(0);
     this.size = 0;
   }
 

@@ -52,7 +52,7 @@ export async function differences(
   compared: (column: VcfColumn) => boolean = () => true,
 ): Promise<string[]> {
   const found: string[] = [];
-  const escapes = /VCFv4\.[3-9]/.test(whole.header);
+  const version = Number(/VCFv(\d\.\d)/.exec(whole.header)?.[1] ?? 4.2);
   const tables = [
     { table: sites, groups: ["SITE", "INFO"], rowsOfRecord: 1 },
     { table: whole, groups: ["FORMAT"], rowsOfRecord: whole.samples.length },
@@ -74,7 +74,7 @@ export async function differences(
           found.push(...used.filter((tag) => !tags.has(tag)).map((tag) => `${tag} has no column`));
         }
         for (const [k, column] of columns.entries()) {
-          const expected = expectedValue(record as TextRecord, column, row % rowsOfRecord, escapes);
+          const expected = expectedValue(record as TextRecord, column, row % rowsOfRecord, version);
           // bcftools prints six digits.
           if (alike(values[k][i], expected, column.kind.startsWith("float") ? 6e-6 : 0)) continue;
           found.push(

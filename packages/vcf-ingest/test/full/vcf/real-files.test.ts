@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { devNull } from "node:os";
 import { DuckomicsError } from "@duckomics/duckdb-frame";
 import { defaultSession, sql, toValues } from "@duckomics/duckdb-frame/engine";
 import { hasShared, runProgram, sharedPath, useScratch } from "@duckomics/testing";
@@ -37,18 +38,20 @@ describe.skipIf(!hasShared)("public files", () => {
     const converted = await convertApart(path, scratch);
     // bcftools cuts a value to its declared type, where we widen the column.
     const widened = converted.whole.warnings.filter((text) => /widened/.test(text)).join();
-    const isWidened = ({ group, tag }: VcfColumn) => widened.includes(`${group}/${tag} (`);
-    const isRead =
-      (await runProgram("bcftools", ["view", "-o", "/dev/null", path]).then(Boolean, () => undefined)) !==
-      undefined;
+    // It also has no empty lists, which came with version 4.5.
+    const hasEmptyLists = converted.whole.header.includes("VCFv4.5");
+    const isLossy = ({ group, tag, list }: VcfColumn) =>
+      widened.includes(`${group}/${tag} (`) || (hasEmptyLists && list);
+    const isRead = await runProgram("bcftools", ["view", "-o", devNull, path]).then(
+      () => true,
+      () => false,
+    );
     if (isRead) {
       const records = () => recordsFrom("bcftools", ["view", "-H", path]);
-      expect(await differences(converted, records, (column) => !isWidened(column))).toEqual([]);
+      expect(await differences(converted, records, (column) => !isLossy(column))).toEqual([]);
     }
     if (!name.endsWith(".bcf")) {
-      expect(await differences(converted, ownText(path), (column) => !isRead || isWidened(column))).toEqual(
-        [],
-      );
+      expect(await differences(converted, ownText(path), (column) => !isRead || isLossy(column))).toEqual([]);
     }
   });
 

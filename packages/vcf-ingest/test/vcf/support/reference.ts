@@ -14,9 +14,13 @@ export function splitRecord(line: string): TextRecord {
     const at = entry.indexOf("=");
     return at < 0 ? [entry, ""] : [entry.slice(0, at), entry.slice(at + 1)];
   });
+  const info = new Map<string, string>();
+  for (const [tag, value] of entries) {
+    info.set(tag, info.has(tag) && info.get(tag) !== value ? `${info.get(tag)},${value}` : value);
+  }
   return {
     fields,
-    info: new Map(entries),
+    info,
     format: fields[8]?.split(":") ?? [],
     samples: fields.slice(9).map((sample) => sample.split(":")),
   };
@@ -30,13 +34,9 @@ function item(text: string, kind: string, escapes: boolean) {
 }
 
 /** The value that a column should hold for a record, and for the sample at that place. */
-export function expectedValue(
-  record: TextRecord,
-  column: VcfColumn,
-  sample: number,
-  escapes = false,
-): unknown {
+export function expectedValue(record: TextRecord, column: VcfColumn, sample: number, version = 4.2): unknown {
   const { group, tag, kind, list } = column;
+  const escapes = version >= 4.3;
   if (group === "SITE") {
     const text = record.fields[["CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER"].indexOf(tag)];
     if (text === "." || text === "") return tag === "ALT" ? [] : null;
@@ -45,7 +45,8 @@ export function expectedValue(
   const text = group === "INFO" ? record.info.get(tag) : record.samples[sample]?.[record.format.indexOf(tag)];
   if (kind === "boolean") return text !== undefined;
   if (group === "FORMAT" && tag === "GT") return text || null;
-  if (text === undefined || text === "." || (text === "" && group === "FORMAT")) return null;
+  const emptyList = version >= 4.5 && list && record.samples[sample]?.join(":") !== "";
+  if (text === undefined || text === "." || (text === "" && group === "FORMAT" && !emptyList)) return null;
   if (!list) return item(text, kind, escapes);
   return text === "" ? [] : text.split(",").map((each) => item(each, kind, escapes));
 }

@@ -1,0 +1,95 @@
+import { TextDictionary } from "../parquet/text-dictionary.js";
+import { ASCII, endOfValue, isMissing, textOf } from "./ascii.js";
+import type { FieldReader } from "./field-reader.js";
+import type { Table } from "./table.js";
+import { InputFault } from "./task.js";
+
+const { COLON, LINE_FEED, TAB } = ASCII;
+
+/** Reads the FORMAT and sample columns of text records. It finds the samples, then reads a tag at a time. */
+export class SampleDecoder {
+  readonly #table: Table;
+  /** Where the next value of each wanted sample starts, or -1. */
+  readonly #cursors: Int32Array;
+  readonly #formats = new TextDictionary();
+  readonly #readers: (FieldReader | undefined)[][] = [];
+
+  constructor(table: Table) {
+    this.#table = table;
+    this.#cursors = new Int32Array(table.samples.length);
+  }
+
+  /** Starts at the end of INFO, and returns the end of the last sample. */
+  read(bytes: Uint8Array, from: number): number {
+    const table = this.#table;
+    const cursors = this.#cursors;
+    if (bytes[from] !== TAB) throw cutShort(table, bytes[from], 8);
+    const formatEnd = endOfValue(bytes, from + 1, TAB);
+    const end = findSamples(table, bytes, formatEnd, cursors);
+    if (!table.wantsFormat) return end;
+
+    const readers = this.#readersOf(bytes, from + 1, formatEnd);
+    const last = readers.findLastIndex(Boolean);
+    for (let key = 0; key <= last; key++) {
+      const reader = readers[key];
+      if (reader) reader.readSamples(bytes, cursors, table.rows * cursors.length, end - from);
+      else
+        for (let i = 0; i < cursors.length; i++)
+          if (cursors[i] >= 0) cursors[i] = nextValue(bytes, cursors[i]);
+    }
+    if (last === readers.length - 1) this.#checkNoSurplus(bytes);
+    return end;
+  }
+
+  #readersOf(bytes: Uint8Array, start: number, end: number): (FieldReader | undefined)[] {
+    const code = this.#formats.codeOf(bytes, start, end);
+    if (code === this.#readers.length) {
+      const tags = isMissing(bytes, start, end) ? [] : textOf(bytes, start, end).split(":");
+      while (tags.at(-1) === "") tags.pop();
+      if (new Set(tags).size < tags.length) throw new InputFault("FORMAT names a tag twice");
+      this.#readers.push(tags.map((tag) => this.#table.formatReader(tag)));
+    }
+    const readers = this.#readers[code];
+    for (const reader of readers) if (reader?.undeclared) reader.counts.undeclared++;
+    return readers;
+  }
+
+  #checkNoSurplus(bytes: Uint8Array): void {
+    const cursors = this.#cursors;
+    for (let i = 0; i < cursors.length; i++) {
+      for (let start = cursors[i]; start >= 0; start = nextValue(bytes, start)) {
+        if (isMissing(bytes, start, endOfValue(bytes, start, COLON))) continue;
+        throw new InputFault(
+          `the sample ${JSON.stringify(this.#table.samples[i])} has more values than FORMAT has tags`,
+        );
+      }
+    }
+  }
+}
+
+function findSamples(table: Table, bytes: Uint8Array, from: number, cursors: Int32Array): number {
+  const { places } = table;
+  let at = from;
+  for (let sample = 0; sample < places.length; sample++) {
+    if (bytes[at] !== TAB) throw cutShort(table, bytes[at], 9 + sample);
+    const start = ++at;
+    while (bytes[at] > LINE_FEED) at++;
+    if (places[sample] >= 0) cursors[places[sample]] = at > start ? start : -1;
+  }
+  return at;
+}
+
+function nextValue(bytes: Uint8Array, start: number): number {
+  const end = endOfValue(bytes, start, COLON);
+  return bytes[end] === COLON ? end + 1 : -1;
+}
+
+export function columnCount({ places }: Table): number {
+  return places.length > 0 ? 9 + places.length : 8;
+}
+
+/** The fault of a record that has `byte`, and not a tab, after that many columns. */
+export function cutShort(table: Table, byte: number, columns: number): InputFault {
+  if (byte !== LINE_FEED) return new InputFault("there is a control character, so the file may be damaged");
+  return new InputFault(`only ${columns} of the ${columnCount(table)} tab-separated columns are there`);
+}
