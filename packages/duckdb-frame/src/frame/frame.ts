@@ -49,6 +49,8 @@ export interface FrameSource {
   readonly label: string;
   /** Runs once in each execution that needs the rows. */
   open(execution: Execution): Promise<Relation>;
+  /** The same rows in memory, from a source that computes them in JavaScript and can spare them a table. */
+  readonly collect?: (execution: Execution) => Promise<Batch>;
   /** Where they are known without reading data. */
   readonly fields?: readonly NamedType[];
   readonly rowCount?: number;
@@ -67,10 +69,10 @@ export class Frame<Row = AnyRow> extends TableOutputs<Row> {
 
   /** A frame over rows that are only worked out when they are needed. */
   static fromSource<Row = AnyRow>(source: FrameSource, session = defaultSession()): Frame<Row> {
-    const { label, fields, rowCount } = source;
+    const { label, fields, rowCount, collect } = source;
     const open: Plan["open"] = ({ execution }) => execution.once(source, () => source.open(execution));
     return Frame.fromPlan(
-      { label, inputs: [], fields: fields && namedTypes(fields), rowCount, open },
+      { label, inputs: [], fields: fields && namedTypes(fields), rowCount, open, collect },
       session,
     );
   }

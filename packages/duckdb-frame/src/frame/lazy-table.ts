@@ -131,6 +131,7 @@ export abstract class LazyTable<Row> {
   }
 
   protected collect(plan: Plan, options?: RunOptions): Promise<Batch> {
+    if (plan.collect) return this.session.execute(plan.collect, options);
     return this.session.execute(async (execution) => {
       const relation = await this.open(execution, plan);
       return named(await execution.query(orderedQuery(relation)), relation);

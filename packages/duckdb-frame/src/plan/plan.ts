@@ -1,4 +1,4 @@
-import { type NamedType, type Relation, sql, toFields } from "../engine/index.js";
+import { type Batch, type Execution, type NamedType, type Relation, sql, toFields } from "../engine/index.js";
 import type { Run } from "./run.js";
 
 /** Names of columns. `undefined` stands for all of them. */
@@ -14,6 +14,8 @@ export interface Plan {
   /** The inputs' columns that it needs to give the wanted ones; by default all. A fallback carries no others. */
   readonly demand?: (wanted: Demand) => Demand;
   open(run: Run): Promise<Relation>;
+  /** A way to all the rows that does without DuckDB. */
+  readonly collect?: (execution: Execution) => Promise<Batch>;
 }
 
 /** The demand of a step that hands its input's columns on, and reads some. */
