@@ -49,6 +49,6 @@ export async function underLimit(folder: string, work: string, memoryLimit: stri
   if (work === "distanceToNearest") return reads.distanceToNearest(regions).nrow();
   const hits = work === "findOverlaps" ? reads.findOverlaps(regions) : regions.findOverlaps(reads);
   let count = 0;
-  for await (const { query } of hits.batches()) count += query.length;
+  for await (const { length } of hits.batches()) count += length;
   return count;
 }

@@ -1,7 +1,8 @@
 // Sorted reads of 200 to 800 bases against regions of 400 to 160,000, on 22 chromosomes and both strands.
 import { join } from "node:path";
-import { type Batch, batchOf, copyToParquet, Session, sql } from "@duckomics/duckdb-frame/engine";
+import { type Batch, batchOf, copyToParquet, Session, type Sql, sql } from "@duckomics/duckdb-frame/engine";
 import { randomLcg } from "d3-random";
+import { readRanges, writeRanges } from "duckomics";
 
 export const CHROMOSOMES = 22;
 const READS = 5_000_000;
@@ -30,7 +31,10 @@ function* chromosomes(
   }
 }
 
-/** Writes `reads` and `regions` as Parquet; with `forPeers`, also as BED, and with chromosome-long ranges. */
+/**
+ * Writes `reads` and `regions` with `writeRanges`, and as `-plain` Parquet such as any tool writes. With
+ * `forPeers`, also as BED, and with chromosome-long ranges added.
+ */
 export async function generateRanges(folder: string, scale: number, forPeers: boolean): Promise<void> {
   const reads = Math.round(READS * scale);
   const length = Math.round((reads * BASES_PER_READ) / CHROMOSOMES);
@@ -43,12 +47,15 @@ export async function generateRanges(folder: string, scale: number, forPeers: bo
     await session.execute(async (execution) => {
       const rows = sql`SELECT 'chr' || chromosome AS seqnames, start, "end", if(forward = 1, '+', '-') AS strand
         FROM ${await execution.stage(batches)}`;
-      await execution.run(copyToParquet(rows, join(folder, `${name}.parquet`)));
+      const store = async (query: Sql, stem: string): Promise<void> => {
+        const plain = join(folder, `${stem}-plain.parquet`);
+        await execution.run(copyToParquet(query, plain));
+        await writeRanges(await readRanges(plain, { session }), join(folder, `${stem}.parquet`));
+      };
+      await store(rows, name);
       if (!forPeers) return;
       const long = sql`SELECT 'chr' || (range + 1), 1, ${length}, '*' FROM range(${LONG_RANGES})`;
-      await execution.run(
-        copyToParquet(sql`${rows} UNION ALL ${long}`, join(folder, `${name}-long.parquet`)),
-      );
+      await store(sql`${rows} UNION ALL ${long}`, `${name}-long`);
       await execution.run(sql`COPY (SELECT seqnames, start - 1, "end", '.', 0, strand FROM (${rows}))
         TO ${join(folder, `${name}.bed`)} (FORMAT csv, DELIMITER '\t', HEADER false)`);
     });

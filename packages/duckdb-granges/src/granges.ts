@@ -6,7 +6,8 @@ import { type RangeArrays, toArrays } from "./scan/to-arrays.js";
 import { type JoinOverlapsOptions, joinOverlaps } from "./search/join.js";
 import { type NearestOptions, nearestSearch, neighbourSearch } from "./search/nearest.js";
 import * as overlaps from "./search/overlaps.js";
-import { type DistanceHit, type Hit, type Search, searchRelation } from "./search/search.js";
+import { searchBatch, searchRelation } from "./search/hits.js";
+import type { DistanceHit, Hit, Search } from "./search/search.js";
 import { invalid, type StrandOptions } from "./table/arguments.js";
 import { frameOpener, type RangeColumns } from "./table/from-relation.js";
 import { rangeOutputs, relationOf } from "./table/range-table.js";
@@ -255,7 +256,9 @@ export class GRanges extends Ranged {
   }
 
   #hits<Row>(subject: GRanges, search: Search): Frame<Row> {
-    return this.frameOf(against(subject, (x, y, execution) => searchRelation(execution, x, y, search)));
+    const open = this.opener(against(subject, (x, y, execution) => searchRelation(execution, x, y, search)));
+    const collect = this.opener(against(subject, (x, y, execution) => searchBatch(execution, x, y, search)));
+    return Frame.fromSource({ label: "hits", open, collect }, this.session);
   }
 }
 

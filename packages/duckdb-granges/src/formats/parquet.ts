@@ -13,7 +13,7 @@ import {
   sql,
   toValues,
 } from "@duckomics/duckdb-frame/engine";
-import { type RangeTable, rangeOutputs, relationOf } from "../table/range-table.js";
+import { type Output, type RangeTable, rangeOutputs, relationOf } from "../table/range-table.js";
 import { mergeSeqinfo, type Seqinfo } from "../table/seqinfo.js";
 
 const SEQINFO_KEY = "duckomics.seqinfo";
@@ -22,14 +22,17 @@ export async function readParquetRanges(
   path: string,
   session: Session,
   options: OpenOptions,
-): Promise<{ relation: Relation; seqinfo: Seqinfo }> {
+): Promise<{ relation: Relation; seqinfo: Seqinfo; isOurs: boolean }> {
   const source = await openParquet(path, { ...options, session });
-  const footers =
-    await session.query(sql`SELECT decode(value) FROM parquet_kv_metadata(${source.files.map(literalPath)})
+  const files = source.files.map(literalPath);
+  const footers = await session.query(sql`SELECT decode(value), starts_with(created_by, 'DuckDB')
+    FROM parquet_kv_metadata(${files}) JOIN parquet_file_metadata(${files}) USING (file_name)
     WHERE key = encode(${SEQINFO_KEY}) ORDER BY file_name`);
+  // pyarrow carries a footer's keys over to a changed copy, and DuckDB does not.
+  const isOurs = toValues(footers.columns[1]).filter(Boolean).length === files.length;
   try {
     const stored = toValues(footers.columns[0]).map((text) => JSON.parse(text as string) as Seqinfo);
-    return { relation: parquetRelation(source), seqinfo: mergeSeqinfo(...stored) };
+    return { relation: parquetRelation(source), seqinfo: mergeSeqinfo(...stored), isOurs };
   } catch (cause) {
     const problem = `its seqinfo cannot be used (${(cause as Error).message})`;
     throw new DuckomicsError("INVALID_INPUT", problem, { file: path, cause });
@@ -37,7 +40,9 @@ export async function readParquetRanges(
 }
 
 export function writeParquetRanges(execution: Execution, table: RangeTable, file: string): Promise<void> {
-  const relation = relationOf(table, rangeOutputs(table));
+  const compact = (output: Output): Output => ({ ...output, value: sql`${output.value}::INTEGER` });
+  const outputs = rangeOutputs(table).map((output, i) => (table.compact && (i === 1 || i === 2) ? compact(output) : output));
+  const relation = relationOf(table, outputs);
   const metadata = { [SEQINFO_KEY]: JSON.stringify(table.seqinfo) };
   return execution.run(copyToParquet(orderedQuery(relation), file, { metadata }));
 }

@@ -8,7 +8,7 @@ import {
 } from "@duckomics/duckdb-frame/engine";
 import { GRanges } from "../granges.js";
 import { checkChoice } from "../table/arguments.js";
-import { findRoles, type RangeColumns } from "../table/from-relation.js";
+import { findRoles, frameOpener, type RangeColumns } from "../table/from-relation.js";
 import { mergeSeqinfo } from "../table/seqinfo.js";
 import { BED_COLUMNS } from "./bed.js";
 import { readParquetRanges } from "./parquet.js";
@@ -45,9 +45,16 @@ export async function readRanges(path: string, options: ReadRangesOptions = {}):
   checkChoice("format", format, RANGE_FORMATS);
   if (format === "parquet" || (format === undefined && (await isParquet(path)))) {
     const stored = await readParquetRanges(path, session, options);
-    findRoles(stored.relation.fields, options);
+    const roles = findRoles(stored.relation.fields, options);
     const frame = Frame.fromRelation(stored.relation, session, path);
-    return GRanges.fromFrame(frame, { ...options, seqinfo: mergeSeqinfo(seqinfo, stored.seqinfo) });
+    const columns = { ...options, seqinfo: mergeSeqinfo(seqinfo, stored.seqinfo) };
+    const asWritten = [roles.seqnames, roles.start, roles.end, roles.strand].every(
+      (field, i) => field === stored.relation.fields[i],
+    );
+    // What writeRanges wrote was checked then, and its footer lists every sequence.
+    const compact = [roles.start, roles.end].every((field) => field?.type.kind === "int32");
+    const facts = stored.isOurs && asWritten && !options.zeroBased ? { seqinfo: columns.seqinfo, compact } : undefined;
+    return new GRanges(frameOpener(frame, columns, facts), session, frame.knownRowCount);
   }
   const { relation, lengths } = await readTextRanges(path, session, { ...options, format });
   const columns = { seqnames: "seqnames", start: "start", end: "end", strand: "strand" };

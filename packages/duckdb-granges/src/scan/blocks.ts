@@ -2,7 +2,6 @@
 import {
   type Execution,
   type FixedColumn,
-  type NumberArray,
   type Sql,
   sql,
   toFloat64,
@@ -10,13 +9,13 @@ import {
 } from "@duckomics/duckdb-frame/engine";
 import type { RangeTable, SequenceRows } from "../table/range-table.js";
 
-/** Some ranges. `seq` and `strand` are positions in the table's seqinfo and in `STRANDS`. */
+/** Some ranges. */
 export interface Block {
   readonly length: number;
-  readonly seq: NumberArray;
-  readonly strand: Uint8Array;
-  readonly start: Float64Array;
-  readonly end: Float64Array;
+  /** `4 * seq + strand`, from positions in the seqinfo and in `STRANDS`: each column costs time in every chunk. */
+  readonly place: Uint8Array | Uint32Array;
+  readonly start: Int32Array | Float64Array;
+  readonly end: Int32Array | Float64Array;
   /** The ranges' positions in their table, or the first of a run. */
   readonly rows: Float64Array | number;
 }
@@ -93,13 +92,16 @@ export async function* readBlocks(
   const isWhole = pass?.isOnly ?? true;
   if (isWhole && table.blocks) return yield* table.blocks();
   const filter = pass && !isWhole ? await filterOf(execution, table, pass) : sql``;
+  const number = table.compact ? sql`INTEGER` : sql`DOUBLE`;
+  const code = table.seqinfo.length <= 64 ? sql`UTINYINT` : sql`UINTEGER`;
   const isRun = isWhole && table.sorted;
-  const query = sql`SELECT enum_code(seq), enum_code(strand), lo::DOUBLE, hi::DOUBLE${isRun ? sql`` : sql`, pos::DOUBLE`}
+  const query = sql`SELECT enum_code(seq)::${code} * 4 + enum_code(strand), lo::${number}, hi::${number}${isRun ? sql`` : sql`, pos::DOUBLE`}
     FROM (${table.query}) ${filter}`;
   let seen = 0;
-  for await (const { length, columns } of execution.stream(query)) {
-    const [seq, strand, start, end, rows] = (columns as FixedColumn[]).map(({ values }) => values);
-    yield { length, seq, strand, start, end, rows: rows ?? seen } as Block;
+  // DuckDB's own chunks, since joining them into larger batches would copy every value again.
+  for await (const { length, columns } of execution.stream(query, { batchRows: 1 })) {
+    const [place, start, end, rows] = (columns as FixedColumn[]).map(({ values }) => values);
+    yield { length, place, start, end, rows: rows ?? seen } as Block;
     seen += length;
   }
 }

@@ -15,34 +15,36 @@ export interface Features extends Intervals {
   readonly row: Float64Array;
 }
 
-/** Where each group begins, for a counting sort. A group's key is `seq * strands + strand`. */
+const [BY_STRAND, BY_SEQUENCE] = [0, 2];
+
+/** Where each group begins, for a counting sort. A group's key is `place >> shift`. */
 async function countGroups(
   source: AsyncIterable<Block>,
   sequences: number,
-  strands: 1 | 3,
+  shift: number,
 ): Promise<{ blocks: Block[]; offsets: Uint32Array }> {
   const blocks: Block[] = [];
-  const offsets = new Uint32Array(sequences * strands + 1);
+  const offsets = new Uint32Array(((4 * sequences) >> shift) + 1);
   for await (const block of source) {
     blocks.push(block);
-    tally(block, strands, offsets);
+    tally(block, shift, offsets);
   }
   for (let key = 1; key < offsets.length; key++) offsets[key] += offsets[key - 1];
   return { blocks, offsets };
 }
 
-function tally({ length, seq, strand }: Block, strands: 1 | 3, counts: Uint32Array): void {
-  for (let i = 0; i < length; i++) counts[(strands === 3 ? seq[i] * 3 + strand[i] : seq[i]) + 1]++;
+function tally({ length, place }: Block, shift: number, counts: Uint32Array): void {
+  for (let i = 0; i < length; i++) counts[(place[i] >> shift) + 1]++;
 }
 
-function scatter(block: Block, strands: 1 | 3, next: Uint32Array, into: Intervals & Partial<Features>): void {
-  const { length, seq, strand, start, end, rows } = block;
+function scatter(block: Block, shift: number, next: Uint32Array, into: Intervals & Partial<Features>): void {
+  const { length, place, start, end, rows } = block;
   for (let i = 0; i < length; i++) {
-    const at = next[strands === 3 ? seq[i] * 3 + strand[i] : seq[i]]++;
+    const at = next[place[i] >> shift]++;
     into.start[at] = start[i];
     into.end[at] = end[i];
     if (!into.row || !into.strand) continue;
-    into.strand[at] = strand[i];
+    into.strand[at] = place[i] & 3;
     into.row[at] = typeof rows === "number" ? rows + i : rows[i];
   }
 }
@@ -54,16 +56,16 @@ export async function loadIntervals(
   pass: Pass,
   ignoreStrand = false,
 ): Promise<(name: string, strand: number) => Intervals> {
-  const strands = ignoreStrand ? 1 : 3;
+  const shift = ignoreStrand ? BY_SEQUENCE : BY_STRAND;
   const codes = new Map(table.seqinfo.map(({ name }, code) => [name, code]));
-  const { blocks, offsets } = await countGroups(readBlocks(execution, table, pass), codes.size, strands);
+  const { blocks, offsets } = await countGroups(readBlocks(execution, table, pass), codes.size, shift);
   const total = offsets[offsets.length - 1];
   const all = { start: new Float64Array(total), end: new Float64Array(total) };
   const next = offsets.slice();
-  for (const block of blocks.splice(0)) scatter(block, strands, next, all);
+  for (const block of blocks.splice(0)) scatter(block, shift, next, all);
   return (name, strand) => {
     const code = codes.get(name);
-    const key = ignoreStrand ? (code ?? 0) : (code ?? 0) * 3 + strand;
+    const key = ignoreStrand ? (code ?? 0) : 4 * (code ?? 0) + strand;
     const isEmpty = code === undefined || (ignoreStrand && strand !== UNSTRANDED);
     const [from, to] = isEmpty ? [0, 0] : [offsets[key], offsets[key + 1]];
     const group = { start: all.start.subarray(from, to), end: all.end.subarray(from, to) };
@@ -78,12 +80,12 @@ export async function loadFeatures(
   table: RangeTable,
   pass: Pass,
 ): Promise<Map<string, Features>> {
-  const { blocks, offsets } = await countGroups(readBlocks(execution, table, pass), table.seqinfo.length, 1);
+  const { blocks, offsets } = await countGroups(readBlocks(execution, table, pass), table.seqinfo.length, BY_SEQUENCE);
   const total = offsets[offsets.length - 1];
   const [start, end, row] = [0, 1, 2].map(() => new Float64Array(total));
   const strand = new Uint8Array(total);
   const next = offsets.slice();
-  for (const block of blocks.splice(0)) scatter(block, 1, next, { start, end, row, strand });
+  for (const block of blocks.splice(0)) scatter(block, BY_SEQUENCE, next, { start, end, row, strand });
   const groups = new Map<string, Features>();
   for (const [code, { name }] of table.seqinfo.entries()) {
     const [from, to] = [offsets[code], offsets[code + 1]];

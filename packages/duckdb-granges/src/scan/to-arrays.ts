@@ -20,12 +20,18 @@ export async function toArrays(table: RangeTable, execution: Execution): Promise
     : { ...withValues(table, sql`SELECT * FROM (${table.query}) ORDER BY pos`), sorted: true };
   const blocks: Block[] = [];
   for await (const block of readBlocks(execution, ordered)) blocks.push(block);
+  // The empty first part gives each result its type.
+  const seqnames = concatArrays([new Uint32Array(), ...blocks.map(({ place }) => place as Uint32Array)]);
+  const strand = new Uint8Array(seqnames.length);
+  for (let i = 0; i < seqnames.length; i++) {
+    strand[i] = seqnames[i] & 3;
+    seqnames[i] >>= 2;
+  }
   return {
     seqlevels: seqlevels(table.seqinfo),
-    // The empty first part gives the result its type.
-    seqnames: concatArrays([new Uint32Array(), ...blocks.map(({ seq }) => seq as Uint32Array)]),
-    start: concatArrays([new Float64Array(), ...blocks.map(({ start }) => start)]),
-    end: concatArrays([new Float64Array(), ...blocks.map(({ end }) => end)]),
-    strand: concatArrays([new Uint8Array(), ...blocks.map(({ strand }) => strand)]),
+    seqnames,
+    start: concatArrays([new Float64Array(), ...blocks.map(({ start }) => start as Float64Array)]),
+    end: concatArrays([new Float64Array(), ...blocks.map(({ end }) => end as Float64Array)]),
+    strand,
   };
 }

@@ -10,7 +10,7 @@ import {
 import { type ListTable, unlistTable } from "../table/list-table.js";
 import { countRows, type RangeTable } from "../table/range-table.js";
 import { keepHit, type OverlapOptions, overlapSearch } from "./overlaps.js";
-import { searchRelation } from "./search.js";
+import { searchRelation } from "./hits.js";
 
 type Step<Result> = (list: ListTable, subject: RangeTable, execution: Execution) => Promise<Result>;
 

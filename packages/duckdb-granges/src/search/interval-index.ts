@@ -1,5 +1,9 @@
 import type { Features } from "../scan/groups.js";
 import { UNSTRANDED } from "../table/range-table.js";
+import type { QuietStretch } from "./search.js";
+
+/** More than any sequence has, and small enough to be passed as an integer. */
+const ALL = 2 ** 30 - 1;
 
 /** How many of the sorted values are at most `limit`. `guess` is tried first, for queries that come in order. */
 export function countUpTo(sorted: Float64Array, limit: number, guess = 0): number {
@@ -27,12 +31,17 @@ export class IntervalIndex {
   found = new Uint32Array(64);
   readonly #longer: Int32Array;
   #guess = 0;
+  readonly #quiet: QuietStretch = { after: -Infinity, before: Infinity };
+  /** The highest end among the first `i` ranges, which settles most misses at one look. */
+  readonly #reach: Float64Array;
 
   constructor(features: Features) {
     this.features = features;
     const { end } = features;
     const longer = new Int32Array(end.length);
+    this.#reach = new Float64Array(end.length + 1).fill(-Infinity, 0, 1);
     for (let i = 0; i < end.length; i++) {
+      this.#reach[i + 1] = Math.max(this.#reach[i], end[i]);
       let j = i - 1;
       while (j >= 0 && end[j] <= end[i]) j = longer[j];
       longer[i] = j;
@@ -41,13 +50,14 @@ export class IntervalIndex {
   }
 
   /** Counts up to `most` ranges that start by `latestStart`, end from `earliestEnd` on, and suit the strand. */
-  find(latestStart: number, earliestEnd: number, strand: number, most = Infinity): number {
+  find(latestStart: number, earliestEnd: number, strand: number, most = ALL): number {
     const { start, end, strand: strands } = this.features;
     const longer = this.#longer;
     const opposite = strand === UNSTRANDED ? -1 : 1 - strand;
     this.#guess = countUpTo(start, latestStart, this.#guess);
+    const reach = this.#reach;
     let count = 0;
-    for (let i = this.#guess - 1; i >= 0 && count < most; ) {
+    for (let i = this.#guess - 1; reach[i + 1] >= earliestEnd && count < most; ) {
       if (end[i] < earliestEnd) {
         i = longer[i];
         continue;
@@ -59,6 +69,14 @@ export class IntervalIndex {
       i--;
     }
     return count;
+  }
+
+  /** The bare stretch at the last search's place, less `margin` on both sides. It is valid until the next call. */
+  quietStretch(margin: number): QuietStretch {
+    const { start } = this.features;
+    this.#quiet.after = this.#reach[this.#guess] + margin;
+    this.#quiet.before = (this.#guess < start.length ? start[this.#guess] : Infinity) - margin;
+    return this.#quiet;
   }
 
   #grow(): void {

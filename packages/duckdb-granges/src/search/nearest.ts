@@ -23,7 +23,7 @@ export function neighbourSearch(direction: "downstream" | "upstream", options: N
     ignoreStrand,
     matcher(subject) {
       const neighbours = Neighbours.of(subject, direction);
-      return (row, start, end, strand, out) => {
+      return (row, start, end, strand, out): undefined => {
         const distance = neighbours.seek(start, end, strand);
         if (distance === Infinity) return;
         if (select === "all") pushAll(neighbours, row, distance, out);
@@ -33,7 +33,7 @@ export function neighbourSearch(direction: "downstream" | "upstream", options: N
   };
 }
 
-/** The position in the index of the found range that starts first; of those, the longest; then the first row. */
+/** The found range that starts first; of those, the longest; then the first row. */
 function leftmost({ found, features: { start, end, row } }: IntervalIndex, count: number): number {
   let best = found[count - 1];
   for (let k = count - 2; k >= 0 && start[found[k]] === start[best]; k--) {
@@ -47,6 +47,11 @@ function lastRow({ found, features: { row } }: IntervalIndex, count: number): nu
   let last = -1;
   for (let k = 0; k < count; k++) last = Math.max(last, row[found[k]]);
   return last;
+}
+
+function pushFound({ found, features }: IntervalIndex, count: number, row: number, out: HitBuffer): void {
+  for (let k = count - 1; k >= 0; k--) out.push(row, features.row[found[k]]);
+  out.sortFrom(out.length - count);
 }
 
 function dropRow({ found, features: { row } }: IntervalIndex, count: number, dropped: number): number {
@@ -69,22 +74,24 @@ export function nearestSearch(options: NearestOptions, isSelf: boolean, withDist
       const behind = Neighbours.of(subject, "upstream");
       // Among ranges at distance 0, GenomicRanges' choice depends on which side has more on the sequence.
       const choose = isSelf || queries < subject.row.length ? lastRow : leftmost;
-      return (row, start, end, strand, out) => {
+      return (row, start, end, strand, out): undefined => {
         let touching = index.find(end + 1, start - 1, strand);
         if (isSelf) touching = dropRow(index, touching, row);
-        if (touching > 0 && select === "all") {
-          for (let k = touching - 1; k >= 0; k--) out.push(row, subject.row[index.found[k]]);
-          return out.sortFrom(out.length - touching);
+        if (touching > 0) {
+          if (select === "all") pushFound(index, touching, row, out);
+          else out.push(row, choose(index, touching));
+          return;
         }
-        if (touching > 0) return out.push(row, choose(index, touching));
 
         const forward = ahead.seek(start, end, strand);
         const backward = behind.seek(start, end, strand);
         const distance = Math.min(forward, backward);
         if (distance === Infinity) return;
-        if (select === "all") return pushAll(forward <= backward ? ahead : behind, row, distance, out);
-        const next = forward === distance ? ahead.first() : Infinity;
-        out.push(row, Math.min(next, backward === distance ? behind.last() : Infinity), distance);
+        if (select === "all") pushAll(forward <= backward ? ahead : behind, row, distance, out);
+        else {
+          const next = forward === distance ? ahead.first() : Infinity;
+          out.push(row, Math.min(next, backward === distance ? behind.last() : Infinity), distance);
+        }
       };
     },
   };

@@ -2,8 +2,9 @@ import { type Sql, sql } from "@duckomics/duckdb-frame/engine";
 import { checkChoice, checkInteger, invalid, type StrandOptions } from "../table/arguments.js";
 import { countRows, keepRows, type RangeTable } from "../table/range-table.js";
 import type { PairVerb } from "../verbs/pairwise.js";
+import { searchRelation } from "./hits.js";
 import { IntervalIndex } from "./interval-index.js";
-import { runSearch, type Search, searchRelation } from "./search.js";
+import { cheaperMirror, runSearch, type Search } from "./search.js";
 
 export interface OverlapOptions extends StrandOptions {
   /** By default `any`. With `within`, the query lies inside the subject. */
@@ -80,10 +81,28 @@ function finder(options: OverlapOptions): Finder {
   };
 }
 
+/** No hit of any type lies further than this from its subject. */
+function marginOf({ maxgap = 0 }: OverlapOptions): number {
+  return Math.max(maxgap, 0) + 1;
+}
+
 export function overlapSearch(options: FindOverlapsOptions): Search {
+  return { ...pairSearch(options), mirror: (options.select ?? "all") === "all" ? mirrorOf(options) : undefined };
+}
+
+/** Every type but `within` treats its two sides alike. */
+function mirrorOf(options: OverlapOptions): Search | undefined {
+  const { type, minFraction = 0, reciprocal, minSubjectFraction = reciprocal ? minFraction : 0 } = options;
+  if (type === "within") return undefined;
+  const fractions = { minFraction: minSubjectFraction, minSubjectFraction: minFraction, reciprocal: false };
+  return pairSearch({ ...options, ...fractions, select: "all" });
+}
+
+function pairSearch(options: FindOverlapsOptions): Search {
   const { select = "all", ignoreStrand } = options;
   checkChoice("select", select, ["all", "first", "last", "arbitrary"]);
   const find = finder(options);
+  const margin = marginOf(options);
   const pick = select === "last" ? Math.max : Math.min;
   return {
     columns: ["query", "subject"],
@@ -93,24 +112,26 @@ export function overlapSearch(options: FindOverlapsOptions): Search {
       const { row: rows } = subject;
       return (row, start, end, strand, out) => {
         const count = find(index, start, end, strand);
-        if (count === 0) return;
+        if (count === 0) return index.quietStretch(margin);
         const { found } = index;
         if (select === "all") {
           for (let k = count - 1; k >= 0; k--) out.push(row, rows[found[k]]);
           if (count > 1) out.sortFrom(out.length - count);
-          return;
+          return undefined;
         }
         let chosen = rows[found[0]];
         for (let k = 1; k < count; k++) chosen = pick(chosen, rows[found[k]]);
         out.push(row, chosen);
+        return undefined;
       };
     },
   };
 }
 
 /** One row for each query that has overlaps, with their number, or at least `enough` of them. */
-export function countSearch(options: OverlapOptions, enough = Infinity): Search {
+function countSearch(options: OverlapOptions, enough?: number): Search {
   const find = finder(options);
+  const margin = marginOf(options);
   return {
     columns: ["query", "overlaps"],
     ignoreStrand: options.ignoreStrand,
@@ -118,19 +139,28 @@ export function countSearch(options: OverlapOptions, enough = Infinity): Search 
       const index = new IntervalIndex(subject);
       return (row, start, end, strand, out) => {
         const count = find(index, start, end, strand, enough);
-        if (count > 0) out.push(row, count);
+        if (count === 0) return index.quietStretch(margin);
+        out.push(row, count);
+        return undefined;
       };
     },
   };
 }
 
 export function countOverlaps(options: OverlapOptions, enough?: number): PairVerb<Float64Array> {
-  const search = countSearch(options, enough);
+  const search = { ...countSearch(options, enough), mirror: enough ? undefined : mirrorOf(options) };
   return async (query, subject, execution) => {
     const counts = new Float64Array(await countRows(execution, query));
-    await runSearch(execution, query, subject, search, ([rows, found]) => {
-      for (let i = 0; i < rows.length; i++) counts[rows[i]] = found[i];
-    });
+    const mirror = cheaperMirror(query, subject, search);
+    if (mirror) {
+      await runSearch(execution, subject, query, mirror, ([, rows]) => {
+        for (let i = 0; i < rows.length; i++) counts[rows[i]]++;
+      });
+    } else {
+      await runSearch(execution, query, subject, search, ([rows, found]) => {
+        for (let i = 0; i < rows.length; i++) counts[rows[i]] = found[i];
+      });
+    }
     return counts;
   };
 }

@@ -1,18 +1,8 @@
 // The frame of every search: the subject is indexed in memory, and the query streams past it.
-import {
-  type Batch,
-  cast,
-  type Execution,
-  fromTypedArray,
-  id,
-  joinSql,
-  type Relation,
-  sql,
-  toFields,
-} from "@duckomics/duckdb-frame/engine";
+import type { Execution } from "@duckomics/duckdb-frame/engine";
 import { type Block, planPasses, readBlocks, sequenceRows } from "../scan/blocks.js";
 import { type Features, loadFeatures } from "../scan/groups.js";
-import { COORDINATE, countRows, type RangeTable, UNSTRANDED } from "../table/range-table.js";
+import { type RangeTable, UNSTRANDED } from "../table/range-table.js";
 import { commonSeqinfo, seqlevels } from "../table/seqinfo.js";
 
 /** A pair of 0-based positions. */
@@ -26,8 +16,17 @@ export interface DistanceHit extends Hit {
   distance: number;
 }
 
-/** Adds one query range's results to the buffer, in the order in which they are to be given. */
-export type Matcher = (row: number, start: number, end: number, strand: number, out: HitBuffer) => void;
+/** A stretch of a sequence inside which no query has results. */
+export interface QuietStretch {
+  after: number;
+  before: number;
+}
+
+/**
+ * Adds one query range's results to the buffer, in the order in which they are to be given. It may name a
+ * quiet stretch nearby, which lets sorted queries be passed over in a tight loop.
+ */
+export type Matcher = (row: number, start: number, end: number, strand: number, out: HitBuffer) => QuietStretch | undefined;
 
 export interface Search {
   /** The first is `query`. */
@@ -36,9 +35,16 @@ export interface Search {
   /** Prepares the search on one sequence, which has `queries` query ranges if `countsQueries` is set. */
   matcher(subject: Features, queries: number): Matcher;
   readonly countsQueries?: boolean;
+  /** The same pairs, found with the sides exchanged. */
+  readonly mirror?: Search;
 }
 
-const BATCH_HITS = 1 << 18;
+const BATCH_HITS = 1 << 16;
+
+/** The mirror, if the subject is so much the larger that indexing the query is cheaper. */
+export function cheaperMirror(query: RangeTable, subject: RangeTable, search: Search): Search | undefined {
+  return (subject.rowCount ?? 0) > 2 * (query.rowCount ?? Infinity) ? search.mirror : undefined;
+}
 
 /** Rows of up to three numbers. */
 export class HitBuffer {
@@ -87,16 +93,21 @@ export class HitBuffer {
 
 /** Matches a block's ranges from `from` on, until the buffer is full. Gives the next to match. */
 function matchBlock(
-  { length, seq, strand, start, end, rows }: Block,
+  { length, place, start, end, rows }: Block,
   from: number,
   matchers: readonly (Matcher | undefined)[],
   ignoreStrand: boolean,
   out: HitBuffer,
 ): number {
   let i = from;
-  for (; i < length && out.length < BATCH_HITS; i++) {
+  while (i < length && out.length < BATCH_HITS) {
+    const seq = place[i] >> 2;
     const row = typeof rows === "number" ? rows + i : rows[i];
-    matchers[seq[i]]?.(row, start[i], end[i], ignoreStrand ? UNSTRANDED : strand[i], out);
+    const quiet = matchers[seq]?.(row, start[i], end[i], ignoreStrand ? UNSTRANDED : place[i] & 3, out);
+    i++;
+    if (!quiet) continue;
+    const { after, before } = quiet;
+    while (i < length && start[i] > after && end[i] < before && place[i] >> 2 === seq) i++;
   }
   return i;
 }
@@ -130,37 +141,4 @@ export async function runSearch(
   }
   await receive(out.take());
   return passes.length === 1 && query.sorted === true;
-}
-
-/** The results as a table, ordered by query and then by subject. */
-export async function searchRelation(
-  execution: Execution,
-  query: RangeTable,
-  subject: RangeTable,
-  search: Search,
-): Promise<Relation> {
-  const names = search.columns;
-  const table = await execution.createTable(names.map((name) => ({ name, type: { kind: "float64" } })));
-  execution.onClose(table.drop);
-  let rowCount = 0;
-  const sorted = await runSearch(execution, query, subject, search, (columns) => {
-    const { length } = columns[0];
-    const batch: Batch = { length, names, columns: names.map((_, i) => fromTypedArray(columns[i])) };
-    rowCount += length;
-    return table.append(batch);
-  });
-  // Positions that fit come as an Int32Array, which `subset` takes as it is.
-  const isSmall = Math.max(await countRows(execution, query), await countRows(execution, subject)) < 2 ** 31;
-  const fields = toFields(
-    names.map((name, i) => ({ name, type: i < 2 && isSmall ? { kind: "int32" } : COORDINATE })),
-  );
-  const select = fields.map(({ column, type }) => sql`${cast(id(column), type)} AS ${id(column)}`);
-  return {
-    query: sql`SELECT ${joinSql(select)}, rowid AS hit FROM ${table.name}`,
-    fields,
-    order: (sorted ? ["hit"] : names.slice(0, 2)).map((column) => ({ column })),
-    sorted,
-    positioned: sorted,
-    rowCount,
-  };
 }

@@ -1,6 +1,7 @@
 import type { Frame } from "@duckomics/duckdb-frame";
 import {
   cast,
+  type DataType,
   DuckomicsError,
   type Execution,
   type Field,
@@ -17,7 +18,7 @@ import {
   withPositions,
 } from "@duckomics/duckdb-frame/engine";
 import { type Opener, type RangeTable, type SequenceRows, STRAND_TYPE, seqType } from "./range-table.js";
-import { mergeSeqinfo, type Seqinfo } from "./seqinfo.js";
+import { mergeSeqinfo, type Seqinfo, seqlevels } from "./seqinfo.js";
 
 /** Which columns of a table hold what. By default they are found by their usual names. */
 export interface RangeColumns {
@@ -35,7 +36,7 @@ export interface RangeColumns {
 }
 
 /** What one scan of the source finds out. */
-type Survey = Pick<RangeTable, "seqinfo" | "rowCount" | "sequenceRows">;
+export type Survey = Pick<RangeTable, "seqinfo" | "rowCount" | "compact" | "sequenceRows">;
 
 /** A table whose `seq` and `strand` are still text, and whose coordinates are not yet checked. */
 interface RawTable extends Omit<RangeTable, "seqinfo"> {
@@ -133,11 +134,23 @@ function rawTable(source: Relation, columns: RangeColumns): RawTable {
   };
 }
 
-/** The ENUM for a strand in text, or NULL if it is none. */
+const STRAND_SPELLINGS = new Map([
+  ...["+", "1"].map((text) => [text, "+"] as const),
+  ...["-", "-1"].map((text) => [text, "-"] as const),
+  ...["*", ".", "?", "", "0"].map((text) => [text, "*"] as const),
+]);
+/** Up to here a search through the names is no slower than hashing, even where it runs for every row. */
+const MOST_SEARCHED_LEVELS = 64;
+
+/** DuckDB calls a function once for each entry of a Parquet dictionary, but casts every row. */
+function lookUp(text: Sql, spellings: readonly (string | null)[], values: readonly string[], type: DataType): Sql {
+  return sql`${cast(values, { kind: "list", item: type })}[list_position(${spellings}::VARCHAR[], ${text})]`;
+}
+
+/** The ENUM for a strand in text, or NULL if it is none. A missing strand is `*`. */
 export function strandOf(text: Sql): Sql {
-  const [plus, minus, none] = ["+", "-", "*"].map((strand) => cast(strand, STRAND_TYPE));
-  return sql`CASE WHEN ${text} IN ('+', '1') THEN ${plus} WHEN ${text} IN ('-', '-1') THEN ${minus}
-    WHEN coalesce(${text}, '') IN ('*', '.', '?', '', '0') THEN ${none} END`;
+  const spellings = [...STRAND_SPELLINGS.keys(), null];
+  return lookUp(text, spellings, [...STRAND_SPELLINGS.values(), "*"], STRAND_TYPE);
 }
 
 /** Checks every row, and lists the sequences in the order in which they first appear. */
@@ -150,9 +163,11 @@ export async function survey(
   const sound = sql`coalesce(hi >= lo - 1${fractions}, false)`;
   const { columns } = await execution.query(sql`
     SELECT seq, sum(n)::BIGINT, min(earliest), max(latest),
-      bool_and(sound AND seq IS NOT NULL AND ${strandOf(sql`strand`)} IS NOT NULL)
+      bool_and(sound AND seq IS NOT NULL AND ${strandOf(sql`strand`)} IS NOT NULL),
+      bool_and(lowest > -2e9 AND highest < 2e9)
     FROM (
-      SELECT seq, strand, count(*) AS n, min(pos) AS earliest, max(pos) AS latest, bool_and(${sound}) AS sound
+      SELECT seq, strand, count(*) AS n, min(pos) AS earliest, max(pos) AS latest, bool_and(${sound}) AS sound,
+        min(lo) AS lowest, max(hi) AS highest
       FROM (${query}) GROUP BY seq, strand)
     GROUP BY seq ORDER BY min(earliest), seq`);
   if (toValues(columns[4]).includes(false)) throw await firstFault(execution, query, sound, noun);
@@ -165,6 +180,7 @@ export async function survey(
       names.map((name) => ({ name })),
     ),
     rowCount: counts.reduce((sum, count) => sum + count, 0),
+    compact: !toValues(columns[5]).includes(false),
     sequenceRows: new Map(names.map((name, i) => [name, rows(i)])),
   };
 }
@@ -183,7 +199,9 @@ async function firstFault(execution: Execution, query: Sql, sound: Sql, noun: st
 }
 
 function typedTable({ declared: _, whole: __, ...raw }: RawTable, facts: Survey): RangeTable {
-  const query = sql`SELECT * REPLACE (${cast(sql`seq`, seqType(facts.seqinfo))} AS seq, lo::BIGINT AS lo,
+  const [levels, type] = [seqlevels(facts.seqinfo), seqType(facts.seqinfo)];
+  const seq = levels.length <= MOST_SEARCHED_LEVELS ? lookUp(sql`seq`, levels, levels, type) : cast(sql`seq`, type);
+  const query = sql`SELECT * REPLACE (${seq} AS seq, lo::BIGINT AS lo,
     hi::BIGINT AS hi, ${strandOf(sql`strand`)} AS strand) FROM (${raw.query})`;
   return { ...raw, ...facts, query };
 }
@@ -199,9 +217,9 @@ async function repeatedWidth(
   return (await execution.query(sql`SELECT 1 ${differs}`)).length === 0 ? width : undefined;
 }
 
-/** Opens a frame as ranges. Its rows are surveyed only the first time. */
-export function frameOpener(frame: Frame, columns: RangeColumns): Opener {
-  let known: { facts: Survey; width?: string } | undefined;
+/** Opens a frame as ranges. Its rows are surveyed only the first time, and not at all if the facts are given. */
+export function frameOpener(frame: Frame, columns: RangeColumns, given?: Survey): Opener {
+  let known: { facts: Survey; width?: string } | undefined = given && { facts: given };
   return async (execution) => {
     const raw = rawTable(await frame.toRelation(execution), columns);
     known ??= { facts: await survey(execution, raw), width: await repeatedWidth(execution, raw) };

@@ -49,6 +49,8 @@ export interface RangeTable {
   /** Whether `query` gives its rows in the order of `pos`. */
   readonly sorted?: boolean;
   readonly rowCount?: number;
+  /** Whether every coordinate is known to fit 32 bits, which halves what crosses to JavaScript. */
+  readonly compact?: boolean;
   /** By sequence name, where it is known without a scan. */
   readonly sequenceRows?: ReadonlyMap<string, SequenceRows>;
   /** The coordinates in order, for rows that JavaScript computes and DuckDB need not see. */
@@ -69,10 +71,10 @@ export function seqType(seqinfo: Seqinfo): DataType {
 
 /** The table over another query, with the same rows in the same order. */
 export function withValues<Table extends RangeTable>(table: Table, query: Sql): Table {
-  return { ...table, query, blocks: undefined };
+  return { ...table, query, compact: false, blocks: undefined };
 }
 
-/** The table over another query, whose rows are others. */
+/** The table over another query, which has some of its ranges, or all in another order. */
 export function withRows<Table extends RangeTable>(
   table: Table,
   query: Sql,

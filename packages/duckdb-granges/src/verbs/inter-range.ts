@@ -68,8 +68,7 @@ function swept(
           );
           const { length } = runs.start;
           if (length === 0) continue;
-          const seq = (new Codes(length) as NumberArray).fill(code);
-          yield { ...runs, length, seq, strand: new Uint8Array(length).fill(strand), rows };
+          yield { ...runs, length, place: new Uint32Array(length).fill(4 * code + strand), rows };
           rows += length;
         }
         code++;
@@ -77,7 +76,10 @@ function swept(
     }
   }
 
-  const toBatch = ({ length, seq, strand, start, end, score }: Block & Runs): Batch => {
+  const toBatch = ({ length, place, start, end, score }: Block & Runs): Batch => {
+    // A sweep's block has one sequence and one strand.
+    const seq = (new Codes(length) as NumberArray).fill(place[0] >> 2);
+    const strand = new Uint8Array(length).fill(place[0] & 3);
     const factors: FixedColumn[] = [
       { layout: "fixed", type, length, values: seq },
       { layout: "fixed", type: STRAND_TYPE, length, values: strand },
@@ -88,8 +90,8 @@ function swept(
     return { length, names: ["seq", "strand", "lo", "hi", "score"], columns: [...factors, ...numbers] };
   };
   async function* batches(): AsyncGenerator<Batch> {
-    const [start, end, strand] = [new Float64Array(), new Float64Array(), new Uint8Array()];
-    const empty = toBatch({ length: 0, seq: new Codes(0) as NumberArray, strand, start, end, rows: 0 });
+    const [start, end] = [new Float64Array(), new Float64Array()];
+    const empty = toBatch({ length: 0, place: new Uint32Array(), start, end, rows: 0 });
     let [pending, rows] = [[empty], 0];
     for await (const block of blocks()) {
       pending.push(toBatch(block));

@@ -1,7 +1,7 @@
 // Verbs on the pairs that two sets of ranges form, position by position.
 import { type Execution, type Sql, sql, toFloat64 } from "@duckomics/duckdb-frame/engine";
 import { invalid, type StrandOptions } from "../table/arguments.js";
-import { countRows, type RangeTable, refuseRows, withColumn, withRows } from "../table/range-table.js";
+import { countRows, type RangeTable, refuseRows, withColumn, withRows, withValues } from "../table/range-table.js";
 import { align } from "./sequences.js";
 
 export type PairVerb<Result = RangeTable> = (
@@ -31,7 +31,7 @@ async function pair(
 function unpair(pairs: RangeTable, lo: Sql, hi: Sql, strand = sql`strand`): RangeTable {
   const query = sql`SELECT * EXCLUDE (y_lo, y_hi, y_strand, comparable)
     REPLACE (${lo} AS lo, ${hi} AS hi, ${strand} AS strand) FROM (${pairs.query})`;
-  return { ...pairs, query };
+  return withValues(pairs, query);
 }
 
 /** Bases between the two: 0 when they touch, and less when they overlap. */

@@ -1,0 +1,147 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { useScratch } from "@duckomics/testing";
+import { describe, expect, test, vi } from "vitest";
+import { exonsByGene, granges, type ReadRangesOptions, readRanges, writeRanges } from "../src/index.js";
+import { plain } from "./model.js";
+
+const scratch = useScratch();
+const tabs = (...lines: string[]) => lines.map((line) => `${line.replaceAll(" | ", "\t")}\n`).join("");
+
+function read(name: string, content: string | Buffer, options?: ReadRangesOptions) {
+  const file = scratch(name);
+  writeFileSync(file, content);
+  return readRanges(file, options);
+}
+const rows = async (...args: Parameters<typeof read>) => (await read(...args)).toFrame().toRows();
+
+describe("BED", () => {
+  const clean = tabs("chr1 | 0 | 100000 | 007 | 5 | +", "1 | 7 | 7 | . | 0.5 | .");
+  const expected = [
+    { seqnames: "chr1", start: 1, end: 100000, strand: "+", name: "007", score: 5 },
+    { seqnames: "1", start: 8, end: 7, strand: "*", name: null, score: 0.5 },
+  ];
+
+  test.each([
+    ["clean", clean],
+    ["gzip under a plain name", gzipSync(clean)],
+    ["BOM, CRLF and no last line end", `\ufeff${clean.replaceAll("\n", "\r\n").trimEnd()}`],
+    ["remarks and blank lines", `browser hide all\ntrack name="a b"\n# note\n\n${clean}track name=c\n\t\t\n`],
+    ["spaces", clean.replaceAll("\t", "  ")],
+    ["trailing tabs", clean.replaceAll("\n", "\t\t\n")],
+    ["a header", `chrom\tchromStart\tchromEnd\tname\tscore\tstrand\n${clean}`],
+    ["R's quotes and exponents", clean.replace("chr1", '"chr1"').replace("100000", "1e+05")],
+  ])("%s", async (_, content) => {
+    expect(await rows("a.bed", content)).toEqual(expected);
+  });
+
+  test.each([
+    ["chr1 | 9 | 5", /line 2: the end 5 is before the start 9/],
+    ["chr1 | 1.23E+08 | 200000000", /line 2: .* is not a sequence, a start and an end/],
+    ["chr1 | 5", /line 2/],
+  ])("%s is refused", async (line, message) => {
+    await expect(read("a.bed", tabs("chr1 | 1 | 2", line))).rejects.toThrow(message);
+  });
+
+  test("relatives are known by name or track line, and other columns are kept", async () => {
+    const peak = tabs("c | 0 | 9 | p | 1 | . | 2.5 | -1 | 3 | 4");
+    const signal = { signalValue: 2.5, pValue: -1, qValue: 3, peak: 4 };
+    expect(await rows("a.narrowPeak.gz", peak)).toMatchObject([signal]);
+    expect(await rows("a.txt", `track type=narrowPeak\n${peak}`)).toMatchObject([signal]);
+    expect(await rows("a.bed", peak)).toMatchObject([{ column7: 2.5, column10: 4 }]);
+    expect(await rows("a.bedGraph", tabs("c | 0 | 9 | -0.5"))).toMatchObject([{ score: -0.5 }]);
+    const onWarning = vi.fn();
+    expect(await rows("a.bed", tabs("c | 0 | 9 | n | 0 | gene", "c | 0 | 9"), { onWarning })).toMatchObject([
+      { strand: "*", column6: "gene" },
+      { column6: null },
+    ]);
+    expect(onWarning).toHaveBeenCalledTimes(2);
+    expect(await rows("a.bed", "")).toEqual([]);
+  });
+
+  test("BED12 is written as it was read", async () => {
+    const text = tabs("c | 10 | 50 | t | 0 | - | 12 | 40 | 255,0,0 | 2 | 5,10 | 0,30");
+    const ranges = await read("a.bed", text);
+    expect(await ranges.mcols().toRows()).toMatchObject([{ thickStart: 13, thickEnd: 40, blockSizes: [5, 10] }]);
+    const file = scratch("b.bed");
+    await writeRanges(ranges, file);
+    expect(readFileSync(file, "utf8")).toBe(text);
+    await expect(writeRanges(ranges, file)).rejects.toMatchObject({ code: "TARGET_EXISTS" });
+  });
+
+  test("what BED cannot hold leaves no file", async () => {
+    const file = scratch("b.bed");
+    await expect(writeRanges(granges({ seqnames: "c", start: [1], end: [2], name: ["a\tb"] }), file)).rejects.toThrow(/tab/);
+    expect(existsSync(file)).toBe(false);
+  });
+});
+
+describe("GTF and GFF3", () => {
+  const line = (type: string, span: string, attributes: string) => `1 | src | ${type} | ${span.replace("-", " | ")} | . | + | . | ${attributes}`;
+  const gtf = tabs(
+    line("gene", "1-90", 'gene_id "g2"; note "a; b # 50%3B"; level 2; # remark'),
+    line("exon", "50-90", 'gene_id "g2"; gene_name "B"; tag "x"; tag "y";'),
+    line("exon", "1-10", 'gene_id "g2"; tag "x"'),
+    line("exon", "1-10", 'gene_id "g2";'),
+    line("exon", "200-210", 'gene_id "g1"; start "late"; TAG "z";'),
+  );
+  const gff3 = tabs(
+    "##gff-version 3",
+    "##sequence-region 1 1 500",
+    line("gene", "1-90", 'ID=g;Note=a%3Bb%2Cc 50%, or so; and more;Name="x;y"'),
+    line("mRNA", "1-90", "ID=t1;Parent=g;"),
+    line("mRNA", "1-90", "ID=t2;Parent=g"),
+    line("exon", "1-10", "Parent=t1,t2"),
+    "##FASTA",
+    ">1",
+    "ACGT",
+  );
+
+  test("repeated tags are lists, and text is intact", async () => {
+    expect(await rows("a.txt", gtf)).toMatchObject([
+      { start: 1, end: 90, type: "gene", score: null, note: "a; b # 50%3B", level: "2", tag: null },
+      { tag: ["x", "y"] },
+      { tag: ["x"] },
+      {},
+      { start: 200, start_1: "late", TAG: "z" },
+    ]);
+    expect(await rows("a.gff3", gff3)).toMatchObject([
+      { Note: "a;b,c 50%, or so; and more", Name: "x;y", Parent: null },
+      { Parent: ["g"] },
+      {},
+      { Parent: ["t1", "t2"] },
+    ]);
+  });
+
+  test("a tag or a repeat that first comes late in a long file", async () => {
+    const early = tabs(line("exon", "1-2", `tag "x"; pad "${"p".repeat(1000)}"`)).repeat(6000);
+    const ranges = await read("a.gtf", early + tabs(line("exon", "3-4", 'tag "x"; tag "y"; late "z"')));
+    expect(await ranges.select("tag", "late").subset({ rows: [0, 6000] }).mcols().toRows()).toEqual([
+      { tag: ["x"], late: null },
+      { tag: ["x", "y"], late: "z" },
+    ]);
+  });
+
+  test("an open quote is an error with its line", async () => {
+    await expect(read("a.gtf", gtf + tabs(line("exon", "1-2", 'gene_id "g')))).rejects.toThrow(/line 6: the attributes/);
+  });
+
+  test.each(["b.gff3.gz", "b.parquet"])("%s round-trips", async (name) => {
+    for (const ranges of [await read("a.gtf", gtf), await read("a.gff3", gff3)]) {
+      const file = scratch(name);
+      await writeRanges(ranges, file);
+      const back = await readRanges(file);
+      expect(await back.toFrame().toRows()).toEqual(await ranges.toFrame().toRows());
+      expect(await back.seqinfo()).toEqual(await ranges.seqinfo());
+    }
+  });
+
+  test("exonsByGene", async () => {
+    const genes = exonsByGene(await read("a.gtf", gtf));
+    expect(await plain(genes)).toEqual(["1 200 210 +", "1 1 10 +,1 50 90 +"]);
+    expect([await genes.names(), await genes.mcols().pull("gene_name")]).toEqual([["g1", "g2"], [null, "B"]]);
+    const fromParents = exonsByGene(await read("a.gff3", gff3));
+    expect([await fromParents.names(), await plain(fromParents)]).toEqual([["g"], ["1 1 10 +"]]);
+    await expect(exonsByGene(await read("a.gtf", gtf), { type: "CDS" }).length()).rejects.toThrow(/"exon", "gene"/);
+  });
+});
