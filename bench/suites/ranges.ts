@@ -35,7 +35,12 @@ export default async function ranges(bench: Bench): Promise<void> {
     const name = "GenomicRanges in memory";
     report("findOverlaps", await overlaps("reads", "regions"), name, r.findOverlaps, 1);
     report("findOverlaps, sides swapped", await overlaps("regions", "reads"), name, r.swapped, 1);
-    report("findOverlaps, first use of other tools' files", await overlaps("reads-plain", "regions-plain"), name, r.findOverlaps);
+    report(
+      "findOverlaps, first use of other tools' files",
+      await overlaps("reads-plain", "regions-plain"),
+      name,
+      r.findOverlaps,
+    );
     report("reduce", await ours(() => works.reduce(folder)), name, r.reduce, 2);
     const nearest = await ours(() => works.distanceToNearest(folder));
     report("distanceToNearest", nearest, name, r.distanceToNearest, 0.5);

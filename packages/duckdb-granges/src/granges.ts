@@ -3,10 +3,10 @@ import { batchOf, type ColumnInput, type RunOptions, type Session } from "@ducko
 import { GRangesList } from "./granges-list.js";
 import { against, Ranged } from "./ranged.js";
 import { type RangeArrays, toArrays } from "./scan/to-arrays.js";
+import { searchBatch, searchRelation } from "./search/hits.js";
 import { type JoinOverlapsOptions, joinOverlaps } from "./search/join.js";
 import { type NearestOptions, nearestSearch, neighbourSearch } from "./search/nearest.js";
 import * as overlaps from "./search/overlaps.js";
-import { searchBatch, searchRelation } from "./search/hits.js";
 import type { DistanceHit, Hit, Search } from "./search/search.js";
 import { invalid, type StrandOptions } from "./table/arguments.js";
 import { frameOpener, type RangeColumns } from "./table/from-relation.js";

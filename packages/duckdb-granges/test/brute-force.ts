@@ -25,7 +25,13 @@ export function overlaps(a: Range, b: Range, options: OverlapOptions): boolean {
   }[type];
   const shared = Math.max(0, -gap(a, b));
   const hasShare = (fraction: number, of: Range) => fraction === 0 || shared / width(of) >= fraction;
-  return comparable(a, b) && fits && shared >= minoverlap && hasShare(minFraction, a) && hasShare(minSubjectFraction, b);
+  return (
+    comparable(a, b) &&
+    fits &&
+    shared >= minoverlap &&
+    hasShare(minFraction, a) &&
+    hasShare(minSubjectFraction, b)
+  );
 }
 
 export const positions = <T>(items: T[], test: (item: T, i: number) => boolean) =>
@@ -54,7 +60,9 @@ export function runs(
 ): string[] {
   return levelsOf(...sets).flatMap((seqnames) =>
     strands.flatMap((strand) => {
-      const groups = sets.map((set) => set.filter((range) => range.seqnames === seqnames && range.strand === strand));
+      const groups = sets.map((set) =>
+        set.filter((range) => range.seqnames === seqnames && range.strand === strand),
+      );
       const found: Range[] = [];
       for (let base = 1, before: unknown; base <= last; base++) {
         const now = label(groups, base);
@@ -74,7 +82,11 @@ export function sortOrder(ranges: Range[], levels = levelsOf(ranges)): number[] 
 }
 
 /** Merges by trying each range, in order, against the last of the results. Gives each range's result, too. */
-export function reduce(ranges: Range[], minGapwidth: number, levels?: string[]): { merged: Range[]; ids: number[] } {
+export function reduce(
+  ranges: Range[],
+  minGapwidth: number,
+  levels?: string[],
+): { merged: Range[]; ids: number[] } {
   const merged: Range[] = [];
   const ids: number[] = [];
   for (const i of sortOrder(ranges, levels)) {

@@ -62,7 +62,9 @@ describe("BED", () => {
   test("BED12 is written as it was read", async () => {
     const text = tabs("c | 10 | 50 | t | 0 | - | 12 | 40 | 255,0,0 | 2 | 5,10 | 0,30");
     const ranges = await read("a.bed", text);
-    expect(await ranges.mcols().toRows()).toMatchObject([{ thickStart: 13, thickEnd: 40, blockSizes: [5, 10] }]);
+    expect(await ranges.mcols().toRows()).toMatchObject([
+      { thickStart: 13, thickEnd: 40, blockSizes: [5, 10] },
+    ]);
     const file = scratch("b.bed");
     await writeRanges(ranges, file);
     expect(readFileSync(file, "utf8")).toBe(text);
@@ -71,13 +73,16 @@ describe("BED", () => {
 
   test("what BED cannot hold leaves no file", async () => {
     const file = scratch("b.bed");
-    await expect(writeRanges(granges({ seqnames: "c", start: [1], end: [2], name: ["a\tb"] }), file)).rejects.toThrow(/tab/);
+    await expect(
+      writeRanges(granges({ seqnames: "c", start: [1], end: [2], name: ["a\tb"] }), file),
+    ).rejects.toThrow(/tab/);
     expect(existsSync(file)).toBe(false);
   });
 });
 
 describe("GTF and GFF3", () => {
-  const line = (type: string, span: string, attributes: string) => `1 | src | ${type} | ${span.replace("-", " | ")} | . | + | . | ${attributes}`;
+  const line = (type: string, span: string, attributes: string) =>
+    `1 | src | ${type} | ${span.replace("-", " | ")} | . | + | . | ${attributes}`;
   const gtf = tabs(
     line("gene", "1-90", 'gene_id "g2"; note "a; b # 50%3B"; level 2; # remark'),
     line("exon", "50-90", 'gene_id "g2"; gene_name "B"; tag "x"; tag "y";'),
@@ -116,14 +121,22 @@ describe("GTF and GFF3", () => {
   test("a tag or a repeat that first comes late in a long file", async () => {
     const early = tabs(line("exon", "1-2", `tag "x"; pad "${"p".repeat(1000)}"`)).repeat(6000);
     const ranges = await read("a.gtf", early + tabs(line("exon", "3-4", 'tag "x"; tag "y"; late "z"')));
-    expect(await ranges.select("tag", "late").subset({ rows: [0, 6000] }).mcols().toRows()).toEqual([
+    expect(
+      await ranges
+        .select("tag", "late")
+        .subset({ rows: [0, 6000] })
+        .mcols()
+        .toRows(),
+    ).toEqual([
       { tag: ["x"], late: null },
       { tag: ["x", "y"], late: "z" },
     ]);
   });
 
   test("an open quote is an error with its line", async () => {
-    await expect(read("a.gtf", gtf + tabs(line("exon", "1-2", 'gene_id "g')))).rejects.toThrow(/line 6: the attributes/);
+    await expect(read("a.gtf", gtf + tabs(line("exon", "1-2", 'gene_id "g')))).rejects.toThrow(
+      /line 6: the attributes/,
+    );
   });
 
   test.each(["b.gff3.gz", "b.parquet"])("%s round-trips", async (name) => {
@@ -139,9 +152,14 @@ describe("GTF and GFF3", () => {
   test("exonsByGene", async () => {
     const genes = exonsByGene(await read("a.gtf", gtf));
     expect(await plain(genes)).toEqual(["1 200 210 +", "1 1 10 +,1 50 90 +"]);
-    expect([await genes.names(), await genes.mcols().pull("gene_name")]).toEqual([["g1", "g2"], [null, "B"]]);
+    expect([await genes.names(), await genes.mcols().pull("gene_name")]).toEqual([
+      ["g1", "g2"],
+      [null, "B"],
+    ]);
     const fromParents = exonsByGene(await read("a.gff3", gff3));
     expect([await fromParents.names(), await plain(fromParents)]).toEqual([["g"], ["1 1 10 +"]]);
-    await expect(exonsByGene(await read("a.gtf", gtf), { type: "CDS" }).length()).rejects.toThrow(/"exon", "gene"/);
+    await expect(exonsByGene(await read("a.gtf", gtf), { type: "CDS" }).length()).rejects.toThrow(
+      /"exon", "gene"/,
+    );
   });
 });

@@ -15,15 +15,25 @@ const genes = granges({
 
 describe("ranges and frames", () => {
   test("names and metadata follow their rows", async () => {
-    const chosen = genes.subset({ rows: [2, 0, 1, 0] }).filter((d, $) => d.width >= $.least, { least: 10 }).sort();
+    const chosen = genes
+      .subset({ rows: [2, 0, 1, 0] })
+      .filter((d, $) => d.width >= $.least, { least: 10 })
+      .sort();
     expect(await chosen.names()).toEqual(["a", "a", "c"]);
-    expect(await chosen.mcols().toRows()).toEqual([{ pos: 3, Pos: "x" }, { pos: 3, Pos: "x" }, { pos: 1, Pos: "z" }]);
+    expect(await chosen.mcols().toRows()).toEqual([
+      { pos: 3, Pos: "x" },
+      { pos: 3, Pos: "x" },
+      { pos: 1, Pos: "z" },
+    ]);
     expect(await (await chosen.realize()).toFrame().toRows()).toEqual(await chosen.toFrame().toRows());
   });
 
   test("a row function that cannot be translated gives the same rows", async () => {
     const wanted = new Set(["chr2"]);
-    expect(await plain(genes.filter((d) => wanted.has(d.seqnames)).reduce())).toEqual(["chr2 10 19 +", "chr2 1 30 -"]);
+    expect(await plain(genes.filter((d) => wanted.has(d.seqnames)).reduce())).toEqual([
+      "chr2 10 19 +",
+      "chr2 1 30 -",
+    ]);
   });
 
   test("a frame comes back as it went, without a stale width", async () => {
@@ -33,14 +43,27 @@ describe("ranges and frames", () => {
 
   test("typed arrays", async () => {
     const { seqlevels, seqnames, start, strand } = await genes.sort().toArrays();
-    expect([seqlevels, [...seqnames], [...start], [...strand]]).toEqual([["chr2", "chr1"], [0, 0, 1], [10, 1, 5], [0, 1, 2]]);
+    expect([seqlevels, [...seqnames], [...start], [...strand]]).toEqual([
+      ["chr2", "chr1"],
+      [0, 0, 1],
+      [10, 1, 5],
+      [0, 1, 2],
+    ]);
   });
 
   test("a variant spans its reference allele or reaches its END, past 2^31 too", async () => {
-    const variants = frame({ CHROM: ["1", "1", "X"], POS: [5, 20, 3e9], REF: ["ACG", "N", "T"], INFO_END: [null, 90, null] });
+    const variants = frame({
+      CHROM: ["1", "1", "X"],
+      POS: [5, 20, 3e9],
+      REF: ["ACG", "N", "T"],
+      INFO_END: [null, 90, null],
+    });
     const ranges = GRanges.fromFrame(variants);
     expect(await plain(ranges)).toEqual(["1 5 7 *", "1 20 90 *", "X 3000000000 3000000000 *"]);
-    expect(await plain(ranges.findOverlaps(parse("X 2999999999 3000000001", "1 7 7")))).toEqual(["0 1", "2 0"]);
+    expect(await plain(ranges.findOverlaps(parse("X 2999999999 3000000001", "1 7 7")))).toEqual([
+      "0 1",
+      "2 0",
+    ]);
   });
 
   test.each([
@@ -55,7 +78,14 @@ describe("ranges and frames", () => {
 
   test("no ranges at all", async () => {
     const empty = granges({ seqnames: [], start: [], end: [] });
-    for (const result of [empty.reduce(), empty.trim(), empty.range(), empty.split("strand").unlist(), genes.nearest(empty), empty.findOverlaps(genes)]) {
+    for (const result of [
+      empty.reduce(),
+      empty.trim(),
+      empty.range(),
+      empty.split("strand").unlist(),
+      genes.nearest(empty),
+      empty.findOverlaps(genes),
+    ]) {
       expect(await plain(result)).toEqual([]);
     }
   });
@@ -123,15 +153,28 @@ describe("lists", () => {
   const list = genes.split("seqnames");
 
   test("split and unlist keep names and metadata", async () => {
-    expect([await list.names(), [...(await list.elementNROWS())]]).toEqual([["chr2", "chr1"], [2, 1]]);
-    expect(await list.unlist().toFrame().toRows()).toEqual(await genes.subset({ rows: [0, 2, 1] }).toFrame().toRows());
+    expect([await list.names(), [...(await list.elementNROWS())]]).toEqual([
+      ["chr2", "chr1"],
+      [2, 1],
+    ]);
+    expect(await list.unlist().toFrame().toRows()).toEqual(
+      await genes
+        .subset({ rows: [0, 2, 1] })
+        .toFrame()
+        .toRows(),
+    );
     const back = GRangesList.fromFrame(list.toFrame(), { rangeColumns: await list.rangeColumns() });
     expect(await back.unlist().toFrame().toRows()).toEqual(await list.unlist().toFrame().toRows());
   });
 
   test("elements are filtered, subset and overlapped whole", async () => {
     expect(await list.filter((d) => d.start.length === 1).names()).toEqual(["chr1"]);
-    expect(await list.subset({ rows: [1, 0] }).unlist().names()).toEqual(["b", "a", "c"]);
+    expect(
+      await list
+        .subset({ rows: [1, 0] })
+        .unlist()
+        .names(),
+    ).toEqual(["b", "a", "c"]);
     expect(await plain(list.findOverlaps(parse("chr2 12 12")))).toEqual(["0 0"]);
     expect(await list.subsetByOverlaps(parse("chr2 12 12"), { invert: true }).names()).toEqual(["chr1"]);
   });
@@ -139,7 +182,9 @@ describe("lists", () => {
   test("empty elements stay, and uneven ones are refused", async () => {
     const columns = { seqnames: [[], ["c", "c"]], start: [[], [1, 3]], end: [[], [2, 4]] };
     expect(await plain(GRangesList.fromFrame(frame(columns)).reduce())).toEqual(["", "c 1 4 *"]);
-    await expect(plain(GRangesList.fromFrame(frame({ ...columns, end: [[], [2]] })))).rejects.toThrow(/differ in length/);
+    await expect(plain(GRangesList.fromFrame(frame({ ...columns, end: [[], [2]] })))).rejects.toThrow(
+      /differ in length/,
+    );
   });
 });
 
@@ -156,7 +201,11 @@ describe("more ranges than one pass may hold", () => {
     const answers = async (session?: Session) => {
       const [few, many] = [make(3000, session).shift(5), make(300_000, session)];
       const { start, end } = await many.reduce().toArrays();
-      const hits = [few.findOverlaps(many, { type: "within", maxgap: 500 }), few.findOverlaps(many), few.nearest(many)];
+      const hits = [
+        few.findOverlaps(many, { type: "within", maxgap: 500 }),
+        few.findOverlaps(many),
+        few.nearest(many),
+      ];
       return { start: start.join(), end: end.join(), hits: await Promise.all(hits.map(plain)) };
     };
     const expected = await answers();

@@ -16,7 +16,13 @@ import {
 import { type Output, type RangeTable, rangeOutputs, relationOf } from "../table/range-table.js";
 import { mergeSeqinfo, type Seqinfo } from "../table/seqinfo.js";
 
-const SEQINFO_KEY = "duckomics.seqinfo";
+const FOOTER_KEY = "duckomics.ranges";
+
+interface Footer {
+  readonly seqinfo: Seqinfo;
+  /** The given names of columns that DuckDB could not tell apart from others, by their stored names. */
+  readonly renamed: readonly [stored: string, given: string][];
+}
 
 export async function readParquetRanges(
   path: string,
@@ -27,12 +33,19 @@ export async function readParquetRanges(
   const files = source.files.map(literalPath);
   const footers = await session.query(sql`SELECT decode(value), starts_with(created_by, 'DuckDB')
     FROM parquet_kv_metadata(${files}) JOIN parquet_file_metadata(${files}) USING (file_name)
-    WHERE key = encode(${SEQINFO_KEY}) ORDER BY file_name`);
+    WHERE key = encode(${FOOTER_KEY}) ORDER BY file_name`);
   // pyarrow carries a footer's keys over to a changed copy, and DuckDB does not.
   const isOurs = toValues(footers.columns[1]).filter(Boolean).length === files.length;
   try {
-    const stored = toValues(footers.columns[0]).map((text) => JSON.parse(text as string) as Seqinfo);
-    return { relation: parquetRelation(source), seqinfo: mergeSeqinfo(...stored), isOurs };
+    const stored = toValues(footers.columns[0]).map((text) => JSON.parse(text as string) as Footer);
+    const relation = parquetRelation(source);
+    const given = new Map(stored.flatMap(({ renamed }) => renamed));
+    const fields = relation.fields.map((field) => ({ ...field, name: given.get(field.name) ?? field.name }));
+    return {
+      relation: { ...relation, fields },
+      seqinfo: mergeSeqinfo(...stored.map(({ seqinfo }) => seqinfo)),
+      isOurs,
+    };
   } catch (cause) {
     const problem = `its seqinfo cannot be used (${(cause as Error).message})`;
     throw new DuckomicsError("INVALID_INPUT", problem, { file: path, cause });
@@ -41,8 +54,15 @@ export async function readParquetRanges(
 
 export function writeParquetRanges(execution: Execution, table: RangeTable, file: string): Promise<void> {
   const compact = (output: Output): Output => ({ ...output, value: sql`${output.value}::INTEGER` });
-  const outputs = rangeOutputs(table).map((output, i) => (table.compact && (i === 1 || i === 2) ? compact(output) : output));
+  const outputs = rangeOutputs(table).map((output, i) =>
+    table.compact && (i === 1 || i === 2) ? compact(output) : output,
+  );
   const relation = relationOf(table, outputs);
-  const metadata = { [SEQINFO_KEY]: JSON.stringify(table.seqinfo) };
+  const renamed = relation.fields.filter(({ name, column }) => name !== column);
+  const footer: Footer = {
+    seqinfo: table.seqinfo,
+    renamed: renamed.map(({ name, column }) => [column, name]),
+  };
+  const metadata = { [FOOTER_KEY]: JSON.stringify(footer) };
   return execution.run(copyToParquet(orderedQuery(relation), file, { metadata }));
 }

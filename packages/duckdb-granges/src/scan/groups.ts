@@ -80,7 +80,11 @@ export async function loadFeatures(
   table: RangeTable,
   pass: Pass,
 ): Promise<Map<string, Features>> {
-  const { blocks, offsets } = await countGroups(readBlocks(execution, table, pass), table.seqinfo.length, BY_SEQUENCE);
+  const { blocks, offsets } = await countGroups(
+    readBlocks(execution, table, pass),
+    table.seqinfo.length,
+    BY_SEQUENCE,
+  );
   const total = offsets[offsets.length - 1];
   const [start, end, row] = [0, 1, 2].map(() => new Float64Array(total));
   const strand = new Uint8Array(total);

@@ -9,8 +9,8 @@ import {
 } from "@duckomics/duckdb-frame/engine";
 import { type ListTable, unlistTable } from "../table/list-table.js";
 import { countRows, type RangeTable } from "../table/range-table.js";
-import { keepHit, type OverlapOptions, overlapSearch } from "./overlaps.js";
 import { searchRelation } from "./hits.js";
+import { keepHit, type OverlapOptions, overlapSearch } from "./overlaps.js";
 
 type Step<Result> = (list: ListTable, subject: RangeTable, execution: Execution) => Promise<Result>;
 

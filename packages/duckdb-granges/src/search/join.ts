@@ -2,8 +2,8 @@ import { id, joinSql, makeUnique, type Relation, sql, toFields } from "@duckomic
 import { checkChoice } from "../table/arguments.js";
 import { COORDINATE, rangeOutputs, relationOf } from "../table/range-table.js";
 import type { PairVerb } from "../verbs/pairwise.js";
-import { type FindOverlapsOptions, overlapSearch } from "./overlaps.js";
 import { searchRelation } from "./hits.js";
+import { type FindOverlapsOptions, overlapSearch } from "./overlaps.js";
 
 export interface JoinOverlapsOptions extends FindOverlapsOptions {
   /** By default `inner`. With `left`, a query without overlaps gives one row with missing values. */

@@ -83,8 +83,10 @@ export function nearestSearch(options: NearestOptions, isSelf: boolean, withDist
           return;
         }
 
-        const forward = ahead.seek(start, end, strand);
-        const backward = behind.seek(start, end, strand);
+        // A zero-width range lies both before and after itself, so its search starts one base further out.
+        const past = isSelf && end < start ? 1 : 0;
+        const forward = ahead.seek(start - past, end + past, strand) + past;
+        const backward = behind.seek(start - past, end + past, strand) + past;
         const distance = Math.min(forward, backward);
         if (distance === Infinity) return;
         if (select === "all") pushAll(forward <= backward ? ahead : behind, row, distance, out);

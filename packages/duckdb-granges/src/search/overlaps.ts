@@ -87,7 +87,10 @@ function marginOf({ maxgap = 0 }: OverlapOptions): number {
 }
 
 export function overlapSearch(options: FindOverlapsOptions): Search {
-  return { ...pairSearch(options), mirror: (options.select ?? "all") === "all" ? mirrorOf(options) : undefined };
+  return {
+    ...pairSearch(options),
+    mirror: (options.select ?? "all") === "all" ? mirrorOf(options) : undefined,
+  };
 }
 
 /** Every type but `within` treats its two sides alike. */

@@ -26,7 +26,13 @@ export interface QuietStretch {
  * Adds one query range's results to the buffer, in the order in which they are to be given. It may name a
  * quiet stretch nearby, which lets sorted queries be passed over in a tight loop.
  */
-export type Matcher = (row: number, start: number, end: number, strand: number, out: HitBuffer) => QuietStretch | undefined;
+export type Matcher = (
+  row: number,
+  start: number,
+  end: number,
+  strand: number,
+  out: HitBuffer,
+) => QuietStretch | undefined;
 
 export interface Search {
   /** The first is `query`. */

@@ -143,7 +143,12 @@ const STRAND_SPELLINGS = new Map([
 const MOST_SEARCHED_LEVELS = 64;
 
 /** DuckDB calls a function once for each entry of a Parquet dictionary, but casts every row. */
-function lookUp(text: Sql, spellings: readonly (string | null)[], values: readonly string[], type: DataType): Sql {
+function lookUp(
+  text: Sql,
+  spellings: readonly (string | null)[],
+  values: readonly string[],
+  type: DataType,
+): Sql {
   return sql`${cast(values, { kind: "list", item: type })}[list_position(${spellings}::VARCHAR[], ${text})]`;
 }
 
@@ -200,7 +205,8 @@ async function firstFault(execution: Execution, query: Sql, sound: Sql, noun: st
 
 function typedTable({ declared: _, whole: __, ...raw }: RawTable, facts: Survey): RangeTable {
   const [levels, type] = [seqlevels(facts.seqinfo), seqType(facts.seqinfo)];
-  const seq = levels.length <= MOST_SEARCHED_LEVELS ? lookUp(sql`seq`, levels, levels, type) : cast(sql`seq`, type);
+  const seq =
+    levels.length <= MOST_SEARCHED_LEVELS ? lookUp(sql`seq`, levels, levels, type) : cast(sql`seq`, type);
   const query = sql`SELECT * REPLACE (${seq} AS seq, lo::BIGINT AS lo,
     hi::BIGINT AS hi, ${strandOf(sql`strand`)} AS strand) FROM (${raw.query})`;
   return { ...raw, ...facts, query };

@@ -26,6 +26,7 @@ plain <- function(result) {
 # A vector with one subject or NA for each query, as hits.
 chosen <- function(subjects) paste(which(!is.na(subjects)) - 1L, subjects[!is.na(subjects)] - 1L)
 unstrand <- function(x) `strand<-`(x, value = "*")
+solid <- function(x) x[width(x) > 0]
 pairs <- function(x, y, ...) {
   hits <- sort(findOverlaps(x, y, maxgap = 2L, ...))
   list(x = x[from(hits)], y = y[to(hits)])

@@ -2,6 +2,7 @@ import { stat } from "node:fs/promises";
 import { DuckomicsError, fileError } from "@duckomics/duckdb-frame/engine";
 import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
 import { countTableImporter } from "./count-table/import-count-table.js";
+import { readFeatures, withFeatures } from "./features.js";
 import type { Importer, ImportOptions } from "./importer.js";
 import { readSampleTable, withSampleTable } from "./sample-table.js";
 import { tenxImporter } from "./tenx/import-tenx.js";
@@ -28,7 +29,9 @@ export async function importExperiment<Experiment extends SummarizedExperiment =
   const importer = await findImporter(path);
   // First, so that a fault in it shows before the long work.
   const samples = options.samples === undefined ? undefined : await readSampleTable(options.samples, options);
-  const experiment = await importer.import(path, options);
+  const features = options.features === undefined ? undefined : await readFeatures(options.features, options);
+  const counts = await importer.import(path, options);
+  const experiment = features ? await withFeatures(counts, features, options) : counts;
   return (samples ? await withSampleTable(experiment, samples, options) : experiment) as Experiment;
 }
 

@@ -1,5 +1,6 @@
 import type { DecimalMark, OpenOptions } from "@duckomics/duckdb-frame/engine";
 import type { TableInput } from "../experiment/parts/aligned-table.js";
+import type { RowRanges } from "../experiment/parts/row-ranges.js";
 import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
 
 export interface ImportOptions extends OpenOptions {
@@ -7,6 +8,12 @@ export interface ImportOptions extends OpenOptions {
   samples?: string | TableInput;
   /** The column of `samples` that holds the names. By default, the one that has them all. */
   sampleColumn?: string;
+  /** A GTF, GFF3 or BED file, or named ranges. It is matched by name and gives `rowRanges`. */
+  features?: string | RowRanges;
+  /** The attribute of `features` that holds the names. By default `gene_id`, or a BED file's `name`. */
+  featureKey?: string;
+  /** The kind of feature to take from a GTF or GFF3 file. By default `exon`. */
+  featureType?: string;
   /** Of text files, such as `windows-1252`. By default UTF-8. A byte-order mark overrides it. */
   encoding?: string;
   /** Count tables: the column that names the features. By default the first. */

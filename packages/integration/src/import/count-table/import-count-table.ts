@@ -18,6 +18,7 @@ import type { Importer, ImportOptions } from "../importer.js";
 import { assignRoles, isCountHeader, isNoValue } from "./column-roles.js";
 import { CountRows } from "./count-rows.js";
 import { checkGctShape, readGctSizes } from "./gct.js";
+import { phenotypeColumns, withPhenotypeRanges } from "./phenotype-bed.js";
 
 const OTHER_FORMATS =
   /\.(h5|hdf5|h5ad|loom|rds|rda|rdata|parquet|json|vcf|bcf|geno|gtf|gff3?|bam|zip|tar|tgz)(\.b?gz)?$/i;
@@ -26,7 +27,7 @@ const OTHER_FORMATS =
 const DELIMITERS = ["\t", ";", ",", " "];
 
 export const countTableImporter: Importer = {
-  name: "a count table (CSV, TSV, featureCounts, htseq-count, GCT)",
+  name: "a count table (CSV, TSV, featureCounts, htseq-count, GCT, phenotype BED)",
   recognises: (path, isFolder) => !isFolder && !OTHER_FORMATS.test(path),
   import: importCountTable,
 };
@@ -35,7 +36,12 @@ async function importCountTable(file: string, options: ImportOptions): Promise<S
   await checkTableFile(file);
   const gct = options.skip === undefined ? await readGctSizes(file, options) : undefined;
   const table = await openTable(file, gct ? { ...options, skip: 2, header: true } : options);
-  const roles = assignRoles(table, options, gct?.featureFields);
+  const bed = phenotypeColumns(table);
+  const stated = bed && {
+    idColumn: options.idColumn ?? bed.idColumn,
+    annotations: [...bed.annotations, bed.idColumn, ...(options.annotations ?? [])],
+  };
+  const roles = assignRoles(table, { ...options, ...stated }, gct?.featureFields);
   const rows = new CountRows(table, roles, gct?.sampleFields ?? 0, options);
   const shape = (): number[] => [rows.featureCount, roles.samples.length];
   const counts = await matrixFromEntries(rows.entries(), { ...options, file, shape });
@@ -47,7 +53,8 @@ async function importCountTable(file: string, options: ImportOptions): Promise<S
   warnOfNames(file, rowNames, colNames, options);
   const annotations = roles.annotations.map((i): NamedCells => [roles.names[i], rows.cells(i)]);
   const [rowData, colData] = [tableOf(annotations, session), tableOf(rows.aboutSamples, session)];
-  return new SummarizedExperiment({ assays: { counts }, rowNames, colNames, rowData, colData });
+  const experiment = new SummarizedExperiment({ assays: { counts }, rowNames, colNames, rowData, colData });
+  return bed ? withPhenotypeRanges(experiment, bed, options) : experiment;
 }
 
 async function openTable(file: string, options: ImportOptions): Promise<TextTable> {
