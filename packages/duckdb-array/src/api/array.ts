@@ -3,6 +3,7 @@ import { Frame } from "@duckomics/duckdb-frame";
 import {
   type Execution,
   listNames,
+  type ParquetInput,
   type RunOptions,
   type Selector,
   type Session,
@@ -46,7 +47,7 @@ export type NestedNumbers = number[] | NestedNumbers[];
 /** A sparse array of any number of dimensions, over Parquet files or typed arrays. It never changes. */
 export class DuckDBArray extends Elementwise {
   /** Attaches a file, a folder or a list of files with one row for each stored entry, and 1-based indices. */
-  static async open(path: string | readonly string[], options: AttachOptions = {}): Promise<DuckDBArray> {
+  static async open(path: ParquetInput, options: AttachOptions = {}): Promise<DuckDBArray> {
     return new DuckDBArray((await attach(path, options)).plan);
   }
 

@@ -1,4 +1,4 @@
-import type { NumberArray, RunOptions, Selector } from "@duckomics/duckdb-frame/engine";
+import type { NumberArray, ParquetInput, RunOptions, Selector } from "@duckomics/duckdb-frame/engine";
 import {
   type DenseOrder,
   expandPointers,
@@ -34,10 +34,7 @@ export class DuckDBMatrix extends MatrixReductions {
    * @example
    * await DuckDBMatrix.open("counts", { datacol: "value", keycols: ["gene", "cell"] });
    */
-  static override async open(
-    path: string | readonly string[],
-    options: AttachOptions = {},
-  ): Promise<DuckDBMatrix> {
+  static override async open(path: ParquetInput, options: AttachOptions = {}): Promise<DuckDBMatrix> {
     const { plan } = await attach(path, options);
     if (plan.shape.length === 2) return new DuckDBMatrix(plan);
     throw invalid(`A matrix has 2 axes, and this array has ${plan.shape.length}.`, "Use DuckDBArray.open.");

@@ -7,6 +7,7 @@ import {
   listNames,
   type OpenOptions,
   openParquet,
+  type ParquetInput,
   typeLabel,
 } from "@duckomics/duckdb-frame/engine";
 import { indexNames } from "../entries/entry-sql.js";
@@ -37,21 +38,22 @@ export interface Attached {
 
 /** `distrust` ignores what footers claim about ranges and order. */
 export async function attach(
-  path: string | readonly string[],
+  path: ParquetInput,
   options: AttachOptions,
   distrust = false,
 ): Promise<Attached> {
   const { session = defaultSession(), check = true } = options;
-  if (path.length === 0) throw invalid("There are no files to open.");
+  if (path === "" || (Array.isArray(path) && path.length === 0)) throw invalid("There are no files to open.");
   const parquet = await openParquet(path, options);
   return session.execute(async (execution) => {
     await execution.compile(parquet.scan);
-    const all = await readFooters(execution, parquet.files);
+    const all = await readFooters(execution, parquet);
     const description = latestDescription(all);
     const { datacol = description?.datacol ?? "value" } = options;
     const { keycols = description?.keycols ?? indexNames(Math.max(1, parquet.fields.length - 1)) } = options;
     const footers = all.filter((_, i) => parquet.rowCounts[i] > 0);
-    const name = typeof path === "string" ? path : path.length === 1 ? path[0] : dirname(path[0]);
+    const [first, second] = parquet.files;
+    const name = typeof path === "string" ? path : second ? dirname(first) : first;
     const files = checkColumns({ path: name, parquet, footers, keycols, datacol });
 
     const recorded = keycols.map((key) => description?.keycols.indexOf(key) ?? -1);
@@ -75,7 +77,7 @@ export async function attach(
 
 /** Reads every coordinate, and rejects if one is missing, zero-based, out of range or there twice. */
 export async function checkCoordArray(
-  path: string | readonly string[],
+  path: ParquetInput,
   options: Omit<AttachOptions, "check"> = {},
 ): Promise<void> {
   await attach(path, { ...options, check: true }, true);

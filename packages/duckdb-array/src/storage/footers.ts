@@ -1,4 +1,4 @@
-import { type Execution, literalPath, sql, toRows } from "@duckomics/duckdb-frame/engine";
+import { type Execution, type ParquetSource, sql, toRows } from "@duckomics/duckdb-frame/engine";
 import type { AxisLabels } from "../plan/plan.js";
 
 /** The footer key of a part whose entries are distinct and sorted. It lists the key columns, slowest first. */
@@ -29,8 +29,8 @@ export interface Footer {
   readonly metadata: Map<string, string>;
 }
 
-export async function readFooters(execution: Execution, files: readonly string[]): Promise<Footer[]> {
-  const paths = files.map(literalPath);
+export async function readFooters(execution: Execution, parquet: ParquetSource): Promise<Footer[]> {
+  const { files } = parquet;
   const [statistics, metadata] = await Promise.all([
     execution.query(
       sql`
@@ -39,13 +39,13 @@ export async function readFooters(execution: Execution, files: readonly string[]
         CASE WHEN count(high) = count(*) THEN max(high) END AS greatest,
         CASE WHEN count(stats_null_count) = count(*) THEN sum(stats_null_count)::DOUBLE END AS nulls
       FROM (SELECT *, TRY_CAST(stats_min_value AS DOUBLE) AS low, TRY_CAST(stats_max_value AS DOUBLE) AS high
-        FROM parquet_metadata(${paths}) WHERE row_group_num_rows > 0)
+        FROM ${parquet.footers("parquet_metadata")} WHERE row_group_num_rows > 0)
       GROUP BY ALL`,
       {},
     ),
     execution.query(
       sql`
-      SELECT file_name AS file, decode(key) AS key, decode(value) AS value FROM parquet_kv_metadata(${paths})
+      SELECT file_name AS file, decode(key) AS key, decode(value) AS value FROM ${parquet.footers("parquet_kv_metadata")}
       WHERE key IN (encode(${ORDER_KEY}), encode(${DESCRIPTION_KEY}))`,
       {},
     ),

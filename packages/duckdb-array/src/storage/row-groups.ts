@@ -25,6 +25,7 @@ export async function readRowGroups(
 ): Promise<BoundedChunk[] | undefined> {
   const { footers, keycols, datacol, valueType } = files;
   if (footers.length === 0) return [];
+  if (files.parquet.remote) return undefined;
   const isNarrow = !isWhole(valueType) || (valueType !== "boolean" && limitsOf(valueType)[1] < 2 ** 31);
   if (!isNarrow || Math.max(...shape) >= 2 ** 31 || !zstdDecoder()) return undefined;
   const names = [...keycols, datacol];

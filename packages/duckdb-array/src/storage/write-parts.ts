@@ -129,6 +129,7 @@ async function copyParts(
   const { files, order } = expression.view.source as ParquetEntrySource;
   const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
   const isCopy =
+    !files.parquet.remote &&
     selections.every(({ isAll }) => isAll) &&
     same(
       axes.map((axis) => files.keycols[axis]),

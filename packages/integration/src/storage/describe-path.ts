@@ -46,7 +46,9 @@ export async function describePath(path: string, options: OpenOptions = {}): Pro
         name: resource.name,
         layout: resource.layout,
         rows: source?.rowCount,
-        bytes: source?.files.reduce((total, file) => total + statSync(file).size, 0),
+        bytes: source?.remote
+          ? resource.parts?.reduce((total, part) => total + part.bytes, 0)
+          : source?.files.reduce((total, file) => total + statSync(file).size, 0),
         columns: source?.fields.map((field) => field.name),
       });
     }

@@ -1,66 +1,59 @@
-import { existsSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import {
   type DataPackage,
   DESCRIPTOR_FILE,
   type Resource,
   type ResourceDimension,
-  readDescriptor,
-  resolveResourcePath,
-  resourceFiles,
 } from "@duckomics/datapackage";
 import {
   DuckomicsError,
   defaultSession,
   type ErrorCode,
-  guardFiles,
   type OpenOptions,
-  openParquet,
   type ParquetSource,
-  recoverOutput,
   type Session,
-  type Sql,
 } from "@duckomics/duckdb-frame/engine";
 import { layoutOf } from "./registry.js";
-import { type FileContent, localFile } from "./stored-file.js";
+import type { FileContent } from "./stored-file.js";
+import { openLocalStore } from "./stores/local-store.js";
+import type { PackageStore } from "./stores/package-store.js";
+import { isUrl, type RemoteOptions } from "./stores/remote-address.js";
+
+/** What every opener of a package accepts. */
+export interface ReadPackageOptions extends OpenOptions, RemoteOptions {}
 
 /** An open data package, from which layouts and models take their resources. */
 export class PackageReader {
+  readonly store: PackageStore;
+  /** Its folder, or its URL without any query. */
   readonly path: string;
   readonly descriptor: DataPackage;
   readonly options: OpenOptions & { readonly session: Session };
-  readonly #unchanged: Sql;
   readonly #sources = new Map<Resource, Promise<ParquetSource>>();
   readonly #used = new Set<Resource>();
 
-  private constructor(path: string, descriptor: DataPackage, unchanged: Sql, options: OpenOptions) {
-    this.path = path;
-    this.descriptor = descriptor;
-    this.#unchanged = unchanged;
-    this.options = { ...options, session: options.session ?? defaultSession() };
+  private constructor(store: PackageStore, options: PackageReader["options"]) {
+    this.store = store;
+    this.path = store.path;
+    this.descriptor = store.descriptor;
+    this.options = options;
   }
 
-  /** Lends `work` the package, given as its folder or its descriptor. It fails if the package is replaced meanwhile. */
+  /** Lends `work` the package, given as its folder, its descriptor or a URL. It fails if the package is replaced meanwhile. */
   static async use<T>(
-    path: string,
-    options: OpenOptions,
+    path: string | PackageStore,
+    { s3, ...given }: ReadPackageOptions,
     work: (reader: PackageReader) => Promise<T>,
   ): Promise<T> {
-    const folder = resolve(basename(path) === DESCRIPTOR_FILE ? dirname(path) : path);
-    await recoverOutput(folder);
-    const file = join(folder, DESCRIPTOR_FILE);
-    // Stamped before it is read, so that no overwrite can fall between the two unseen.
-    const before = existsSync(file) ? guardFiles([file]) : undefined;
-    const reader = new PackageReader(
-      folder,
-      await readDescriptor(folder),
-      before ?? guardFiles([file]),
-      options,
-    );
+    const options = { ...given, session: given.session ?? defaultSession() };
+    const open = async (location: string): Promise<PackageStore> =>
+      isUrl(location)
+        ? (await import("./stores/remote-store.js")).openRemoteStore(location, { ...options, s3 })
+        : openLocalStore(location, options);
+    const store = typeof path === "string" ? await open(path) : path;
     try {
-      return await work(reader);
+      return await work(new PackageReader(store, options));
     } finally {
-      await reader.options.session.execute((execution) => execution.compile(reader.#unchanged));
+      await store.confirm();
     }
   }
 
@@ -76,7 +69,7 @@ export class PackageReader {
     const resource = this.descriptor.resources.find((candidate) => candidate.name === name);
     if (resource) return resource;
     throw new DuckomicsError("INVALID_INPUT", `it has no resource ${JSON.stringify(name)}.`, {
-      file: join(this.path, DESCRIPTOR_FILE),
+      file: `${this.path}/${DESCRIPTOR_FILE}`,
     });
   }
 
@@ -108,28 +101,20 @@ export class PackageReader {
     this.#used.add(resource);
     let source = this.#sources.get(resource);
     if (!source) {
-      source = resourceFiles(this.path, resource).then((files) => openParquet(files, this.options));
+      source = this.store.parquet(resource);
       this.#sources.set(resource, source);
     }
     return source;
   }
 
   /** A resource's files of any format, by their paths within its folder. */
-  async files(resource: Resource): Promise<Map<string, FileContent>> {
-    const folder = await this.locate(resource);
-    const files = await resourceFiles(this.path, resource);
-    const within = (file: string): string => relative(folder, file).replaceAll(sep, "/") || basename(file);
-    return new Map(files.map((file) => [within(file), localFile(file, this.options.session)]));
+  files(resource: Resource): Promise<Map<string, FileContent>> {
+    return this.store.files(resource);
   }
 
   /** A file that a resource's data names by its path in the package. One outside the package is refused. */
-  async file(resource: Resource, path: string): Promise<FileContent> {
-    return localFile(await this.locate({ ...resource, path }), this.options.session);
-  }
-
-  /** Where a resource is, which is never outside the package. */
-  locate(resource: Resource): Promise<string> {
-    return resolveResourcePath(this.path, resource);
+  file(resource: Resource, path: string): Promise<FileContent> {
+    return this.store.file({ name: resource.name, path });
   }
 
   /** An error about a resource. `problem` continues the words "the resource NAME". */

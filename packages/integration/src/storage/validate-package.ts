@@ -1,8 +1,8 @@
 import "./built-ins.js";
 import { DatapackageError } from "@duckomics/datapackage";
-import { DuckomicsError, type OpenOptions } from "@duckomics/duckdb-frame/engine";
+import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
 import { nestedExperimentLayout, useNested } from "./layouts/nested-experiment.js";
-import { PackageReader } from "./package-reader.js";
+import { PackageReader, type ReadPackageOptions } from "./package-reader.js";
 import { readModel } from "./read-model.js";
 import { layoutOf, modelNamed } from "./registry.js";
 
@@ -11,7 +11,7 @@ import { layoutOf, modelNamed } from "./registry.js";
  *
  * @returns A message for each fault, at most one a resource. None means that the package is sound.
  */
-export async function validatePackage(path: string, options: OpenOptions = {}): Promise<string[]> {
+export async function validatePackage(path: string, options: ReadPackageOptions = {}): Promise<string[]> {
   const faults = new Set<string>();
   const attempt = (check: () => Promise<unknown>, subject?: string): Promise<unknown> =>
     check().catch((error) => {

@@ -7,12 +7,16 @@ export function queryError(error: unknown): DuckomicsError {
   const message = String((error as Error).message ?? error)
     .replace(/^Failed to extract statements: /, "")
     .replace(/\n+LINE \d+:[\s\S]*$/, "")
+    // The query of a URL may be a signature or a key.
+    .replace(/\b((?:https?:\/\/[^\s?]*)|(?:s3:\/\/[^\n?]*))\?[^\s'"]+/g, "$1")
     .trim();
   if (message.startsWith("Out of Memory")) {
     return new DuckomicsError("LIMIT_EXCEEDED", message.split("\n")[0], {
       remedy: "Raise memoryLimit, or use fewer threads.",
     });
   }
-  if (/^(IO|HTTP) Error/.test(message)) return new DuckomicsError("IO", message);
+  // After its first line comes the server's answer, which may repeat a credential.
+  if (message.startsWith("HTTP Error")) return new DuckomicsError("IO", message.split("\n")[0]);
+  if (/^IO Error/.test(message)) return new DuckomicsError("IO", message);
   return new DuckomicsError("QUERY_FAILED", message);
 }

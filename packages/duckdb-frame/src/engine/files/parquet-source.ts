@@ -5,12 +5,14 @@ import type { NamedType } from "../columns/data-type.js";
 import { toFloat64 } from "../columns/to-typed-array.js";
 import { DuckomicsError, fileError } from "../errors.js";
 import { defaultSession, type OpenOptions } from "../session/session.js";
-import { deferred, id, joinSql, literal, type Sql, sql } from "../sql/nodes.js";
+import { call, deferred, id, joinSql, literal, type Sql, sql } from "../sql/nodes.js";
 import { recoverOutput } from "./atomic-output.js";
 
 /** Parquet files as they were when they were opened. */
 export interface ParquetSource {
   readonly files: readonly string[];
+  /** Whether the files are URLs, which only `scan`, `scanWith` and `footers` can read. */
+  readonly remote: boolean;
   /** Over all the files: where their types differ, the widest. */
   readonly fields: readonly NamedType[];
   readonly rowCounts: readonly number[];
@@ -19,6 +21,24 @@ export interface ParquetSource {
   readonly scan: Sql;
   /** Like `scan`, over some of the files, or with more of `read_parquet`'s named arguments. */
   scanWith(options: { files?: readonly string[]; arguments?: Readonly<Record<string, Sql>> }): Sql;
+  /** One of DuckDB's tables of footers, for use after FROM. Its `file_name` is one of `files`. */
+  footers(
+    table: "parquet_metadata" | "parquet_file_metadata" | "parquet_kv_metadata" | "parquet_schema",
+  ): Sql;
+}
+
+/** A file, a folder, a list of files, or files that are open already. */
+export type ParquetInput = string | readonly string[] | ParquetSource;
+
+/** How DuckDB reaches some files. */
+export interface FileAccess {
+  /** Their names, which may be shown. */
+  readonly files: readonly string[];
+  readonly remote: boolean;
+  /** The list to give DuckDB for some of them. It makes a query fail if they have changed. */
+  paths(files: readonly string[]): Sql;
+  /** One of `files`, from what DuckDB calls it. */
+  fileOf(name: Sql): Sql;
 }
 
 /** A path that DuckDB takes literally, although it reads every path as a pattern. */
@@ -53,37 +73,53 @@ export async function listParquetFiles(path: string): Promise<string[]> {
   return files;
 }
 
-/** Opens a file, a folder or a list of files. Only their footers are read. */
-export async function openParquet(
-  path: string | readonly string[],
-  options: OpenOptions = {},
-): Promise<ParquetSource> {
+/** Opens a file, a folder or a list of files. Only their footers are read. An open source is given back. */
+export async function openParquet(path: ParquetInput, options: OpenOptions = {}): Promise<ParquetSource> {
+  if (typeof path !== "string" && "scan" in path) return path;
   const files = typeof path === "string" ? await listParquetFiles(path) : path.map((file) => resolve(file));
   const unchanged = guardFiles(files);
+  return openParquetAt(
+    {
+      files,
+      remote: false,
+      paths: (some) => sql`${unchanged}${some.map(literalPath)}`,
+      fileOf: (name) => name,
+    },
+    options,
+  );
+}
+
+/** Opens Parquet files wherever they are. */
+export function openParquetAt(access: FileAccess, options: OpenOptions = {}): Promise<ParquetSource> {
+  const { files, remote } = access;
   const scanWith: ParquetSource["scanWith"] = (scan) => {
-    const paths = (scan.files ?? files).map(literalPath);
+    const some = scan.files ?? files;
     // By name, or DuckDB would cast every file to the types of the first, and round what does not fit.
     const named = {
       hive_partitioning: sql`false`,
-      union_by_name: literal(paths.length > 1),
+      union_by_name: literal(some.length > 1),
       ...scan.arguments,
     };
     const settings = Object.entries(named).map(([name, value]) => sql`${id(name)} = ${value}`);
-    return sql`${unchanged}read_parquet(${paths}, ${joinSql(settings)})`;
+    return sql`read_parquet(${access.paths(some)}, ${joinSql(settings)})`;
   };
   const scan = scanWith({});
+  const footers: ParquetSource["footers"] = (table) =>
+    sql`(SELECT * REPLACE (${access.fileOf(sql`file_name`)} AS file_name) FROM ${call(table, access.paths(files))})`;
 
   return (options.session ?? defaultSession()).execute(
     async (execution) => {
       try {
         const fields = await execution.describe(sql`FROM ${scan}`);
         const counts = await execution.query(sql`
-          SELECT num_rows FROM parquet_file_metadata(${files.map(literalPath)})
+          SELECT num_rows FROM ${footers("parquet_file_metadata")}
           JOIN unnest(${files}) WITH ORDINALITY AS files(file_name, place) USING (file_name) ORDER BY place`);
         const rowCounts = [...toFloat64(counts.columns[0])];
-        return { files, fields, rowCounts, rowCount: rowCounts.reduce((a, b) => a + b, 0), scan, scanWith };
+        const rowCount = rowCounts.reduce((a, b) => a + b, 0);
+        return { files, remote, fields, rowCounts, rowCount, scan, scanWith, footers };
       } catch (error) {
         if (!(error instanceof DuckomicsError) || !["QUERY_FAILED", "IO"].includes(error.code)) throw error;
+        if (remote && error.code === "IO") throw error;
         throw new DuckomicsError("INVALID_INPUT", `it cannot be read as Parquet (${error.message}).`, {
           file: files.length === 1 ? files[0] : dirname(files[0]),
           remedy: "It may be damaged or cut short: copy or write it again.",

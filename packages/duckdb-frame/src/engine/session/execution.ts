@@ -5,6 +5,7 @@ import { DuckomicsError } from "../errors.js";
 import type { RunOptions } from "../progress.js";
 import { compile } from "../sql/compile.js";
 import { id, joinSql, type Sql, sql, typeName } from "../sql/nodes.js";
+import { confirmed } from "./confirmed.js";
 import type { Session } from "./session.js";
 import { watch } from "./watch.js";
 
@@ -37,6 +38,7 @@ export class Execution {
   readonly #connect: () => Promise<Connection>;
   readonly #results = new Map<object, Promise<unknown>>();
   readonly #checks: SourceCheck[] = [];
+  readonly #slowChecks: (() => Promise<void>)[] = [];
   readonly #cleanups: (() => unknown)[] = [];
   #pinned?: Connection;
 
@@ -57,6 +59,11 @@ export class Execution {
   guard(check: SourceCheck): void {
     check("thorough");
     this.#checks.push(check);
+  }
+
+  /** For a source on a network: runs the check after each statement, before its rows are handed over. */
+  guardRemote(check: () => Promise<void>): void {
+    this.#slowChecks.push(check);
   }
 
   onClose(cleanup: () => unknown): void {
@@ -96,7 +103,9 @@ export class Execution {
     try {
       let chunks: Batch[] = [];
       let rows = 0;
-      for await (const chunk of connection.chunks(text, options.signal)) {
+      const source = connection.chunks(text, options.signal);
+      const confirm = (): Promise<void> => this.#confirm(options);
+      for await (const chunk of this.#slowChecks.length > 0 ? confirmed(source, confirm) : source) {
         chunks.push(chunk);
         rows += chunk.length;
         if (rows < batchRows) continue;
@@ -204,7 +213,13 @@ export class Execution {
       release();
       // After a failure too: an abort or a replaced file is the cause to report.
       this.#verify("thorough", options);
+      if (this.#slowChecks.length > 0) await this.#confirm(options);
     }
+  }
+
+  async #confirm({ signal }: RunOptions): Promise<void> {
+    signal?.throwIfAborted();
+    for (const check of this.#slowChecks) await check();
   }
 
   #verify(depth: "quick" | "thorough", { signal }: RunOptions): void {

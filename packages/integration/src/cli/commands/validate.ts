@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { withoutSecrets } from "../../storage/stores/remote-address.js";
 import { validatePackage } from "../../storage/validate-package.js";
 import { type CommonFlags, createCommand, runJob } from "../command.js";
 
@@ -8,8 +9,9 @@ export function validateCommand(): Command {
     .action((dir: string, flags: CommonFlags) =>
       runJob(flags, async (job) => {
         const faults = await validatePackage(dir, job);
-        if (faults.length > 0) throw new Error(`${dir} is not valid.\n${faults.join("\n")}`);
-        job.print(`${dir} is valid.`);
+        const shown = withoutSecrets(dir);
+        if (faults.length > 0) throw new Error(`${shown} is not valid.\n${faults.join("\n")}`);
+        job.print(`${shown} is valid.`);
       }),
     );
 }

@@ -25,8 +25,10 @@ export const coordArrayLayout: Layout<DuckDBArray> = {
 
   async read(resource, reader) {
     const options = { ...(await attachment(resource, reader)), check: false };
-    const { files } = await reader.source(resource);
-    return (options.keycols.length === 2 ? DuckDBMatrix : DuckDBArray).open(files, options);
+    return (options.keycols.length === 2 ? DuckDBMatrix : DuckDBArray).open(
+      await reader.source(resource),
+      options,
+    );
   },
 
   write: (array, target) =>
@@ -34,9 +36,9 @@ export const coordArrayLayout: Layout<DuckDBArray> = {
 
   async check(resource, reader) {
     await checkFieldTypes(resource, reader);
-    const { files, scan } = await reader.source(resource);
-    await checkCoordArray(files, await attachment(resource, reader));
-    await reader.options.session.run(sql`SELECT max(hash(COLUMNS(*))) FROM ${scan}`, reader.options);
+    const source = await reader.source(resource);
+    await checkCoordArray(source, await attachment(resource, reader));
+    await reader.options.session.run(sql`SELECT max(hash(COLUMNS(*))) FROM ${source.scan}`, reader.options);
   },
 };
 

@@ -1,4 +1,3 @@
-import { realpath } from "node:fs/promises";
 import type { Resource } from "@duckomics/datapackage";
 import { SummarizedExperiment } from "../../experiment/summarized-experiment.js";
 import { PackageReader } from "../package-reader.js";
@@ -25,10 +24,5 @@ export async function useNested<T>(
   reader: PackageReader,
   work: (nested: PackageReader) => Promise<T>,
 ): Promise<T> {
-  const folder = await reader.locate(resource);
-  const [inner, outer] = await Promise.all(
-    [folder, reader.path].map((path) => realpath(path).catch(() => path)),
-  );
-  if (inner === outer) throw reader.error(resource, "is the package that holds it.");
-  return PackageReader.use(folder, reader.options, work);
+  return PackageReader.use(await reader.store.nested(resource), reader.options, work);
 }

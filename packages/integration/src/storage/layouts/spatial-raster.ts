@@ -71,8 +71,11 @@ export const labelCoordLayout: Layout<DuckDBMatrix> = {
 
   async read(resource, reader) {
     if (resource.schema) return (await coordArrayLayout.read(resource, reader)) as DuckDBMatrix;
-    const { files } = await reader.source(resource);
-    return DuckDBMatrix.open(files, { ...reader.options, keycols: MASK_KEYS, datacol: "value" });
+    return DuckDBMatrix.open(await reader.source(resource), {
+      ...reader.options,
+      keycols: MASK_KEYS,
+      datacol: "value",
+    });
   },
 
   write: (mask, target) => writeFreeArray(mask, target, MASK_KEYS),
