@@ -135,3 +135,13 @@ describe("NumberReader", () => {
     expect(() => read(["1,234.5"])).toThrow(/thousands/);
   });
 });
+
+it("does not guess whether a # line with the table's shape is a comment", async () => {
+  const spaced = "# id,name\na,b\nc,d\n";
+  await expect(table(spaced)).rejects.toThrow(/line 1: .* Set skip to 1 to leave it out, or to 0 to read it/);
+  await expect(table("#1,x\n2,y\n", { header: false })).rejects.toThrow(
+    /may be a comment or part of the table/,
+  );
+  expect(await table(spaced, { skip: 0 })).toEqual(grid("# id|name/a|b/c|d"));
+  expect(await table(spaced, { skip: 1 })).toEqual(grid("a|b/c|d"));
+});

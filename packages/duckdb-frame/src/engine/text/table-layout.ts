@@ -74,10 +74,23 @@ export function findLayout(file: string, lines: readonly string[], options: Layo
     const names = header?.cells.slice(0, width);
     return { delimiter, width, header: names, bodyLine: firstLine + headerLines, preamble, titles, sample };
   };
-  if (wantsHeader === false || rows.length === 0) return layout(undefined, rows);
+  if (rows.length === 0) return layout(undefined, rows);
 
   const [remark] = start > top ? split(delimiter, start - 1, start) : [];
-  if (remark && isMarkedHeader(remark, lines[start - 1], rows[0], delimiter)) return layout(remark, rows);
+  if (remark && hasShapeOfRow(remark, lines[start - 1], rows[0], delimiter)) {
+    const isSpaced = /^"?#\s/.test(lines[start - 1]);
+    if (wantsHeader !== false && (!isSpaced || rows[0].cells.some(looksNumeric))) return layout(remark, rows);
+    throw new DuckomicsError(
+      "INVALID_INPUT",
+      "it starts with #, and may be a comment or part of the table.",
+      {
+        file,
+        line: start,
+        remedy: `Set skip to ${start} to leave it out, or to ${start - 1} to read it.`,
+      },
+    );
+  }
+  if (wantsHeader === false) return layout(undefined, rows);
 
   const titles = skip === undefined ? rows.slice(0, countTitles(rows)) : [];
   const [first, ...body] = rows.slice(titles.length);
@@ -132,13 +145,11 @@ function chooseDelimiter(choices: readonly string[], split: (delimiter: string) 
   return choices[scores.indexOf(Math.max(...scores))];
 }
 
-/** Whether the last `#` line is the header, as in `#chr start end`, and not a comment. */
-function isMarkedHeader(remark: TextRecord, text: string, next: TextRecord, delimiter: string): boolean {
+/** Whether the last `#` line splits as the table does, like `#chr start end`, and is not prose. */
+function hasShapeOfRow(remark: TextRecord, text: string, next: TextRecord, delimiter: string): boolean {
   const width = filledWidth(remark.cells);
   if (width < 2 || remark.cells.length !== next.cells.length || width < filledWidth(next.cells)) return false;
-  if (/^"?##/.test(text)) return false;
-  const isProse = /^"?#\s/.test(text) && (text.includes(`${delimiter} `) || !next.cells.some(looksNumeric));
-  return !isProse;
+  return !/^"?##/.test(text) && !(/^"?#\s/.test(text) && text.includes(`${delimiter} `));
 }
 
 /** How many of the first rows are a title or details of an export. */

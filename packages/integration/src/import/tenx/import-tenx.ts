@@ -56,7 +56,8 @@ async function importTenx(path: string, options: ImportOptions): Promise<SingleC
 
 /** The columns of a list of features or barcodes. There is always one. */
 async function readList(file: string, { signal, encoding }: ImportOptions): Promise<string[][]> {
-  const table = await openTextTable(file, { signal, encoding, header: false });
+  // Every line is kept, since only the matrix's size tells whether the first is a header.
+  const table = await openTextTable(file, { signal, encoding, header: false, skip: 0 });
   const columns = Array.from({ length: Math.max(1, table.width) }, (): string[] => []);
   for await (const records of table.records()) {
     for (const { cells } of records) for (let i = 0; i < cells.length; i++) columns[i].push(cells[i]);
@@ -68,7 +69,7 @@ async function readList(file: string, { signal, encoding }: ImportOptions): Prom
 function fitted(columns: string[][], length: number, axis: string, file: string): string[][] {
   const [names] = columns;
   if (names.length === length) return columns;
-  if (names.length === length + 1 && HEADER_CELL.test(names[0]))
+  if (names.length === length + 1 && (names[0].startsWith("#") || HEADER_CELL.test(names[0])))
     return columns.map((column) => column.slice(1));
   throw new DuckomicsError(
     "INVALID_INPUT",
