@@ -95,3 +95,22 @@ describe("a session", () => {
     expect(readdirSync(temp)).toEqual([]);
   });
 });
+
+it("frees a table that is apart while an older query still runs", async () => {
+  const session = new Session();
+  const heldBytes = async () =>
+    toValues((await session.query(sql`SELECT sum(memory_usage_bytes) FROM duckdb_memory()`)).columns[0])[0];
+  await session.execute(async (execution) => {
+    const older = execution.stream(
+      sql`FROM ${await execution.stage(batchOf({ a: [1] }))}, range(1e9::BIGINT)`,
+    );
+    await older.next();
+    const table = await execution.createTable([{ name: "x", type: { kind: "float64" } }], { apart: true });
+    await table.append(batchOf({ x: new Float64Array(2_000_000) }));
+    const before = await heldBytes();
+    await table.drop();
+    expect(before - (await heldBytes())).toBeGreaterThan(15e6);
+    await older.return();
+  });
+  await session.close();
+});

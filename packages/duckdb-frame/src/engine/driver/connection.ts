@@ -68,8 +68,8 @@ export class Connection {
   }
 
   /** Adds the batch's rows to a table with the same column types. */
-  async append(table: string, batch: Batch): Promise<void> {
-    const appender = await attempt(this.#connection.createAppender(table));
+  async append(database: string, table: string, batch: Batch): Promise<void> {
+    const appender = await attempt(this.#connection.createAppender(table, "main", database));
     try {
       const chunk = DuckDBDataChunk.create(batch.columns.map((_, i) => appender.columnType(i)));
       const capacity = duckdb.vector_size();

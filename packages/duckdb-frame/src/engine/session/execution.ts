@@ -124,13 +124,18 @@ export class Execution {
     }
   }
 
-  /** Creates an empty table, with names that differ by more than case. The caller must drop it. */
-  async createTable(fields: readonly NamedType[]): Promise<StagedTable> {
+  /**
+   * Creates an empty table, with names that differ by more than case. The caller must drop it. A dropped table
+   * keeps its memory while any older query still runs, unless it was `apart`, in a database of its own.
+   */
+  async createTable(fields: readonly NamedType[], { apart = false } = {}): Promise<StagedTable> {
     const table = `staged_${++tablesCreated}`;
-    const name = id("memory", "main", table);
+    const database = apart ? table : "memory";
+    const name = id(database, "main", table);
     const definitions = fields.map((field) => sql`${id(field.name)} ${typeName(field.type)}`);
     const types = await this.compile(joinSql(fields.map((field) => typeName(field.type))));
-    await this.session.run(sql`CREATE TABLE ${name} (${joinSql(definitions)})`);
+    const attach = apart ? sql`ATTACH ':memory:' AS ${id(database)}; ` : sql``;
+    await this.session.run(sql`${attach}CREATE TABLE ${name} (${joinSql(definitions)})`);
     return {
       name,
       append: async (batch) => {
@@ -143,9 +148,9 @@ export class Execution {
         }
         this.options.signal?.throwIfAborted();
         const connection = await this.#connect();
-        await connection.append(table, batch).finally(() => connection.close());
+        await connection.append(database, table, batch).finally(() => connection.close());
       },
-      drop: dropper(this.session, name),
+      drop: dropper(this.session, apart ? id(database) : name, apart),
     };
   }
 
@@ -229,6 +234,7 @@ export class Execution {
 }
 
 /** Holds nothing but the session and the name, and does not fail: a closed session has no tables left. */
-function dropper(session: Session, name: Sql): () => Promise<void> {
-  return () => session.run(sql`DROP TABLE IF EXISTS ${name}`).catch(() => undefined);
+function dropper(session: Session, name: Sql, isDatabase = false): () => Promise<void> {
+  const statement = isDatabase ? sql`DETACH DATABASE IF EXISTS ${name}` : sql`DROP TABLE IF EXISTS ${name}`;
+  return () => session.run(statement).catch(() => undefined);
 }
