@@ -19,7 +19,7 @@ export {
   fallbackConfig,
   fallbackSitrep,
 } from "./fallback/report.js";
-export { type FrameOptions, frame, frameFromBatches } from "./frame/create.js";
+export { type FrameOptions, factor, frame, frameFromBatches } from "./frame/create.js";
 export { Frame, type FrameSource } from "./frame/frame.js";
 export type { GroupedFrame } from "./frame/grouped-frame.js";
 export type { AnyRow, RowFunction } from "./frame/row-types.js";

@@ -1,7 +1,7 @@
 import { type Column, toValues } from "../engine/index.js";
 import type { RowCall } from "../row-function/translate.js";
 
-type RowMaker = (columns: readonly unknown[][], row: number) => object;
+type RowMaker = (columns: readonly ArrayLike<unknown>[], row: number) => object;
 
 /** Gives the function that calls the user's on each row of a batch whose first columns have these names. */
 export function rowCaller(
@@ -15,7 +15,7 @@ export function rowCaller(
   const userFunction = call.parsed.call;
   const keepsValues = call.use === "value";
   return (columns, length) => {
-    const values = names.map((_, at) => toValues(columns[at], { missing: undefined }));
+    const values = names.map((_, at) => valuesOf(columns[at]));
     const results = new Array(length);
     for (let i = 0; i < length; i++) {
       let { parameters } = call;
@@ -25,6 +25,12 @@ export function rowCaller(
     }
     return results;
   };
+}
+
+function valuesOf(column: Column): ArrayLike<unknown> {
+  const readsAsStored =
+    column.layout === "fixed" && !column.missing && /^(u?int(8|16|32)|float64)$/.test(column.type.kind);
+  return readsAsStored ? column.values : toValues(column, { missing: undefined });
 }
 
 /** An object literal is several times quicker than setting keys one by one. Names enter it only as JSON strings. */

@@ -52,7 +52,8 @@ export class Spool {
     const isNewPart = JSON.stringify(types) !== JSON.stringify(this.#parts.at(-1)?.types);
     if (isNewPart || this.#bytes >= MOST_BYTES) await this.#moveToFile();
     if (isNewPart) this.#parts.push({ types, files: [] });
-    this.#table ??= await this.#execution.createTable(types.map((type, i) => ({ name: names[i], type })));
+    const fields = types.map((type, i) => ({ name: names[i], type }));
+    this.#table ??= await this.#execution.createTable(fields, { apart: true });
     await this.#table.append({ length, names, columns });
     this.#rows += length;
     this.#bytes += columns.reduce((sum, column) => sum + bytesOf(column), 0);

@@ -2,11 +2,13 @@ import {
   type ArrowSource,
   type Batch,
   batchOf,
+  type Column,
   type ColumnInput,
   type DataType,
   DuckomicsError,
   defaultSession,
   fromArrow,
+  fromValues,
   id,
   isArrow,
   listNames,
@@ -56,6 +58,14 @@ export function frame(data: object, { session, prudence = "lavish" }: FrameOptio
   const columns = batch.columns.map((column) => ({ ...column, type: revealedType(column) }));
   const length = Array.isArray(data) ? data.length : batch.length;
   return Frame.fromBatch({ ...batch, columns, length }, session).withPrudence(prudence);
+}
+
+/** Text as a factor column, which sorts in the order of its levels. By default they are its values, sorted. */
+export function factor(values: readonly (string | null | undefined)[], levels?: readonly string[]): Column {
+  const distinct = levels
+    ? [...new Set(levels)]
+    : [...new Set(values)].filter((value) => typeof value === "string").sort();
+  return fromValues(values, { kind: "factor", levels: distinct });
 }
 
 function columnsOfRows(rows: readonly unknown[]): Map<string, unknown[]> {

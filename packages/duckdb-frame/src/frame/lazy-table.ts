@@ -26,7 +26,7 @@ import type { ColumnsOf, NameOf } from "./row-types.js";
 /** The runs that `toRelation` shares within an execution, so that a fallback under two frames runs once. */
 const SHARED_RUNS: Record<Prudence, object> = { lavish: {}, thrifty: {}, stingy: {} };
 
-/** The part of a frame that runs its plan. `TableOutputs` adds Arrow, files and printing, and `Frame` the verbs. */
+/** The part of a frame that runs its plan. Its subclasses add other outputs, and the verbs. */
 export abstract class LazyTable<Row> {
   readonly session: Session;
   readonly prudence: Prudence;

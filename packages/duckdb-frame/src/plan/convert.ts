@@ -43,5 +43,8 @@ export function widen(value: Sql, from: DataType, to: DataType): Sql {
 
 /** A column's value with a stored NaN as missing. */
 export function withoutNaN({ column, type }: Field): Sql {
-  return isFloat(type) ? sql`CASE WHEN NOT isnan(${id(column)}) THEN ${id(column)} END` : id(column);
+  // NaN is greater than all else in DuckDB, and comparing is quicker than isnan.
+  return isFloat(type)
+    ? sql`CASE WHEN ${id(column)} < ${cast(Number.NaN, type)} THEN ${id(column)} END`
+    : id(column);
 }

@@ -80,6 +80,38 @@ export function withOutput(outputs: readonly Output[], added: Output): Output[] 
   return at < 0 ? [...outputs, added] : outputs.with(at, added);
 }
 
+/** For a relation that only added columns to `base`: its outputs in terms of that, and the added names. */
+const additions = new WeakMap<
+  Relation,
+  { base: Relation; outputs: readonly Output[]; added: ReadonlySet<string> }
+>();
+
+/**
+ * The rows with a column that is computed from those in `reads`. Columns that do not read each other share a
+ * SELECT, since DuckDB allows only a few hundred nested ones.
+ */
+export function addColumn(
+  relation: Relation,
+  output: Output,
+  reads: readonly string[] | undefined,
+): Relation {
+  const earlier = additions.get(relation);
+  const columnIn = ({ fields }: Relation, name: string): string | undefined =>
+    fields.find((field) => field.name === name)?.column;
+  const canShare =
+    earlier &&
+    reads?.every(
+      (name) => !earlier.added.has(name) && columnIn(earlier.base, name) === columnIn(relation, name),
+    );
+  const { base, outputs, added } = canShare
+    ? earlier
+    : { base: relation, outputs: outputsOf(relation.fields), added: [] };
+  const next = { base, outputs: withOutput(outputs, output), added: new Set([...added, output.name]) };
+  const result = project(base, next.outputs);
+  additions.set(result, next);
+  return result;
+}
+
 /** The rows for which the condition is true. */
 export function where(relation: Relation, condition: Sql): Relation {
   const { query, fields, order, sorted } = relation;

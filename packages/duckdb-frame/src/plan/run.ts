@@ -14,12 +14,13 @@ export class Run {
   readonly prudence: Prudence;
   readonly dry: boolean;
   /** What `explain` says beside the steps that do not simply run in DuckDB. */
-  readonly notes = new Map<Plan, string>();
+  readonly notes: Map<Plan, string>;
   readonly #opened = new Map<Plan, Promise<Relation>>();
   readonly #wanted = new Map<Plan, Set<string> | undefined>();
   #live?: Run;
 
-  constructor(execution: Execution, { prudence, dry = false }: RunSettings) {
+  constructor(execution: Execution, { prudence, dry = false }: RunSettings, notes = new Map<Plan, string>()) {
+    this.notes = notes;
     this.execution = execution;
     this.prudence = prudence;
     this.dry = dry;
@@ -27,7 +28,7 @@ export class Run {
 
   /** A run that is not dry, for a step whose columns or rows cannot be described without its input's data. */
   get live(): Run {
-    this.#live ??= this.dry ? new Run(this.execution, { prudence: this.prudence }) : this;
+    this.#live ??= this.dry ? new Run(this.execution, { prudence: this.prudence }, this.notes) : this;
     return this.#live;
   }
 

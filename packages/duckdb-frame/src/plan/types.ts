@@ -114,6 +114,13 @@ function commonInteger(a: DataType, b: DataType): DataType {
   return isUnsigned(a) && isUnsigned(b) ? { kind: "uint64" } : { kind: "other", sql: "HUGEINT" };
 }
 
+/** The type with no list of fixed length in it, since DuckDB's CASE cannot give one. */
+export function unsized(type: DataType): DataType {
+  if (type.kind === "list") return { kind: "list", item: unsized(type.item) };
+  if (type.kind !== "struct") return type;
+  return { ...type, fields: type.fields.map(({ name, type }) => ({ name, type: unsized(type) })) };
+}
+
 /** The type with each of those nested in it, or itself, changed. */
 export function mapLeaves(type: DataType, change: (leaf: DataType) => DataType): DataType {
   if (type.kind === "list") return { ...type, item: mapLeaves(type.item, change) };

@@ -1,4 +1,4 @@
-import { cast, isInteger, type Sql, shortestDecimal, sql } from "../engine/index.js";
+import { cast, type DataType, isInteger, type Sql, shortestDecimal, sql } from "../engine/index.js";
 import { commonType, FLOAT32, sameType } from "../plan/types.js";
 import { asDouble } from "./numbers.js";
 import type { Scope } from "./scope.js";
@@ -37,7 +37,7 @@ function alike(left: Term, right: Term, scope: Scope): [Term, Term] {
     mayBeNullish(left) || mayBeNullish(right) ? [concrete(left), concrete(right)] : [left, right];
   if (a.type === OBJECT || b.type === OBJECT)
     refuse("an array or object is translated only where it is looked into");
-  if ([a, b].some(({ type }) => type.kind === "list" && type.length !== undefined))
+  if ([a, b].some(({ type }) => hasFixedList(type)))
     refuse("choosing between lists of fixed length is not translated");
   if (familyOf(a) === "nothing") return [{ ...b, sql: cast(null, b.type), absent: a.absent }, b];
   if (familyOf(b) === "nothing") return [a, { ...a, sql: cast(null, a.type), absent: b.absent }];
@@ -53,6 +53,11 @@ function alike(left: Term, right: Term, scope: Scope): [Term, Term] {
   const [floatA, floatB] = [asFloat(a), asFloat(b)];
   const hasFloat = a.type.kind === "float32" || b.type.kind === "float32";
   return hasFloat && floatA && floatB ? [floatA, floatB] : [asDouble(a, scope), asDouble(b, scope)];
+}
+
+function hasFixedList(type: DataType): boolean {
+  if (type.kind === "list") return type.length !== undefined || hasFixedList(type.item);
+  return type.kind === "struct" && type.fields.some((field) => hasFixedList(field.type));
 }
 
 /** The term as a FLOAT that reads as the same number, if there is one. */

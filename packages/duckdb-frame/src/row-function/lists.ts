@@ -56,15 +56,15 @@ function passing(list: Term, scope: Scope, test: Callback): Sql {
   return sql`list_filter(${list.sql}, ${lambda(list, scope, test, truthy).sql})`;
 }
 
-function unsized(list: Term, value: Sql): Term {
+function someOf(list: Term, value: Sql): Term {
   return { sql: value, type: { kind: "list", item: itemType(list) } };
 }
 
 export const CALLBACK_METHODS: Record<string, (list: Term, callback: Callback, scope: Scope) => Term> = {
   some: (list, test, scope) => condition(sql`len(${passing(list, scope, test)}) > 0`),
   every: (list, test, scope) => condition(sql`len(${passing(list, scope, test)}) = len(${list.sql})`),
-  filter: (list, test, scope) => unsized(list, passing(list, scope, test)),
-  find: (list, test, scope) => itemAt(unsized(list, passing(list, scope, test)), 0),
+  filter: (list, test, scope) => someOf(list, passing(list, scope, test)),
+  find: (list, test, scope) => itemAt(someOf(list, passing(list, scope, test)), 0),
   map: (list, change, scope) => {
     const { sql: each, result } = lambda(list, scope, change, (item) => concrete(item).sql);
     if (result.type === OBJECT || result.absent === "null" || result.absent === "nullish")
@@ -100,7 +100,7 @@ export const LIST_METHODS: Record<string, (list: Term, args: readonly Term[], sc
     const [from, to] = [constantInteger(start, 0), constantInteger(end, 2 ** 31 - 1)].map((position) =>
       slicePosition(position, sql`len(${list.sql})`),
     );
-    return unsized(list, sql`list_slice(${list.sql}, ${from} + 1, ${to})`);
+    return someOf(list, sql`list_slice(${list.sql}, ${from} + 1, ${to})`);
   },
   join: (list, [separator = constant(",")], scope) => {
     if (typeof separator.constant?.value !== "string")

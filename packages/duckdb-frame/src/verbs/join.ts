@@ -15,6 +15,7 @@ import { combinedType, widen } from "../plan/convert.js";
 import { type Demand, type Plan, step } from "../plan/plan.js";
 import { keysOf, type Output, outputsOf, selectFrom } from "../plan/project.js";
 import type { Run } from "../plan/run.js";
+import { unsized } from "../plan/types.js";
 import { fieldsNamed } from "./columns.js";
 
 export type JoinKind = "inner" | "left" | "right" | "full" | "semi" | "anti" | "cross";
@@ -163,7 +164,7 @@ function matchOf(
   left: Field,
   right: Field,
 ): { left: Field; right: Field; type: Field["type"]; values: [Sql, Sql] } {
-  const type = combinedType(left.name, [left.type, right.type]);
+  const type = unsized(combinedType(left.name, [left.type, right.type]));
   return {
     left,
     right,

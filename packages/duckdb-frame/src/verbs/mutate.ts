@@ -2,7 +2,7 @@ import { types } from "node:util";
 import { cast, DuckomicsError, fromValues, type Literal, literal, type Relation } from "../engine/index.js";
 import { type Computed, groupOf, Operation } from "../operations/operation.js";
 import { alsoReads, type Plan, step } from "../plan/plan.js";
-import { hiddenName, outputsOf, project, withOutput } from "../plan/project.js";
+import { addColumn, hiddenName, outputsOf, project, withOutput } from "../plan/project.js";
 import { revealedType } from "../plan/types.js";
 import { type AnyRowFunction, parseFunction } from "../row-function/parse.js";
 import { drop, fieldsNamed } from "./columns.js";
@@ -24,8 +24,7 @@ export function mutate(input: Plan, columns: object, context: Context): Plan {
     if (definition instanceof SqlExpression) return sqlStep(plan, definition, label, name);
     if (typeof definition === "function") return withFunction(plan, label, name, definition, context);
     const output = { name, ...constantOf(name, definition) };
-    const rewrite = (relation: Relation): Relation =>
-      project(relation, withOutput(outputsOf(relation.fields), output));
+    const rewrite = (relation: Relation): Relation => addColumn(relation, output, []);
     return step(label, [plan], rewrite, { demand: alsoReads([]), rowCount: plan.rowCount });
   }, input);
 }

@@ -3,8 +3,8 @@ import { cast, type Field, fieldNamed, freshName, id, joinSql, type Relation, sq
 import { evaluate } from "../fallback/evaluate.js";
 import { permitFallback } from "../fallback/prudence.js";
 import { reportFallback } from "../fallback/report.js";
-import { alsoReads, namedTypes, outline, type Plan } from "../plan/plan.js";
-import { hiddenName, outputsOf, project, where, withOutput } from "../plan/project.js";
+import { alsoReads, type Demand, namedTypes, outline, type Plan } from "../plan/plan.js";
+import { addColumn, hiddenName, where } from "../plan/project.js";
 import type { Run } from "../plan/run.js";
 import { BOOLEAN, PENDING } from "../plan/types.js";
 import { type Refusal, type RowCall, type Translation, translate } from "../row-function/translate.js";
@@ -18,7 +18,6 @@ export interface RowStep extends RowCall {
 }
 
 export function rowStep(input: Plan, call: RowStep): Plan {
-  const { reads } = call.parsed;
   const shape = outline(input);
   let known: Relation | undefined;
   if (shape) {
@@ -31,7 +30,7 @@ export function rowStep(input: Plan, call: RowStep): Plan {
     inputs: [input],
     fields: known && namedTypes(known.fields),
     rowCount: call.name === undefined ? undefined : input.rowCount,
-    demand: alsoReads(reads && [...reads, ...call.computed.values()]),
+    demand: alsoReads(columnsRead(call)),
     open: async (run) => open(run, plan, await run.open(input), call),
   };
   return plan;
@@ -39,9 +38,13 @@ export function rowStep(input: Plan, call: RowStep): Plan {
 
 const UNKNOWN: Translation = { value: sql`NULL`, type: PENDING, hazards: [], reorders: false };
 
-function pendingInput({ fields }: Relation, { parsed, computed }: RowStep): Field | undefined {
-  for (const name of parsed.requires) if (!(name in Object.prototype)) fieldNamed(fields, name);
-  const names = parsed.reads && [...parsed.reads, ...computed.values()];
+function columnsRead({ parsed, computed }: RowStep): Demand {
+  return parsed.reads && [...parsed.reads, ...computed.values()];
+}
+
+function pendingInput({ fields }: Relation, call: RowStep): Field | undefined {
+  for (const name of call.parsed.requires) if (!(name in Object.prototype)) fieldNamed(fields, name);
+  const names = columnsRead(call);
   return fields.find(({ name, type }) => type === PENDING && names?.includes(name));
 }
 
@@ -49,11 +52,10 @@ function attempt({ fields }: Relation, call: RowStep): Translation | Refusal {
   return call.refusal ?? translate(call, fields);
 }
 
-function applied(input: Relation, { name }: RowStep, { value, type, reorders }: Translation): Relation {
+function applied(input: Relation, call: RowStep, { value, type, reorders }: Translation): Relation {
+  const { name } = call;
   const result =
-    name === undefined
-      ? where(input, value)
-      : project(input, withOutput(outputsOf(input.fields), { name, type, value }));
+    name === undefined ? where(input, value) : addColumn(input, { name, type, value }, columnsRead(call));
   return reorders ? { ...result, sorted: false } : result;
 }
 
@@ -68,6 +70,7 @@ async function open(run: Run, plan: Plan, input: Relation, call: RowStep): Promi
     return applied(input, call, UNKNOWN);
   }
   const refusal = "value" in translation ? await firstHazard(run, input, translation) : translation;
+  run.notes.delete(plan);
   if (!refusal) return applied(input, call, translation as Translation);
 
   run.notes.set(plan, `fallback to JavaScript: ${refusal.cause}`);

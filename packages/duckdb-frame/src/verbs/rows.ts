@@ -53,7 +53,9 @@ function counting(
     demand: alsoReads([]),
     open: async (run) => {
       const relation = await run.open(input);
-      return (known ?? choose(await run.live.count(await run.live.open(input)))).apply(relation);
+      // The rows of a fallback that is only described cannot be counted.
+      if (!known && run.dry && run.notes.size > 0) return { ...relation, rowCount: undefined };
+      return (known ?? choose(await run.count(relation))).apply(relation);
     },
   };
 }

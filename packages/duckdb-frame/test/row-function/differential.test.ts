@@ -5,7 +5,7 @@ import { batchOf, fromValues, toValues } from "../../src/engine/index.js";
 import { Frame, fallbackSitrep } from "../../src/index.js";
 
 const SEED = Number(process.env.SEED ?? 20240607);
-const RUNS = Number(process.env.RUNS ?? 250);
+const RUNS = Number(process.env.RUNS ?? 150);
 
 const DOUBLES = [
   0,

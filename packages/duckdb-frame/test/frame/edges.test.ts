@@ -1,0 +1,129 @@
+import { describe, expect, it } from "vitest";
+import { agg, desc, factor, frame, Session, sql, win } from "../../src/index.js";
+import { everyType } from "./samples.js";
+
+describe("floating-point sums", () => {
+  it("have the same bits on any number of threads, where that is promised", async () => {
+    const sums = async (threads) => {
+      const session = new Session({ threads });
+      const source = await sql.using(
+        session,
+      )`SELECT range % 3 AS g, sin(range) * 10 ** (range % 7) AS x FROM range(400000)`.compute();
+      const exactly = { reproducible: true };
+      const groups = source.groupBy("g");
+      const results = [
+        await groups
+          .summarize({ sum: agg.sum("x", exactly), mean: agg.mean("x", exactly), sd: agg.sd("x", exactly) })
+          .toRows(),
+        await groups
+          .mutate({ sum: agg.sum("x") })
+          .head(3)
+          .pull("sum"),
+        await source
+          .mutate({ sum: win.cumsum("x") })
+          .tail(1)
+          .pull("sum"),
+      ];
+      await session.close();
+      return results;
+    };
+    const alone = await sums(1);
+    expect(await sums(4)).toEqual(alone);
+    const sorted = Float64Array.from(
+      { length: 133_334 },
+      (_, i) => Math.sin(3 * i) * 10 ** ((3 * i) % 7),
+    ).sort();
+    expect(alone[0][0].sum).toBeCloseTo(
+      sorted.reduce((a, b) => a + b),
+      2,
+    );
+  });
+
+  it("skip a stored NaN, and keep an infinity", async () => {
+    const stored = sql`SELECT unnest(['1', 'NaN', 'inf', NULL]::DOUBLE[]) AS x`;
+    const summary = { n: agg.count("x"), sum: agg.sum("x"), max: agg.max("x"), sd: agg.sd("x") };
+    expect(await stored.summarize(summary).toRows()).toEqual([
+      { n: 2, sum: Infinity, max: Infinity, sd: null },
+    ]);
+  });
+});
+
+describe("every type", () => {
+  it("passes through each kind of step", async () => {
+    const rows = await everyType.toRows();
+    const keyed = everyType.mutate({ id: win.position() });
+    for (const name of await everyType.names()) {
+      const values = rows.map((row) => row[name]);
+      const one = keyed.select("id", name);
+      const results = [
+        one.transmute({ [name]: new Function("d", `return d.${name}`) }),
+        one.groupBy("id").summarize({ [name]: agg.first(name) }),
+        one.groupBy("id").summarize({ [name]: agg.max(name) }),
+        one
+          .groupBy("id")
+          .summarize({ [name]: agg.list(name) })
+          .unnest(name),
+        one.mutate({ [name]: win.lag(name, 0) }),
+        one.arrange(name).arrange("id").distinct(),
+        one.fullJoin(one.head(0)),
+        one.head(1).bindRows(one.slice(1)),
+        one.pivotLonger([name]).pivotWider({ namesFrom: "name", valuesFrom: "value" }),
+      ];
+      for (const result of results) {
+        const plain = (value) => (value === 0 ? 0 : value);
+        expect((await result.pull(name)).map(plain), `${name}, step ${results.indexOf(result)}`).toEqual(
+          values.map(plain),
+        );
+      }
+    }
+  });
+
+  it("orders a factor by its levels", async () => {
+    const df = frame({ f: factor(["low", "high", null, "mid"], ["low", "mid", "high"]) });
+    expect(await df.arrange(desc("f")).pull("f")).toEqual(["high", "mid", "low", null]);
+    expect(await df.summarize({ min: agg.min("f"), max: agg.max("f") }).toRows()).toEqual([
+      { min: "low", max: "high" },
+    ]);
+    expect(await df.innerJoin(frame({ f: ["mid", "other"] })).pull("f")).toEqual(["mid"]);
+    expect(factor(["b", "a"]).type).toEqual({ kind: "factor", levels: ["a", "b"] });
+  });
+});
+
+describe("sizes", () => {
+  it("takes no rows through a fallback and on", async () => {
+    const none = frame({ s: ["a"] })
+      .head(0)
+      .mutate({ z: (d) => d.s.repeat(2) });
+    expect(await none.toRows()).toEqual([]);
+    expect(await none.bindRows(frame({ z: ["x"] })).toRows()).toEqual([{ s: null, z: "x" }]);
+    expect(
+      await none
+        .groupBy("s")
+        .summarize({ f: (group) => group.z.length })
+        .nrow(),
+    ).toBe(0);
+    expect(await frame([]).toRows()).toEqual([]);
+  });
+
+  it("takes hundreds of columns in one mutate", async () => {
+    const columns = Object.fromEntries(
+      Array.from({ length: 600 }, (_, i) => [`c${i}`, new Function("d", `return d.a + ${i}`)]),
+    );
+    const [row] = await frame({ a: [1] })
+      .mutate(columns)
+      .toRows();
+    expect(Object.values(row)).toEqual([1, ...Array.from({ length: 600 }, (_, i) => i + 1)]);
+  });
+});
+
+describe("explain", () => {
+  it("marks a fallback under any later verb", async () => {
+    let calls = 0;
+    const counted = frame({ k: ["a", "b"] }).filter(() => ++calls > 0);
+    expect(await counted.tail(1).leftJoin(counted).explain()).toMatch(/filter {2}\[fallback[\s\S]*as above/);
+    expect(calls).toBe(0);
+    expect(await counted.mutate({ v: 1 }).pivotWider({ namesFrom: "k", valuesFrom: "v" }).explain()).toMatch(
+      /filter {2}\[fallback/,
+    );
+  });
+});
