@@ -12,7 +12,7 @@ import { openJob } from "./convert/job.js";
 import type { ReadVcfOptions } from "./convert/options.js";
 import { vcfToParquet } from "./convert/vcf-to-parquet.js";
 import type { VcfHeader } from "./header/header.js";
-import type { VcfInput } from "./input/byte-source.js";
+import { spoolHead, type VcfInput } from "./input/byte-source.js";
 import { openVcf } from "./input/vcf-file.js";
 
 const unreachable = new FinalizationRegistry<string>(
@@ -22,7 +22,7 @@ const unreachable = new FinalizationRegistry<string>(
 /** The samples, contigs and fields that a VCF or BCF declares. */
 export function readVcfHeader(input: VcfInput, options: OpenOptions = {}): Promise<VcfHeader> {
   const session = options.session ?? defaultSession();
-  return session.execute(async (execution) => (await openVcf(input, execution)).header, options);
+  return session.execute(async (execution) => (await openVcf(input, execution, spoolHead)).header, options);
 }
 
 /**

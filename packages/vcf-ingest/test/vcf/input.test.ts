@@ -69,6 +69,15 @@ it("reads a header's samples, contigs and fields", async () => {
   });
 });
 
+it("reads the header of a stream without waiting for its end", async () => {
+  async function* endless() {
+    yield* blocks;
+    for (;;) yield bgzfBlock(Buffer.alloc(60_000, "\n"));
+  }
+  expect((await readVcfHeader(endless())).samples).toEqual(COHORT_SAMPLES);
+  expect((await readVcfHeader(Readable.from([text]))).samples).toEqual(COHORT_SAMPLES);
+});
+
 describe("an error names the place, and leaves no output, for", () => {
   const badSum = Buffer.from(blocks[6]);
   badSum[badSum.length - 6] ^= 1;
@@ -85,6 +94,11 @@ describe("an error names the place, and leaves no output, for", () => {
     ["BGZF cut between blocks", Buffer.concat(blocks.slice(0, 6)), `stops at byte ${sixth}`],
     ["a bad checksum", Buffer.concat(blocks.with(6, badSum)), `block at byte ${sixth}`],
     ["gzip cut short", gzipSync(text).subarray(0, -20), "cut short or damaged before byte"],
+    [
+      "zeros between gzip members",
+      Buffer.concat([gzipSync(text), Buffer.alloc(9), gzipSync("\n")]),
+      "gzip data is damaged",
+    ],
     ["a BCF cut short", bcfBytes().subarray(0, -2), "last record is cut short"],
     ["too few samples", third((line) => line.replace(/\t[^\t]*$/, "")), `${atThird}only 11 of the 12`],
     [

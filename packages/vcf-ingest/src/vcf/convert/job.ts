@@ -1,5 +1,5 @@
 // Opens a conversion's inputs, and settles all that can be known before a record is read.
-import { type Execution, listNames } from "@duckomics/duckdb-frame/engine";
+import { type Execution, listNames, type SessionSettings } from "@duckomics/duckdb-frame/engine";
 import type { VcfInput } from "../input/byte-source.js";
 import { loadIndex, spansFor } from "../input/index-query.js";
 import type { Span } from "../input/pieces.js";
@@ -33,6 +33,9 @@ export interface Job {
   readonly contigs: ReadonlySet<string>;
   readonly warnings: readonly string[];
 }
+
+/** About the most that a worker needs, which it does for thousands of samples. */
+const WORKER_BYTES = 300e6;
 
 export async function openJob(
   given: VcfInput | readonly VcfInput[],
@@ -82,7 +85,7 @@ export async function openJob(
     ),
     options,
     partitionBy: [...new Set([options.partitionBy ?? []].flat())],
-    threads: options.threads ?? execution.session.settings.threads,
+    threads: options.threads ?? affordableThreads(execution.session.settings),
     samples,
     fields: mergeFields(options.schema?.fields ?? [], ...inputs.map(({ declared }) => declared)),
     regions,
@@ -92,6 +95,10 @@ export async function openJob(
   // A record may yet bring a tag that the header lacks, so those names are checked at the end.
   checkNames(job, job.fields, options.columns?.filter((name) => !/^(INFO|FORMAT)_/.test(name)) ?? []);
   return job;
+}
+
+function affordableThreads({ threads, memoryLimit }: SessionSettings): number {
+  return Math.max(1, Math.min(threads, Math.floor(memoryLimit / WORKER_BYTES)));
 }
 
 export function labelOf(inputs: readonly VcfFile[]): string | undefined {

@@ -21,8 +21,19 @@ export interface ByteSource {
   sibling?(suffix: string): Promise<ByteSource | undefined>;
 }
 
+/** Makes a source of a stream. */
+export type Spool = (
+  stream: AsyncIterable<Uint8Array | string>,
+  label: string,
+  execution: Execution,
+) => Promise<ByteSource>;
+
 /** The source lasts as long as the execution. */
-export async function openSource(input: VcfInput, execution: Execution): Promise<ByteSource> {
+export async function openSource(
+  input: VcfInput,
+  execution: Execution,
+  spool: Spool = spoolToFile,
+): Promise<ByteSource> {
   if (typeof input !== "string" && !(input instanceof URL)) {
     if (input?.[Symbol.asyncIterator]) return spool(input, "the input stream", execution);
     throw new DuckomicsError("INVALID_ARGUMENT", "A VCF input must be a path, a URL or a stream.");
@@ -62,7 +73,7 @@ async function openFile(path: string, label: string): Promise<ByteSource> {
 }
 
 /** Copies a stream to a temporary file, since a column that widens late means reading it again. */
-async function spool(
+async function spoolToFile(
   stream: AsyncIterable<Uint8Array | string>,
   label: string,
   execution: Execution,
@@ -77,3 +88,21 @@ async function spool(
   });
   return openFile(path, label);
 }
+
+/** Takes from a stream only as much as is read, and keeps that in memory. It is for reading a header. */
+export const spoolHead: Spool = async (stream, label, execution) => {
+  const chunks = stream[Symbol.asyncIterator]();
+  execution.onClose(() => void chunks.return?.());
+  let held = Buffer.alloc(0);
+  const read = async (offset: number, length: number): Promise<Buffer> => {
+    const parts = [held];
+    for (let size = held.length; size < offset + length; ) {
+      const { done, value } = await chunks.next();
+      if (done) break;
+      size += parts[parts.push(Buffer.from(value)) - 1].length;
+    }
+    held = Buffer.concat(parts);
+    return held.subarray(offset, offset + length);
+  };
+  return { label, size: Infinity, read };
+};

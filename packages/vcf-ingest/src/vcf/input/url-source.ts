@@ -1,8 +1,6 @@
 import { unescape as decodeLeniently } from "node:querystring";
 import { DuckomicsError, type Execution } from "@duckomics/duckdb-frame/engine";
-import type { ByteSource } from "./byte-source.js";
-
-type Spool = (stream: AsyncIterable<Uint8Array>, label: string, execution: Execution) => Promise<ByteSource>;
+import type { ByteSource, Spool } from "./byte-source.js";
 
 /** Reads by ranges where the server can, and else downloads the file. */
 export async function openUrl(address: string, execution: Execution, spool: Spool): Promise<ByteSource> {

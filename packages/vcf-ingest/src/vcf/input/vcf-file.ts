@@ -7,7 +7,7 @@ import { InputFault } from "../decode/task.js";
 import { type BcfDictionaries, bcfDictionaries, parseHeader, type VcfHeader } from "../header/header.js";
 import { blockSize } from "./bgzf.js";
 import { inflate, isWholeBgzf, readBlocks } from "./blocks.js";
-import { type ByteSource, openSource, type VcfInput } from "./byte-source.js";
+import { type ByteSource, openSource, type Spool, type VcfInput } from "./byte-source.js";
 
 const { LINE_FEED } = ASCII;
 
@@ -31,14 +31,14 @@ const MOST_HEADER_BYTES = MOST_LINE_BYTES;
 const BCF_MAGIC = "BCF\x02";
 const BCF_TEXT_START = 9;
 
-export async function openVcf(input: VcfInput, execution: Execution): Promise<VcfFile> {
-  const source = await openSource(input, execution);
+export async function openVcf(input: VcfInput, execution: Execution, spool?: Spool): Promise<VcfFile> {
+  const source = await openSource(input, execution, spool);
   try {
     const head = await source.read(0, 512);
     const isGzip = head[0] === 0x1f && head[1] === 0x8b;
     const packing = !isGzip
       ? "plain"
-      : blockSize(head, 0) > 0 && (await isWholeBgzf(source))
+      : blockSize(head, 0) > 0 && source.size < Infinity && (await isWholeBgzf(source))
         ? "bgzf"
         : "gzip";
     return { source, packing, ...(await readHeader(readInflated(source, packing), source.label)) };
@@ -67,20 +67,33 @@ export async function* readInflated(
   async function* stored(): AsyncGenerator<Buffer> {
     for (let length = 1 << 16; reached < source.size; length = Math.min(2 * length, 1 << 22)) {
       const bytes = await source.read(reached, length);
+      if (bytes.length === 0) return;
       reached += bytes.length;
       yield bytes;
     }
   }
   // A failure anywhere in the pipeline surfaces where its last stream is read.
-  const stream =
-    packing === "gzip" ? pipeline(stored(), createGunzip({ chunkSize: 1 << 20 }), () => undefined) : stored();
+  const gunzip =
+    packing === "gzip"
+      ? pipeline(stored(), createGunzip({ chunkSize: 1 << 20 }), () => undefined)
+      : undefined;
   try {
-    for await (const bytes of stream) yield { bytes, reached };
+    for await (const bytes of gunzip ?? stored()) yield { bytes, reached };
+    if (gunzip) await checkOnlyPadding(source, gunzip.bytesWritten);
   } catch (error) {
     if (!String((error as NodeJS.ErrnoException).code).startsWith("Z_")) throw error;
     throw new InputFault(
       `its gzip data is cut short or damaged before byte ${reached} (${(error as Error).message})`,
     );
+  }
+}
+
+/** zlib stops in silence at a zero after a member, although more members may follow a damaged stretch. */
+async function checkOnlyPadding(source: ByteSource, from: number): Promise<void> {
+  const step = 1 << 20;
+  for (let at = from; at < source.size && source.size < Infinity; at += step) {
+    if ((await source.read(at, step)).some(Boolean))
+      throw new InputFault(`its gzip data is damaged at byte ${from}`);
   }
 }
 

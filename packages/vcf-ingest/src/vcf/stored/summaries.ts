@@ -6,8 +6,8 @@ import { vcfToParquet } from "../convert/vcf-to-parquet.js";
 import type { VcfInput } from "../input/byte-source.js";
 import { columnFor, FIRST, openVariantTable, RECORD, type VariantTable } from "./variant-table.js";
 
-/** `region` and `samples` apply to VCF and BCF input. */
-export type VcfSummaryOptions = Omit<ReadVcfOptions, "tidyFormat" | "columns">;
+/** `region` and `samples` apply to VCF and BCF input. The work uses the session's threads. */
+export type VcfSummaryOptions = Omit<ReadVcfOptions, "tidyFormat" | "columns" | "threads">;
 
 const SITE_COLUMNS = ["CHROM", "POS", "ID", "REF", "ALT"];
 
