@@ -1,8 +1,13 @@
+export * from "./aggregate/across-features.js";
+export * from "./aggregate/by-group.js";
+export * from "./correlation/correlate-pairs.js";
 export type { AssayOptions, ExpressionData, NamesOrPositions } from "./inputs/assay.js";
 export type { Grouping, GroupLabels } from "./inputs/groups.js";
 export type { PairwiseOptions } from "./markers/comparison.js";
-export type { ComparisonOptions, GroupOptions, MarkerGene } from "./markers/design.js";
-export { type FindMarkersOptions, findMarkers, type MarkerRow } from "./markers/find-markers.js";
+export type { ComparisonOptions, GroupOptions, MarkerGene, MarkerRow } from "./markers/design.js";
+export { type FindMarkersOptions, findMarkers } from "./markers/find-markers.js";
+export { type PairwiseResult, pairwiseBinom, pairwiseTTests, pairwiseWilcox } from "./markers/pairwise.js";
+export * from "./markers/score-markers.js";
 export { type MarkerSummaryRow, summaryMarkerStats } from "./markers/summary-stats.js";
 export {
   calculateAverage,
@@ -23,6 +28,8 @@ export * from "./pca.js";
 export * from "./qc/metrics.js";
 export * from "./qc/outliers.js";
 export type { GeneModel, VarianceOptions } from "./variance/blocks.js";
+export * from "./variance/model-gene-cv2.js";
 export { type GeneVarOptions, type GeneVarRow, modelGeneVar } from "./variance/model-gene-var.js";
+export * from "./variance/model-gene-var-by-poisson.js";
 export * from "./variance/top-hvgs.js";
 export { type FittedTrend, fitTrendVar, type TrendOptions } from "./variance/trend.js";

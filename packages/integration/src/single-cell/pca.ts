@@ -1,5 +1,5 @@
 import type { DuckDBMatrix } from "@duckomics/duckdb-array";
-import { asStage, DuckomicsError, type RunOptions, Selection } from "@duckomics/duckdb-frame/engine";
+import { asStage, DuckomicsError, Selection } from "@duckomics/duckdb-frame/engine";
 import { Embedding } from "../experiment/parts/embedding.js";
 import { SingleCellExperiment } from "../experiment/single-cell-experiment.js";
 import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
@@ -45,23 +45,28 @@ export async function calculatePCA(data: ExpressionData, options: PCAOptions = {
   const [genes, cells] = matrix.shape;
   const count = Math.min(wanted, rows.length, cells - 1);
   if (count < 1) throw invalid(`PCA needs a gene and two cells, and has ${rows.length} and ${cells}.`);
-  const { loadings, scores, variances, totalVariance } = await decompose(
-    matrix.subset({ rows }),
-    count,
-    options.scale ?? false,
-    asStage(runOptions(options), "PCA"),
-  );
-  const allLoadings = new Float64Array(genes * count);
-  for (let component = 0; component < count; component++) {
-    let largest = 0;
-    for (let i = component; i < loadings.length; i += count)
-      if (Math.abs(loadings[i]) > Math.abs(largest)) largest = loadings[i];
-    const sign = largest < 0 ? -1 : 1;
-    for (let i = 0; i < rows.length; i++)
-      allLoadings[rows.at(i) * count + component] = sign * loadings[i * count + component];
-    for (let i = component; i < scores.length; i += count) scores[i] *= sign;
+  const values = matrix.subset({ rows });
+  const run = runOptions(options);
+  const variances = await values.rowVars(asStage(run, "Reading the genes for PCA"));
+  const missing = variances.findIndex((variance) => !Number.isFinite(variance));
+  const totalVariance = total(options.scale ? variances.map(Math.sign) : variances);
+  if (missing >= 0 || totalVariance === 0) {
+    const problem =
+      missing >= 0 ? `gene ${rows.at(missing)} has missing or infinite values` : "no chosen gene varies";
+    throw new DuckomicsError("INVALID_INPUT", `PCA cannot be done: ${problem}.`);
   }
-  const varExplained = Array.from(variances);
+  const { d, u, v } = await values.svd(count, {
+    ...run,
+    center: "rows",
+    scale: options.scale ? "rows" : undefined,
+  });
+  const [loadings, scores] = [new Float64Array(genes * count), new Float64Array(cells * count)];
+  for (let component = 0; component < count; component++) {
+    for (let i = 0; i < rows.length; i++) loadings[rows.at(i) * count + component] = u[component][i];
+    for (let cell = 0; cell < cells; cell++)
+      scores[cell * count + component] = d[component] * v[component][cell];
+  }
+  const varExplained = Array.from(d, (value) => value ** 2 / (cells - 1));
   const percentVar = varExplained.map((variance) => (100 * variance) / totalVariance);
   const { session } = matrix;
   return {
@@ -69,7 +74,7 @@ export async function calculatePCA(data: ExpressionData, options: PCAOptions = {
       session,
       attributes: { varExplained, percentVar },
     }),
-    loadings: Embedding.fromDense(allLoadings, [genes, count], { session }),
+    loadings: Embedding.fromDense(loadings, [genes, count], { session }),
     varExplained,
     percentVar,
   };
@@ -115,68 +120,4 @@ async function chosenGenes(
   if (repeated !== undefined)
     throw invalid(`rows holds gene ${repeated} twice, and a gene has one row of loadings.`);
   return Selection.of(positions, matrix.shape[0]);
-}
-
-async function decompose(
-  values: DuckDBMatrix,
-  count: number,
-  scale: boolean,
-  options: RunOptions,
-): Promise<Record<"loadings" | "scores" | "variances", Float64Array> & { totalVariance: number }> {
-  const { Matrix, EVD } = await import("ml-matrix");
-  const [genes, cells] = values.shape;
-  const sd = await values.rowSds(options);
-  const used = await (scale ? values.div({ rows: sd.map((each) => each || 1) }) : values).realize(options);
-  const { mean, variance } = await used.rowStats(["mean", "variance"], options);
-  const totalVariance = total(variance);
-  if (!(totalVariance > 0))
-    throw new DuckomicsError("INVALID_INPUT", "The chosen genes do not vary, or have missing values.");
-  const { pointers, indices, values: stored } = await used.toCsc(options);
-  const dot = (a: Float64Array, b: Float64Array): number => {
-    let sum = 0;
-    for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-    return sum;
-  };
-  const project = (vector: Float64Array): Float64Array => {
-    const shift = dot(vector, mean);
-    return new Float64Array(cells).map((_, cell) => {
-      let sum = -shift;
-      for (let k = pointers[cell]; k < pointers[cell + 1]; k++) sum += stored[k] * vector[indices[k]];
-      return sum;
-    });
-  };
-  // Lanczos on the covariance, with a basis of fixed size.
-  const size = Math.min(genes, 6 * count + 60);
-  const basis: Float64Array[] = [];
-  const small = Matrix.zeros(size, size);
-  let next = mean.map((_, i) => Math.sin(i + 1));
-  for (let j = 0; j < size; j++) {
-    for (let pass = 0; pass < 2; pass++)
-      for (const old of basis) {
-        const along = dot(old, next);
-        for (let i = 0; i < genes; i++) next[i] -= along * old[i];
-      }
-    const length = Math.sqrt(dot(next, next)) || 1;
-    basis.push(next.map((value) => value / length));
-    const scores = project(basis[j]);
-    next = new Float64Array(genes);
-    for (let cell = 0; cell < cells; cell++)
-      for (let k = pointers[cell]; k < pointers[cell + 1]; k++) next[indices[k]] += stored[k] * scores[cell];
-    for (let i = 0; i <= j; i++) small.set(i, j, dot(basis[i], next)).set(j, i, small.get(i, j));
-  }
-  const { eigenvectorMatrix, realEigenvalues } = new EVD(small, { assumeSymmetric: true });
-  const [loadings, scores] = [new Float64Array(genes * count), new Float64Array(cells * count)];
-  for (let c = 0; c < count; c++) {
-    const vector = mean.map((_, i) =>
-      basis.reduce((sum, each, j) => sum + each[i] * eigenvectorMatrix.get(j, size - 1 - c), 0),
-    );
-    for (const [i, value] of vector.entries()) loadings[i * count + c] = value;
-    for (const [i, value] of project(vector).entries()) scores[i * count + c] = value;
-  }
-  return {
-    loadings,
-    scores,
-    totalVariance,
-    variances: Float64Array.from(realEigenvalues.reverse().slice(0, count), (value) => value / (cells - 1)),
-  };
 }

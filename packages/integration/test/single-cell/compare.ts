@@ -43,3 +43,44 @@ export function byName(table: Table, names: ArrayLike<Value>): Table {
     ]),
   );
 }
+
+/**
+ * Each rank is the best that a gene has in any of the comparisons, where larger scores are better. Scores that
+ * are equal but for rounding may stand in either order.
+ */
+export function expectRanks(what: string, ranks: ArrayLike<Value>, scores: ArrayLike<Value>[]) {
+  const places = scores.map((each) => Array.from(each, (score) => Number(score ?? Number.NaN)));
+  const best = (
+    gene: number,
+    beats: (other: number, own: number, slack: number) => boolean,
+    offset: number,
+  ) =>
+    Math.min(
+      ...places
+        .filter((each) => !Number.isNaN(each[gene]))
+        .map((each) => {
+          const slack = Number.isFinite(each[gene]) ? 1e-10 * Math.max(1e-3, Math.abs(each[gene])) : 0;
+          return offset + each.filter((other) => beats(other, each[gene], slack)).length;
+        }),
+    );
+  const wrong = Array.from(ranks, (rank, gene) => ({
+    gene,
+    rank: Number(rank ?? Number.POSITIVE_INFINITY),
+    least: best(gene, (other, own, slack) => other > own + slack, 1),
+    most: best(gene, (other, own, slack) => other >= own - slack, 0),
+  })).filter(({ rank, least, most }) => !(rank >= least && rank <= most));
+  expect(wrong.slice(0, 4), what).toEqual([]);
+}
+
+/** `ours` is from scoreMarkers with `fullStats`. */
+export function expectScores(ours: Table, theirs: Table) {
+  const full = Object.keys(ours).filter((name) => name.startsWith("full."));
+  expectTable(
+    without(ours, ...full, "rank.logFC.cohen", "rank.AUC", "rank.logFC.detected"),
+    without(theirs, "rank.logFC.cohen", "rank.AUC", "rank.logFC.detected"),
+  );
+  for (const effect of ["logFC.cohen", "AUC", "logFC.detected"]) {
+    const scores = full.filter((name) => name.startsWith(`full.${effect}.`)).map((name) => ours[name]);
+    for (const table of [ours, theirs]) expectRanks(effect, table[`rank.${effect}`], scores);
+  }
+}

@@ -22,10 +22,14 @@ export interface AssayOptions extends RunOptions {
 export type NamesOrPositions = Selector | readonly string[];
 
 /** The counts: the assay of that name, or else the main one, which is `X` in an import from AnnData. */
-export function countsOf(data: ExpressionData, { assay }: AssayOptions): DuckDBMatrix {
-  if (data instanceof DuckDBMatrix) return data;
-  const names = checkExperiment(data).assayNames;
-  return data.assay(assay ?? (names.includes("counts") || names[0] === "logcounts" ? "counts" : 0));
+export function countsName(experiment: SummarizedExperiment, { assay }: AssayOptions): string {
+  const names = checkExperiment(experiment).assayNames;
+  if (assay !== undefined) return typeof assay === "number" ? (names[assay] ?? String(assay)) : assay;
+  return names.includes("counts") || names[0] === "logcounts" ? "counts" : (names[0] ?? "counts");
+}
+
+export function countsOf(data: ExpressionData, options: AssayOptions): DuckDBMatrix {
+  return data instanceof DuckDBMatrix ? data : checkExperiment(data).assay(countsName(data, options));
 }
 
 export function logCountsOf(data: ExpressionData, { assay }: AssayOptions): DuckDBMatrix {

@@ -2,6 +2,7 @@ import type { DuckDBMatrix, GroupLabel, Statistic } from "@duckomics/duckdb-arra
 import {
   type Column,
   DuckomicsError,
+  fromTypedArray,
   fromValues,
   listNames,
   type RunOptions,
@@ -43,6 +44,9 @@ export interface MarkerGene {
   /** The gene's position in the experiment or matrix. */
   position: number;
 }
+
+// biome-ignore lint/suspicious/noExplicitAny: the other columns' names depend on the groups and the options.
+export type MarkerRow = MarkerGene & Record<string, any>;
 
 /** The chosen genes, and the cells divided by group and block. Group `g` in block `b` is stratum `b * groups + g`. */
 export interface Design {
@@ -147,4 +151,9 @@ export function geneColumns(
     ],
     ["position", order ? order.map((gene) => genePositions[gene]) : genePositions],
   ];
+}
+
+/** Ranks as integers, with NaN as missing. */
+export function rankColumn(ranks: Float64Array): Column {
+  return { ...fromTypedArray(new Int32Array(ranks)), missing: fromTypedArray(ranks).missing };
 }

@@ -1,13 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import type { Frame } from "@duckomics/duckdb-frame";
-import { type ColumnInput, fromTypedArray } from "@duckomics/duckdb-frame/engine";
+import type { ColumnInput } from "@duckomics/duckdb-frame/engine";
 import type { ExpressionData } from "../inputs/assay.js";
 import { checkNumber, oneOf } from "../inputs/checks.js";
 import { resultFrame } from "../inputs/tables.js";
 import { sortedAcross } from "../stats/averages.js";
 import { orderOf, pick, ranksOf } from "../stats/order.js";
 import { combineBerger, combineHolm, combineSimes, placeOfShare, pValueColumns } from "../stats/p-values.js";
-import { prepareBinomialTest } from "./binomial-test.js";
 import {
   type Comparison,
   comparisonsByGroup,
@@ -15,8 +14,8 @@ import {
   type PairwiseOptions,
   warnOfMissingPairs,
 } from "./comparison.js";
-import { designOf, geneColumns, type MarkerGene, otherGroups } from "./design.js";
-import { prepareTTest } from "./t-test.js";
+import { designOf, geneColumns, type MarkerRow, otherGroups, rankColumn } from "./design.js";
+import { TESTS } from "./pairwise.js";
 
 export interface FindMarkersOptions extends PairwiseOptions {
   /** By default `t`. */
@@ -31,15 +30,10 @@ export interface FindMarkersOptions extends PairwiseOptions {
   threshold?: number;
 }
 
-/** Besides these, `Top`, `p.value`, `FDR`, `summary.<effect>`, and `<effect>.<group>` for each other group. */
-// biome-ignore lint/suspicious/noExplicitAny: the other columns' names depend on the groups.
-export type MarkerRow = MarkerGene & Record<string, any>;
-
-const TESTS = { t: prepareTTest, wilcox: prepareTTest, binom: prepareBinomialTest };
-
 /**
  * Tests each group against every other, and gives each group a table of its markers, best first. The genes with
- * a `Top` of at most N are the N best of each comparison.
+ * a `Top` of at most N are the N best of each comparison. The other columns are `p.value`, `FDR`,
+ * `summary.<effect>` and `<effect>.<group>`, where the effect is `logFC`, or for `wilcox`, `AUC`.
  *
  * @example
  * const markers = await findMarkers(sce, { groups: "cluster", direction: "up" });
@@ -49,7 +43,7 @@ export async function findMarkers(
   data: ExpressionData,
   options: FindMarkersOptions = {},
 ): Promise<Map<string, Frame<MarkerRow>>> {
-  const prepare = TESTS[oneOf("testType", options.testType, ["t", "binom"])];
+  const prepare = TESTS[oneOf("testType", options.testType, ["t", "wilcox", "binom"])];
   const type = oneOf("pvalType", options.pvalType, ["any", "some", "all"]);
   const minProp = checkNumber("minProp", options.minProp ?? (type === "some" ? 0.5 : 0), "from 0 to 1");
   const hypothesis = hypothesisOf(options);
@@ -94,22 +88,14 @@ export async function findMarkers(
   return tables;
 }
 
-export function rankColumn(ranks: Float64Array): ColumnInput {
-  return { ...fromTypedArray(new Int32Array(ranks)), missing: fromTypedArray(ranks).missing };
-}
-
-/** The effect in the comparison that completes `share` of them, going from the least p-value up. */
+/** The effect in the comparison that completes `share` of them, going from the least p-value up; of equals, the first. */
 function summaryEffect(comparisons: readonly Comparison[], share: number): Float64Array {
   return sortedAcross(
     comparisons.map(({ logP }) => logP),
     (sorted, count, gene) => {
-      let place = placeOfShare(share, count);
-      let chosen = -1;
-      // Equal p-values stand in the order of their groups.
-      for (const wanted = sorted[place]; place >= 0 && sorted[place] === wanted; place--) {
-        do chosen++;
-        while (comparisons[chosen].logP[gene] !== wanted);
-      }
+      const wanted = sorted[placeOfShare(share, count)];
+      let chosen = 0;
+      while (comparisons[chosen].logP[gene] !== wanted) chosen++;
       return comparisons[chosen].effect[gene];
     },
   );

@@ -4,6 +4,7 @@ import type { RunOptions, Selection } from "@duckomics/duckdb-frame/engine";
 import { SingleCellExperiment } from "../../experiment/single-cell-experiment.js";
 import {
   type AssayOptions,
+  countsName,
   countsOf,
   type ExpressionData,
   type NamesOrPositions,
@@ -118,16 +119,13 @@ async function subsetsOf(
 }
 
 function alternativeCounts(data: ExpressionData, options: CellQCOptions): [string, DuckDBMatrix][] {
-  const { altExps, assay } = options;
+  const { altExps } = options;
   if (!(data instanceof SingleCellExperiment) || altExps === false) return [];
-  const wanted =
-    typeof assay === "string"
-      ? assay
-      : data.assayNames.find((name) => data.parts.assays.get(name) === countsOf(data, options));
+  const wanted = countsName(data, options);
   const names =
     typeof altExps === "object"
       ? altExps
-      : data.altExpNames.filter((name) => altExps || data.altExp(name).assayNames.includes(wanted as string));
+      : data.altExpNames.filter((name) => altExps || data.altExp(name).assayNames.includes(wanted));
   return names.map((name) => [name, data.altExp(name).assay(wanted)]);
 }
 

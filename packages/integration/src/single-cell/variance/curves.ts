@@ -34,11 +34,17 @@ export function saturatingCurve(points: WeightedPoints): (mean: number) => numbe
     }
   }
   if (x.length < 3) return curveOf(best);
-  // The library takes each weight as a standard deviation, and its damping is absolute.
+  // The library reads its `weights` one way in its steps and another in its error, so they go into the data.
+  // Its damping is absolute, hence the scaling to an error of 1.
   const scale = errorOf(best) || 1;
-  const { parameterValues } = levenbergMarquardt({ x, y }, curveOf, {
+  const roots = weights.map((weight) => Math.sqrt(weight / scale));
+  const weighted = (parameters: number[]): ((bin: number) => number) => {
+    const curve = curveOf(parameters);
+    return (bin) => roots[bin] * curve(x[bin]);
+  };
+  const data = { x: [...x.keys()], y: y.map((value, bin) => roots[bin] * value) };
+  const { parameterValues } = levenbergMarquardt(data, weighted, {
     initialValues: best,
-    weights: weights.map((weight) => Math.sqrt(scale / weight)),
     minValues: [-60, -30, -20],
     maxValues: [60, 30, 3],
     gradientDifference: 1e-6,

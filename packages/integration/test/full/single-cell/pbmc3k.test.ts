@@ -3,8 +3,15 @@ import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { hasShared, sharedPath, useScratch } from "@duckomics/testing";
 import { beforeAll, describe, expect, test } from "vitest";
-import * as dk from "../../src/index.js";
-import { byName, expectClose, expectTable, type Table, without } from "./compare.js";
+import * as dk from "../../../src/index.js";
+import {
+  byName,
+  expectClose,
+  expectScores,
+  expectTable,
+  type Table,
+  without,
+} from "../../single-cell/compare.js";
 
 const scratch = useScratch();
 
@@ -62,10 +69,22 @@ describe.skipIf(!hasShared)("pbmc3k from Parquet", { timeout: 60_000 }, () => {
     const model = await dk.modelGeneVar(sce);
     const ours = await model.toColumns();
     for (const name of ["mean", "total"] as const) expectClose(name, ours[name], theirs[name]);
-    expectClose("tech", ours.tech, theirs.tech, 0.02);
-    expectClose("p.value", ours["p.value"], theirs["p.value"], 0.05, 1);
+    expectClose("tech", ours.tech, theirs.tech, 0.005);
+    expectClose("p.value", ours["p.value"], theirs["p.value"], 0.01, 1);
     const shared = (await dk.getTopHVGs(model, { n: 2000 })).filter((gene) => hvgs.includes(genes[gene]));
     expect(shared.length).toBeGreaterThanOrEqual(1960);
+  });
+
+  test("effect sizes", async () => {
+    const ours = await (await dk.scoreMarkers(sce, { rows: hvgs, fullStats: true })).get("B")?.toColumns();
+    expectScores(without(ours as Table, "position"), expected("scoreMarkers-hvgs-B"));
+  });
+
+  test("sums by cell type", async () => {
+    const sums = await dk.summarizeAssayByGroup(sce, { groups: "label", statistics: "sum" });
+    const columns = await sums.assay().transpose().toArray();
+    const ours = Object.fromEntries((await sums.colNames()).map((type, i) => [type, columns[i]]));
+    expectTable({ name: await sums.rowNames(), ...ours }, expected("sumByCellType"), 0);
   });
 
   test("principal components", async () => {
@@ -84,7 +103,7 @@ describe.skipIf(!hasShared)("pbmc3k from Parquet", { timeout: 60_000 }, () => {
     }
   });
 
-  test.each(["t"] as const)("markers by the %s test", async (testType) => {
+  test.each(["t", "wilcox"] as const)("markers by the %s test", async (testType) => {
     const theirs = expected(`findMarkers-${testType}-B`);
     const ours = without(
       (await (await dk.findMarkers(sce, { testType })).get("B")?.toColumns()) as Table,

@@ -1,0 +1,52 @@
+"""Times scanpy from quality control to markers on the matrix workload in memory. Prints JSON.
+
+Usage: python single-cell.py WORKLOAD GENES
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import scanpy as sc
+from scipy.sparse import csr_matrix
+from scipy.stats import median_abs_deviation
+
+
+def integers(name: str) -> np.ndarray:
+    return np.fromfile(Path(sys.argv[1]) / name, dtype=np.int32)
+
+
+def is_low(metric: pd.Series) -> pd.Series:
+    logs = np.log2(metric.astype(float))
+    return logs < np.median(logs) - 3 * median_abs_deviation(logs, scale="normal")
+
+
+def run(data: sc.AnnData) -> sc.AnnData:
+    sc.pp.calculate_qc_metrics(data, qc_vars=["mito"], percent_top=None, log1p=False, inplace=True)
+    data = data[~(is_low(data.obs["total_counts"]) | is_low(data.obs["n_genes_by_counts"]))].copy()
+    sc.pp.normalize_total(data, target_sum=data.obs["total_counts"].astype(float).mean())
+    sc.pp.log1p(data, base=2)
+    sc.pp.highly_variable_genes(data, n_top_genes=2000)
+    sc.pp.pca(data, n_comps=30)
+    sc.tl.rank_genes_groups(data, "group", method="t-test")
+    return data
+
+
+pointers, genes = integers("pointers.i32"), int(sys.argv[2])
+counts = csr_matrix(
+    (integers("values.i32").astype(np.float32), integers("indices.i32"), pointers), shape=(len(pointers) - 1, genes)
+)
+cells = sc.AnnData(counts)
+cells.obs["group"] = pd.Categorical(integers("groups.i32").astype(str))
+cells.var["mito"] = np.arange(genes) >= genes - 13
+
+# A small run first, so that numba's compiling is not timed.
+run(cells[:300].copy())
+start = time.perf_counter()
+result = run(cells)
+seconds = time.perf_counter() - start
+means = np.asarray(result.X.astype(np.float64).mean(axis=0)).ravel()
+print(json.dumps({"seconds": seconds, "result": means.tolist()}))

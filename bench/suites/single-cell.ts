@@ -1,0 +1,148 @@
+// From quality control to markers: duckomics from Parquet, against scuttle, scran, irlba and scanpy in memory.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { PYTHON } from "@duckomics/testing";
+import {
+  calculatePCA,
+  configure,
+  type DuckDBMatrix,
+  type Frame,
+  findMarkers,
+  getTopHVGs,
+  logNormCounts,
+  modelGeneVar,
+  perCellQCFilters,
+  perCellQCMetrics,
+  scoreMarkers,
+  which,
+} from "duckomics";
+import { type Bench, checkAnswers, type Suite } from "../harness/bench.js";
+import { type Measurement, time, timeIsolated, timeProgram } from "../harness/measure.js";
+import { GENES, type MatrixWorkload, matrixWorkload, openCounts } from "../workloads/matrix.js";
+
+const SELF = new URL(import.meta.url);
+const SUBSETS = { Mito: { start: GENES - 13 } };
+const HVGS = 2000;
+const COMPONENTS = 30;
+
+type Stages = Record<"qc" | "filter" | "variance" | "hvgs" | "pca" | "markers", Measurement<number[]>>;
+
+async function peer<Result>(
+  program: string,
+  script: string,
+  { folder }: MatrixWorkload,
+  ...args: string[]
+): Promise<Measurement<Result>> {
+  const path = fileURLToPath(new URL(`../peers/${script}`, SELF));
+  const run = await timeProgram(program, [path, folder, String(GENES), ...args]);
+  return { ...run, result: JSON.parse(run.result) };
+}
+
+/** The cells that pass quality control, and their groups. */
+async function goodCells(workload: MatrixWorkload): Promise<{ counts: DuckDBMatrix; groups: number[] }> {
+  const counts = await openCounts(workload);
+  const filters = await perCellQCFilters(await perCellQCMetrics(counts, { subsets: SUBSETS }));
+  const cols = which(await filters.pull("discard"), (discard) => !discard);
+  const bytes = readFileSync(join(workload.folder, "groups.i32"));
+  return { counts: counts.subset({ cols }), groups: cols.map((cell) => bytes.readInt32LE(4 * cell)) };
+}
+
+async function inGeneOrder(table: Frame | undefined, column: string): Promise<number[]> {
+  return (await table?.arrange("position").pull(column)) as number[];
+}
+
+/** The whole analysis, for a process of its own. It gives the genes' means. */
+export async function pipeline(workload: MatrixWorkload, memoryLimit?: string): Promise<number[]> {
+  if (memoryLimit) configure({ memoryLimit });
+  const { counts, groups } = await goodCells(workload);
+  const logcounts = await logNormCounts(counts);
+  const variance = await modelGeneVar(logcounts);
+  await calculatePCA(logcounts, { rows: await getTopHVGs(variance, { n: HVGS }), components: COMPONENTS });
+  await findMarkers(logcounts, { groups });
+  return variance.pull("mean");
+}
+
+/** The two methods that rank each gene's cells, for a process of its own. It gives the AUCs of group 0 against 1. */
+export async function ranking(
+  workload: MatrixWorkload,
+  method: "wilcox" | "scores",
+  memoryLimit?: string,
+): Promise<number[]> {
+  if (memoryLimit) configure({ memoryLimit });
+  const { counts, groups } = await goodCells(workload);
+  const logcounts = await logNormCounts(counts);
+  if (method === "wilcox")
+    return inGeneOrder((await findMarkers(logcounts, { groups, testType: "wilcox" })).get("0"), "AUC.1");
+  return inGeneOrder((await scoreMarkers(logcounts, { groups, fullStats: true })).get("0"), "full.AUC.1");
+}
+
+async function stages(bench: Bench, workload: MatrixWorkload): Promise<void> {
+  const { result: r, peakBytes } = await peer<Stages>("Rscript", "single-cell.R", workload, "pipeline");
+  const all = await openCounts(workload);
+  const qc = await time(() => perCellQCMetrics(all, { subsets: SUBSETS }));
+  checkAnswers("QC", await qc.result.pull("subsets_Mito_percent"), r.qc.result);
+  bench.compare("perCellQCMetrics", qc, "scuttle", r.qc, 1);
+
+  const { counts, groups } = await goodCells(workload);
+  const variance = await time(async () => modelGeneVar(await logNormCounts(counts)));
+  checkAnswers("variances", await variance.result.pull("total"), r.variance.result);
+  bench.compare("logNormCounts and modelGeneVar", variance, "scran", r.variance, 0.5);
+  const shared = (await getTopHVGs(variance.result, { n: HVGS })).filter((gene) =>
+    r.hvgs.result.includes(gene),
+  );
+  bench.figure("variable genes not shared with scran", 100 * (1 - shared.length / r.hvgs.result.length), "%");
+
+  const logcounts = await logNormCounts(counts);
+  const pca = await time(() => calculatePCA(logcounts, { rows: r.hvgs.result, components: COMPONENTS }), 1);
+  checkAnswers("PCA", pca.result.varExplained, r.pca.result, 1e-4);
+  bench.compare("PCA", pca, "irlba", r.pca, 1.5);
+
+  const markers = await time(() => findMarkers(logcounts, { groups }));
+  checkAnswers("markers", await inGeneOrder(markers.result.get("0"), "p.value"), r.markers.result, 1e-6);
+  bench.compare("findMarkers", markers, "scran", r.markers, 0.2);
+
+  const whole = await timeIsolated<number[]>(SELF, "pipeline", workload);
+  const seconds = Object.values(r).reduce((sum, stage) => sum + stage.seconds, 0);
+  bench.compare("QC to markers", whole, "R", { seconds, peakBytes, result: r }, 0.5);
+}
+
+const suite: Suite = async (bench) => {
+  const workload = await matrixWorkload(bench);
+  await bench.section("scran", () => stages(bench, workload));
+  await bench.section("scanpy", async () => {
+    const { result: theirs, peakBytes } = await peer<Measurement<number[]>>(
+      PYTHON,
+      "single-cell.py",
+      workload,
+    );
+    const ours = await timeIsolated<number[]>(SELF, "pipeline", workload);
+    checkAnswers("means", ours.result, theirs.result, 1e-5);
+    bench.compare("QC to markers", ours, "scanpy", { ...theirs, peakBytes }, 1);
+  });
+  await bench.section("wilcoxon", async () => {
+    const { result: r, peakBytes } = await peer<Stages>("Rscript", "single-cell.R", workload, "wilcox");
+    const ours = await timeIsolated<number[]>(SELF, "ranking", workload, "wilcox");
+    checkAnswers("AUCs", ours.result, r.markers.result, 1e-6);
+    bench.compare("Wilcoxon markers", ours, "scran", { ...r.markers, peakBytes });
+  });
+  if (!bench.options.large) return;
+
+  const large = await matrixWorkload(bench, 10);
+  const report = (work: string, { seconds, peakBytes = Number.NaN }: Measurement<unknown>): void => {
+    bench.figure(`${work}, ${large.cells} cells, memoryLimit 1 GB`, seconds, "s");
+    bench.figure("its peak memory", peakBytes / 1e9, "GB", 2);
+  };
+  await bench.section("large pipeline", async () =>
+    report("QC to markers", await timeIsolated(SELF, "pipeline", large, "1GB")),
+  );
+  await bench.section("large ranking", async () => {
+    const wilcox = await timeIsolated<number[]>(SELF, "ranking", large, "wilcox", "1GB");
+    report("Wilcoxon markers", wilcox);
+    const scores = await timeIsolated<number[]>(SELF, "ranking", large, "scores", "1GB");
+    checkAnswers("AUCs", scores.result, wilcox.result);
+    report("scoreMarkers", scores);
+  });
+};
+
+export default suite;
