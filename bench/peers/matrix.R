@@ -22,7 +22,7 @@ timed <- function(work, runs) {
 }
 
 if (mode == "write-hdf5") {
-  invisible(HDF5Array::writeTENxMatrix(in_memory(), args[4], group = "matrix"))
+  invisible(HDF5Array::writeHDF5Array(in_memory(), args[4], "counts", H5type = "H5T_STD_I32LE", level = 1))
 } else {
   half <- jsonlite::fromJSON(args[4]) + 1L
   if (mode == "memory") {
@@ -31,7 +31,7 @@ if (mode == "write-hdf5") {
     variances <- sparseMatrixStats::rowVars
     runs <- 5
   } else {
-    m <- HDF5Array::TENxMatrix(args[5], "matrix")
+    m <- HDF5Array::HDF5Array(args[5], "counts", as.sparse = TRUE)
     sums <- DelayedArray::colSums
     variances <- DelayedMatrixStats::rowVars
     runs <- 1

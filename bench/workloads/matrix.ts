@@ -13,7 +13,7 @@ const SEED = 1;
 const DEPTH = 2150;
 /** The share of genes whose mean is changed in any one group. */
 const MARKER_SHARE = 0.05;
-const ASSAY = { keycols: ["__feature__", "__sample__"], datacol: "value" };
+export const ASSAY = { keycols: ["__feature__", "__sample__"], datacol: "value" };
 
 export interface MatrixWorkload {
   /**

@@ -1,8 +1,8 @@
+import { DuckDBArray, DuckDBMatrix, type MathFunction, writeCoordArray } from "@duckomics/duckdb-array";
 import { Session, toFloat64 } from "@duckomics/duckdb-frame/engine";
 import { useScratch } from "@duckomics/testing";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { DuckDBArray, DuckDBMatrix, type MathFunction, writeCoordArray } from "../src/index.js";
 import {
   type Dense,
   dense,

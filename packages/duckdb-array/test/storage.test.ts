@@ -1,8 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { copyToParquet, defaultSession, rawSql } from "@duckomics/duckdb-frame/engine";
-import { useScratch } from "@duckomics/testing";
-import { describe, expect, it } from "vitest";
 import {
   appendCoordArray,
   checkCoordArray,
@@ -11,7 +8,10 @@ import {
   matrixFromEntries,
   writeCoordArray,
   writeCoordParts,
-} from "../src/index.js";
+} from "@duckomics/duckdb-array";
+import { copyToParquet, defaultSession, rawSql } from "@duckomics/duckdb-frame/engine";
+import { useScratch } from "@duckomics/testing";
+import { describe, expect, it } from "vitest";
 
 const scratch = useScratch();
 const ASSAY = { keycols: ["__feature__", "__sample__"], datacol: "value" };

@@ -11,6 +11,7 @@ import {
 } from "@duckomics/duckdb-frame/engine";
 import { entryFrameSource } from "../entries/entry-frame.js";
 import { entrySql } from "../entries/entry-sql.js";
+import { estimateNonZeros } from "../entries/filled-stream.js";
 import {
   axesOf,
   type DenseOrder,
@@ -196,6 +197,17 @@ export class DuckDBArray extends Elementwise {
   /** The elements that are not zero, as a lazy frame of the 0-based `index1`, `index2`... and `value`. */
   toFrame(): Frame {
     return Frame.fromSource(entryFrameSource(this.plan), this.session);
+  }
+
+  /** The rows of `toFrame()` as an Arrow table. */
+  async toArrow(options?: RunOptions): ReturnType<Frame["toArrow"]> {
+    checkFits(
+      this.session,
+      `The ${this.shape.join(" x ")} array`,
+      estimateNonZeros(this.plan),
+      4 * this.shape.length + 8,
+    );
+    return this.toFrame().toArrow(options);
   }
 
   /**

@@ -1,12 +1,13 @@
 // Plans the scans that kernels run over a source's chunks.
 import type { Execution, Selection } from "@duckomics/duckdb-frame/engine";
 import { lowerBound, newShared } from "../kernels/entries.js";
-import type { AxisPick, Scan, Transform } from "../kernels/scan.js";
+import type { Scan } from "../kernels/scan.js";
+import type { AxisPick, Transform } from "../kernels/transform.js";
 import { viewsOf } from "../plan/expression.js";
 import type { Plan } from "../plan/plan.js";
 import { programOf } from "../plan/program.js";
 import { boundsOf, type View } from "../plan/view.js";
-import type { BoundedChunk, Bounds } from "./source.js";
+import type { BoundedChunk, Bounds, EntrySource } from "./source.js";
 
 /** The longest stretch of an axis that is renumbered through an array. */
 const MOST_LOOKUP = 2 ** 26;
@@ -30,7 +31,9 @@ export function transformOf(
 ): Transform {
   const bounds = boundsOf(view);
   const picks = view.selections.map((selection, i) =>
-    selection.isAll ? undefined : pickOf(selection, bounds[view.axes[i]]),
+    selection.isAll
+      ? undefined
+      : { ...pickOf(selection, bounds[view.axes[i]]), hasLongLines: hasLongLines(view.source, view.axes[i]) },
   );
   const program = measure.kind === "input" ? undefined : programOf(measure);
   const needed = picks.map(
@@ -40,7 +43,11 @@ export function transformOf(
   return { axes: view.axes, picks, needed, program };
 }
 
-function pickOf({ positions }: Selection, { start, end }: Bounds[number]): AxisPick {
+function hasLongLines({ order, count, shape }: EntrySource, axis: number): boolean {
+  return order?.[0] === axis && count > 64 * shape[axis];
+}
+
+function pickOf({ positions }: Selection, { start, end }: Bounds[number]): Omit<AxisPick, "hasLongLines"> {
   if (!positions) return { start, end };
   const first = newShared(Int32Array, end - start).fill(-1);
   const next = newShared(Int32Array, positions.length);

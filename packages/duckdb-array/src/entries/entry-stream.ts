@@ -2,9 +2,9 @@
 // transformed as they stream by, which needs no sort. DuckDB joins several views, and sorts what is large.
 import { type Execution, joinSql, sql } from "@duckomics/duckdb-frame/engine";
 import { BLOCK_ENTRIES, columnMajor, concatEntries, type Entries, sliceEntries } from "../kernels/entries.js";
-import { transformBlock } from "../kernels/scan.js";
 import { Scratch } from "../kernels/scratch.js";
 import { sortEntries } from "../kernels/sort.js";
+import { transformBlock } from "../kernels/transform.js";
 import { viewsOf } from "../plan/expression.js";
 import type { Plan } from "../plan/plan.js";
 import { castError } from "../plan/program.js";

@@ -31,6 +31,9 @@ export interface Summary {
   readonly sum: Float64Array;
   /** The sum of squared distances from their mean. */
   readonly spread: Float64Array;
+  /** With `spread`, their mean in two parts. One double could not tell large means apart well enough. */
+  readonly origin: Float64Array;
+  readonly drift: Float64Array;
   readonly min: Float64Array;
   readonly max: Float64Array;
   readonly nonZero: Float64Array;
@@ -43,6 +46,8 @@ export function emptySummary(size: number): Summary {
     missing: zeros(),
     sum: zeros(),
     spread: zeros(),
+    origin: zeros(),
+    drift: zeros(),
     min: zeros().fill(Number.POSITIVE_INFINITY),
     max: zeros().fill(Number.NEGATIVE_INFINITY),
     nonZero: zeros(),

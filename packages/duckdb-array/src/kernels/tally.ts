@@ -23,7 +23,7 @@ export function newTally(cells: Cells, needs: Needs): Tally {
   const slots = (each: number, isNeeded?: boolean): Float64Array =>
     new Float64Array(isNeeded ? each * cellCount(cells) : 0);
   return {
-    sums: slots(2, needs.sum || !needs.spread),
+    sums: slots(2, !needs.spread),
     moments: slots(4, needs.spread),
     ranges: slots(2, needs.range).map((_, i) =>
       i % 2 ? Number.NEGATIVE_INFINITY : Number.POSITIVE_INFINITY,
@@ -40,22 +40,52 @@ export function tallyScan({ scan, cells, needs }: { scan: Scan; cells: Cells; ne
   return tally;
 }
 
+const LONG_RUN = 32;
 const scratch = new Scratch();
 
-export function addBlock(
-  { sums, moments, ranges, missing, zeros }: Tally,
-  { coords, values }: Entries,
-  cells: Cells,
-): void {
-  const at = cellsOf(cells, coords);
-  if (sums.length > 0) {
-    const hasRuns = at.length > 4 && at[at.length >> 1] === at[(at.length >> 1) + 1];
-    (hasRuns ? addRuns : addSums)(sums, missing, at, values);
+export function addBlock(tally: Tally, { coords, values }: Entries, cells: Cells): void {
+  const { groups } = cells;
+  if (!groups || !hasRuns(coords[groups.axis])) {
+    addValues(tally, cellsOf(cells, coords), values);
+    return;
   }
-  if (moments.length > 0) addMoments(moments, sums.length > 0 ? undefined : missing, at, values);
+  // Lines are taken group by group, so that one group's cells stay in the cache.
+  const lines = coords[groups.axis];
+  const runs = new Map<number, number[]>();
+  for (let start = 0, end = 0; start < lines.length; start = end) {
+    const line = lines[start];
+    while (end < lines.length && lines[end] === line) end++;
+    const code = groups.codes[line];
+    if (!runs.get(code)?.push(start, end)) runs.set(code, [start, end]);
+  }
+  for (const [code, ends] of runs) {
+    const own = Object.entries(tally).map(([name, slots]: [string, Float64Array]) => {
+      const each = slots.length / groups.count;
+      return [name, slots.subarray(code * each, (code + 1) * each)];
+    });
+    const part = Object.fromEntries(own) as Tally;
+    for (let i = 0; i < ends.length; i += 2)
+      addValues(
+        part,
+        coords[cells.axis].subarray(ends[i], ends[i + 1]),
+        values.subarray(ends[i], ends[i + 1]),
+      );
+  }
+}
+
+/** A guess from one place. It only chooses between loops that add in the same order. */
+function hasRuns(positions: IndexArray): boolean {
+  const middle = positions.length >> 1;
+  const run = (start: number): boolean => positions[start] === positions[start + LONG_RUN];
+  return positions.length > 4 * LONG_RUN && (run(middle) || run(middle - LONG_RUN - 1));
+}
+
+function addValues({ sums, moments, ranges, missing, zeros }: Tally, at: IndexArray, values: Values): void {
+  if (moments.length > 0) addMoments(moments, missing, at, values);
+  else (hasRuns(at) ? addRuns : addSums)(sums, missing, at, values);
   if (ranges.length > 0) addRanges(ranges, at, values);
-  if (zeros.length > 0)
-    for (let k = values.indexOf(0); k >= 0 && k < values.length; k++) if (values[k] === 0) zeros[at[k]]++;
+  if (zeros.length === 0) return;
+  for (let k = values.indexOf(0); k >= 0 && k < values.length; k++) if (values[k] === 0) zeros[at[k]]++;
 }
 
 function cellsOf({ axis, length, groups }: Cells, coords: readonly IndexArray[]): IndexArray {
@@ -96,23 +126,20 @@ function addRuns(sums: Float64Array, missing: Float64Array, at: IndexArray, valu
   }
 }
 
-function addMoments(
-  moments: Float64Array,
-  missing: Float64Array | undefined,
-  at: IndexArray,
-  values: Values,
-): void {
-  for (let k = 0; k < values.length; k++) {
+function addMoments(moments: Float64Array, missing: Float64Array, at: IndexArray, values: Values): void {
+  for (let k = 0, end = values.length; k < end; k++) {
     const value = values[k];
-    const slot = 4 * at[k];
+    const slot = at[k] << 2;
     if (Number.isNaN(value)) {
-      if (missing) missing[at[k]]++;
+      missing[at[k]]++;
       continue;
     }
-    if (moments[slot]++ === 0) moments[slot + 1] = value;
-    const distance = value - moments[slot + 1];
-    moments[slot + 2] += distance;
-    moments[slot + 3] += distance * distance;
+    const count = moments[slot];
+    if (count === 0 && Number.isFinite(value)) moments[slot | 1] = value;
+    const distance = value - moments[slot | 1];
+    moments[slot] = count + 1;
+    moments[slot | 2] += distance;
+    moments[slot | 3] += distance * distance;
   }
 }
 
@@ -137,7 +164,8 @@ export function mergeTally(total: Tally, { sums, moments, ranges, missing, zeros
     total.ranges[i] = (i % 2 ? Math.max : Math.min)(total.ranges[i], ranges[i]);
   const merged = total.moments;
   for (let slot = 0; slot < moments.length; slot += 4) {
-    const [before, more] = [merged[slot], moments[slot]];
+    const before = merged[slot];
+    const more = moments[slot];
     if (more === 0) continue;
     if (before === 0) merged[slot + 1] = moments[slot + 1];
     const distances = moments[slot + 2] + more * (moments[slot + 1] - merged[slot + 1]);
@@ -157,7 +185,11 @@ export function toSummary({ sums, moments, ranges, missing, zeros }: Tally): Sum
     summary.count[cell] = count;
     summary.sum[cell] =
       sums.length > 0 ? sums[2 * cell] : count * moments[4 * cell + 1] + moments[4 * cell + 2];
-    if (moments.length > 0) summary.spread[cell] = moments[4 * cell + 3];
+    if (moments.length > 0) {
+      summary.origin[cell] = moments[4 * cell + 1];
+      summary.drift[cell] = moments[4 * cell + 2] / (count || 1);
+      summary.spread[cell] = moments[4 * cell + 3];
+    }
     if (zeros.length > 0) summary.nonZero[cell] = count - zeros[cell];
     if (ranges.length === 0) continue;
     summary.min[cell] = ranges[2 * cell];

@@ -136,7 +136,7 @@ async function decompose(
 
   // A·Aᵀ itself takes one pass, but work for each pair of entries in a column.
   const products = 200 + 8 * rank;
-  const isGramCheaper = pairs + size * size * products < 2 * count * products * (isSpilled ? 4 : 1);
+  const isGramCheaper = pairs / 2 + size * size * products < 2 * count * products * (isSpilled ? 4 : 1);
   onProgress?.({ stage: "Finding singular vectors", fraction: 0 });
   const gram = isGramCheaper && 8 * size * size <= memoryLimit / 4 ? await operator.gram() : undefined;
   const found = await topEigenvectors({

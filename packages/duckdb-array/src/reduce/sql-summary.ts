@@ -21,6 +21,8 @@ export async function sqlSummary(
     missing: sql`count(*) - count(value)`,
     sum: (needs.sum || needs.spread) && sql`sum(value)`,
     spread: needs.spread && sql`(count(value) * ${squares} - sum(value) * sum(value))::DOUBLE / count(value)`,
+    origin: needs.spread && sql`min(value)`,
+    drift: needs.spread && sql`(sum(value) - count(value)::HUGEINT * min(value))::DOUBLE / count(value)`,
     min: needs.range && sql`min(value)`,
     max: needs.range && sql`max(value)`,
     nonZero: needs.nonZero && sql`sum((value <> 0)::TINYINT)`,

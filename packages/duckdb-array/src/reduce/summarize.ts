@@ -31,7 +31,7 @@ export async function summarize(
       if (absent === 0) continue;
       if (Number.isNaN(value)) summary.missing[cell] += absent;
       else {
-        merge(summary, cell, absent, absent * value, 0);
+        merge(summary, cell, { count: absent, sum: absent * value, spread: 0, origin: value, drift: 0 });
         summary.min[cell] = Math.min(summary.min[cell], value);
         summary.max[cell] = Math.max(summary.max[cell], value);
         if (value !== 0) summary.nonZero[cell] += absent;
@@ -57,19 +57,14 @@ function cellSizes({ shape }: Plan, cells: Cells): Float64Array {
   return sizes;
 }
 
-/** Adds more values to a cell, by the pairwise update of Chan, Golub and LeVeque. */
-function merge(
-  { count, sum, spread }: Summary,
-  cell: number,
-  more: number,
-  total: number,
-  within: number,
-): void {
-  const before = count[cell];
-  const gap = before > 0 ? total / more - sum[cell] / before : 0 * total;
-  spread[cell] += within + (gap * gap * before * more) / (before + more);
-  count[cell] += more;
-  sum[cell] += total;
+type Moments = Record<"count" | "sum" | "spread" | "origin" | "drift", number>;
+
+/** Adds the absent elements to a cell, by the pairwise update of Chan, Golub and LeVeque. */
+function merge({ count, sum, spread, origin, drift }: Summary, cell: number, more: Moments): void {
+  const gap = more.origin - origin[cell] + (more.drift - drift[cell]);
+  spread[cell] += more.spread + (gap * gap * count[cell] * more.count) / (count[cell] + more.count);
+  count[cell] += more.count;
+  sum[cell] += more.sum;
 }
 
 /**
@@ -98,6 +93,10 @@ async function byDifference(
     { axis: 0, length: groups?.count ?? 1 },
     { sum: true, nonZero: true, spread: true },
   );
+  const sizesOfFill = Float64Array.from(fill.values, Math.abs)
+    .filter((size) => size > 0)
+    .sort();
+  const [typical = 0, largest = 0] = [sizesOfFill[sizesOfFill.length >> 1], sizesOfFill.at(-1)];
   const repeats = sizeOf(plan.shape.filter((_, axis) => axis !== cells.axis && axis !== fill.axis));
   for (let cell = 0; cell < sizes.length; cell++) {
     const group = Math.floor(cell / length);
@@ -105,18 +104,21 @@ async function byDifference(
     summary.missing[cell] += repeats * whole.missing[group] - covered.missing[cell];
     summary.nonZero[cell] += needs.nonZero ? repeats * whole.nonZero[group] - covered.nonZero[cell] : 0;
     if (absent === 0) continue;
-    const mean = whole.sum[group] / whole.count[group];
     // The distances of the absent and the covered elements from the fill's mean add up to nothing.
-    const excess = covered.sum[cell] - covered.count[cell] * mean;
+    const [origin, drift] = [whole.origin[group], whole.drift[group]];
+    const excess = covered.count[cell] * (covered.origin[cell] - origin + (covered.drift[cell] - drift));
     const all = repeats * whole.spread[group];
     const between = covered.count[cell] > 0 ? excess ** 2 / covered.count[cell] + excess ** 2 / absent : 0;
-    merge(
-      summary,
-      cell,
-      absent,
-      repeats * whole.sum[group] - covered.sum[cell],
-      all - covered.spread[cell] - between,
-    );
+    const sum = repeats * whole.sum[group] - covered.sum[cell];
+    merge(summary, cell, {
+      count: absent,
+      sum,
+      spread: all - covered.spread[cell] - between,
+      origin,
+      drift: drift - excess / absent,
+    });
+    const magnitude = Math.abs(summary.sum[cell]) + absent * typical;
+    if (magnitude < LEAST_KEPT_SHARE ** 2 * repeats * largest) return undefined;
     if (needs.spread && summary.spread[cell] < LEAST_KEPT_SHARE * all) return undefined;
   }
   return summary;

@@ -24,6 +24,7 @@ import {
   orderMetadata,
   overlapping,
   type PartLayout,
+  spanOf,
   writePart,
 } from "./part-writer.js";
 
@@ -139,7 +140,12 @@ class PartList {
       const { coords, values } = entries;
       if (!this.#options.valueType) this.#valueType = widerType(this.#valueType, narrowestType(values));
       const indexType = coords.some((positions) => positions instanceof Float64Array) ? "int64" : "int32";
-      const layout: PartLayout = { ...COLUMNS, indexType, valueType: this.#valueType };
+      const layout: PartLayout = {
+        ...COLUMNS,
+        indexType,
+        valueType: this.#valueType,
+        valueSpan: spanOf(values),
+      };
       const file = this.#nextFile();
       parts.push({
         file,
@@ -161,13 +167,18 @@ class PartList {
     const layout: PartLayout = { ...COLUMNS, indexType: indexTypeFor(shape), valueType: this.#valueType };
     for (const {
       file,
-      layout: { indexType, valueType },
+      layout: { indexType, valueType, valueSpan },
       hasZeros,
     } of parts) {
       if (indexType === layout.indexType && valueType === layout.valueType && !hasZeros) continue;
       const widened = this.#nextFile();
       await execution.run(
-        copyPart(sql`${scan([file])} WHERE value IS DISTINCT FROM 0`, widened, layout, orderMetadata(layout)),
+        copyPart(
+          sql`${scan([file])} WHERE value IS DISTINCT FROM 0`,
+          widened,
+          { ...layout, valueSpan },
+          orderMetadata(layout),
+        ),
       );
       await rename(widened, file);
     }

@@ -28,6 +28,8 @@ export interface PartLayout extends CoordColumns {
   readonly columnOrder: readonly string[];
   readonly indexType: "int32" | "int64";
   readonly valueType: ValueType;
+  /** The distance from the least value to the greatest, where it is known. */
+  readonly valueSpan?: number;
 }
 
 export function indexTypeFor(shape: readonly number[]): PartLayout["indexType"] {
@@ -49,10 +51,11 @@ export function copyPart(
     const source = name === layout.datacol ? id("value") : indexColumn(layout.keycols.indexOf(name));
     return sql`${cast(source, type)} AS ${id(name)}`;
   });
-  // Version 2 would store floats as BYTE_STREAM_SPLIT, which Spark 3.5 cannot read.
-  const encodings = isWhole(layout.valueType)
-    ? { parquet_version: "v2", dictionary_size_limit: DICTIONARY_ENTRIES }
-    : {};
+  // Version 2 would store floats as BYTE_STREAM_SPLIT, which Spark 3.5 cannot read. And DuckDB packs the
+  // deltas of widely spread 32-bit integers in 33 bits, which pyarrow cannot.
+  const { valueType, valueSpan = Number.POSITIVE_INFINITY } = layout;
+  const isPackable = isWhole(valueType) && (!valueType.endsWith("32") || valueSpan < 2 ** 30);
+  const encodings = isPackable ? { parquet_version: "v2", dictionary_size_limit: DICTIONARY_ENTRIES } : {};
   return copyToParquet(sql`SELECT ${joinSql(columns)} FROM (${query})`, file, {
     rowGroupSize: ROW_GROUP_ENTRIES,
     metadata,
@@ -62,6 +65,15 @@ export function copyPart(
 
 export function orderMetadata({ keycols }: CoordColumns): Record<string, string> {
   return { [ORDER_KEY]: JSON.stringify(keycols.toReversed()) };
+}
+
+export function spanOf(values: Entries["values"]): number {
+  let [least, greatest] = [0, 0];
+  for (let k = 0; k < values.length; k++) {
+    if (values[k] < least) least = values[k];
+    if (values[k] > greatest) greatest = values[k];
+  }
+  return greatest - least;
 }
 
 /** Writes distinct entries that are in column-major order. */
@@ -82,7 +94,14 @@ export async function writePart(
       (_, axis) => sql`${cast(indexColumn(axis), { kind: layout.indexType })} + 1 AS ${indexColumn(axis)}`,
     );
     const query = sql`SELECT ${joinSql(indices)}, value FROM ${table}`;
-    await part.run(copyPart(query, file, layout, { ...orderMetadata(layout), ...metadata }));
+    await part.run(
+      copyPart(
+        query,
+        file,
+        { ...layout, valueSpan: spanOf(values) },
+        { ...orderMetadata(layout), ...metadata },
+      ),
+    );
   }, options);
 }
 

@@ -148,7 +148,9 @@ async function carryOver(
 ): Promise<void> {
   const isSame = JSON.stringify(files.parquet.fields) === JSON.stringify(fieldsOf(layout));
   for (const footer of files.footers) {
-    const { file, metadata } = footer;
+    const { file, metadata, columns } = footer;
+    const { least = null, greatest = null } = columns.get(files.datacol) ?? {};
+    const valueSpan = least === null || greatest === null ? undefined : greatest - least;
     await mkdir(dirname(target(file)), { recursive: true });
     if (isSame) await link(file, target(file)).catch(() => copyFile(file, target(file)));
     else
@@ -156,7 +158,7 @@ async function carryOver(
         copyPart(
           scanFiles({ ...files, footers: [footer] }),
           target(file),
-          layout,
+          { ...layout, valueSpan },
           Object.fromEntries(metadata),
         ),
       );

@@ -1,0 +1,21 @@
+# Times irlba on the log-normalised, centred rows of chosen genes, which are in memory already. Prints JSON.
+# Usage: Rscript matrix-svd.R WORKLOAD GENES CHOSEN.json RANK
+suppressPackageStartupMessages(library(Matrix))
+args <- commandArgs(trailingOnly = TRUE)
+
+integers <- function(name) {
+  path <- file.path(args[1], name)
+  readBin(path, "integer", n = file.size(path) / 4)
+}
+
+pointers <- integers("pointers.i32")
+counts <- new("dgCMatrix", i = integers("indices.i32"), p = pointers, x = as.double(integers("values.i32")),
+              Dim = c(as.integer(args[2]), length(pointers) - 1L))
+totals <- colSums(counts)
+x <- counts[jsonlite::fromJSON(args[3]) + 1L, ]
+x@x <- log2(x@x / rep(totals / mean(totals), diff(x@p)) + 1)
+x <- t(x)
+
+set.seed(1)
+seconds <- system.time(found <- irlba::irlba(x, as.integer(args[4]), center = colMeans(x)))[["elapsed"]]
+cat(jsonlite::toJSON(list(seconds = seconds, result = found$d), auto_unbox = TRUE, digits = NA))
