@@ -107,10 +107,19 @@ describe("svd", () => {
     );
   });
 
-  it("stays accurate beside a row with a huge mean", async () => {
+  it("stays accurate beside a row with a huge mean, in any order", async () => {
     const rows = randomRows(20, 64, 0.4);
     rows[3] = rows[3].map((x) => x + 2 ** 30);
     expectSvd(await DuckDBMatrix.fromRows(rows).svd(3, { center: "rows" }), standardized(rows, false));
+    const [down, across] = [[9, 3, 0, 17, 9, 4], rows[0].map((_, j) => (j * 5) % 64)];
+    const shuffled = DuckDBMatrix.fromRows(rows).subset({ rows: down, cols: across });
+    expectSvd(
+      await shuffled.svd(3, { center: "rows" }),
+      standardized(
+        down.map((i) => across.map((j) => rows[i][j])),
+        false,
+      ),
+    );
   });
 
   it("finds every copy of a repeated value, and goes past the rank", async () => {

@@ -144,6 +144,10 @@ describe("reductions", () => {
       rows.map((row) => STATISTICS.variance(row) / 16),
       1e-12,
     );
+    for (const shift of [0, -40_000, 2e9]) {
+      const integers = DuckDBMatrix.fromRows(rows.map((row) => row.map((x) => x + shift)));
+      expectClose(await integers.rowVars(), rows.map(STATISTICS.variance), 1e-12);
+    }
     expectClose(await DuckDBMatrix.fromRows(rows).add(1e12).rowVars(), rows.map(STATISTICS.variance), 1e-12);
   });
 

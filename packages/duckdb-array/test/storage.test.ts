@@ -11,7 +11,9 @@ import {
 } from "@duckomics/duckdb-array";
 import { copyToParquet, defaultSession, rawSql } from "@duckomics/duckdb-frame/engine";
 import { useScratch } from "@duckomics/testing";
+import { randomLcg } from "d3-random";
 import { describe, expect, it } from "vitest";
+import { expectClose } from "./dense.js";
 
 const scratch = useScratch();
 const ASSAY = { keycols: ["__feature__", "__sample__"], datacol: "value" };
@@ -193,6 +195,17 @@ describe("writing", () => {
       [0, 7],
     ]);
     await expect(m.colSums()).rejects.toMatchObject({ code: "LIMIT_EXCEEDED" });
+  });
+
+  it("round-trips integers of every packed width", async () => {
+    const random = randomLcg(1);
+    const values = Array.from(
+      { length: 29 * 4100 },
+      (_, i) => 1 + Math.floor(random() * 2 ** (1 + Math.floor(i / 4100))),
+    );
+    const dir = scratch();
+    await writeCoordArray(DuckDBArray.fromDense(values, [values.length]), dir);
+    expectClose(await (await DuckDBArray.open(dir)).toDense(), values, 0);
   });
 
   it("round-trips three dimensions and booleans", async () => {

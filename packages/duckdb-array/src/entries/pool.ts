@@ -24,6 +24,8 @@ function poolOf(threads: number): Piscina {
       execArgv: [],
       minThreads: 0,
       maxThreads: threads,
+      // With its next task at hand, a worker does not wait for a main thread that has no core.
+      concurrentTasksPerWorker: 2,
       idleTimeout: IDLE_MILLISECONDS,
       // A worker that slept between tasks would never free the buffers that zstd gave it.
       atomics: "disabled",

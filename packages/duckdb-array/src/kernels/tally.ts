@@ -1,6 +1,7 @@
 // Running summaries of cells. Squares are summed about the first value that a cell meets, so that a large
 // mean costs no accuracy, and tallies are merged by the pairwise update of Chan, Golub and LeVeque.
 import { type Cells, cellCount, emptySummary, type Needs, type Summary } from "./cells.js";
+import { tryCountMoments } from "./count-moments.js";
 import type { Entries, IndexArray } from "./entries.js";
 import { type Scan, scanBlocks } from "./scan.js";
 import { Scratch } from "./scratch.js";
@@ -36,6 +37,8 @@ export function newTally(cells: Cells, needs: Needs): Tally {
 /** The kernel that tallies a scan. */
 export function tallyScan({ scan, cells, needs }: { scan: Scan; cells: Cells; needs: Needs }): Tally {
   const tally = newTally(cells, needs);
+  const isPlainSpread = needs.spread && !needs.range && !needs.nonZero && !cells.groups && !scan.program;
+  if (isPlainSpread && tryCountMoments(scan, cells.axis, tally.moments)) return tally;
   for (const block of scanBlocks(scan)) addBlock(tally, block, cells);
   return tally;
 }

@@ -1,11 +1,12 @@
 import { asStage, DuckomicsError, type Execution, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import { randomLcg } from "d3-random";
+import { soleView } from "../entries/chunk-scan.js";
 import { storedMajor } from "../entries/entry-stream.js";
 import { checkFits } from "../entries/realize.js";
 import { PANEL } from "../kernels/products.js";
 import { apply, isZero } from "../plan/expression.js";
 import { OPERATIONS } from "../plan/operations.js";
-import { type Plan, permutePlan } from "../plan/plan.js";
+import { type Plan, permutePlan, subsetPlan } from "../plan/plan.js";
 import { fillOf } from "../plan/program.js";
 import { invalid } from "../plan/value-type.js";
 import { reduce } from "../reduce/statistics.js";
@@ -55,7 +56,14 @@ export async function truncatedSvd(original: Plan, rank: number, options: SvdOpt
   if (!(tolerance > 0 && tolerance < 1))
     throw invalid(`The tolerance must lie between 0 and 1, not ${tolerance}.`);
   if (!Number.isSafeInteger(seed)) throw invalid(`The seed must be a whole number, not ${seed}.`);
-  const { plan, full, ...applied } = await standardize(original, options);
+  const { plan: asked, full: askedFull, ...applied } = await standardize(original, options);
+  // Genes chosen best first would have to be sorted within every cell. It is cheaper to reorder the result.
+  const orders = [0, 1].map((axis) => storedOrder(asked, axis));
+  const plan = subsetPlan(asked, orders);
+  const full = askedFull && {
+    ...askedFull,
+    isFull: orders[askedFull.axis]?.map((i) => askedFull.isFull[i]) ?? askedFull.isFull,
+  };
 
   const longer = shape[0] > shape[1] ? 0 : 1;
   const stored = storedMajor(plan) ?? longer;
@@ -75,12 +83,29 @@ export async function truncatedSvd(original: Plan, rank: number, options: SvdOpt
     (execution) => decompose(execution, oriented, lines, { rank, tolerance, random }, options),
     asStage(options, "Reading the matrix for its SVD"),
   );
-  const [u, v] = isFlipped ? [right, left] : [left, right];
+  const [u, v] = (isFlipped ? [right, left] : [left, right]).map((side, axis) =>
+    side.map((vector) => restore(vector, orders[axis])),
+  );
   for (const [j, vector] of u.entries()) {
     if (vector.reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a)) < 0)
       for (const side of [u, v]) rescale(side[j], -1);
   }
   return { d, u, v, ...applied, ...facts };
+}
+
+/** The positions of an axis in the order that the source has them, unless they are in it already. */
+function storedOrder(plan: Plan, axis: number): number[] | undefined {
+  const selection = soleView(plan)?.selections[axis];
+  if (!selection || selection.isIncreasing) return undefined;
+  return Array.from({ length: selection.length }, (_, i) => i).sort(
+    (a, b) => selection.at(a) - selection.at(b),
+  );
+}
+
+function restore(vector: Float64Array, order?: readonly number[]): Float64Array {
+  const restored = vector.slice();
+  for (const [i, position] of order?.entries() ?? []) restored[position] = vector[i];
+  return restored;
 }
 
 async function standardize(

@@ -11,7 +11,7 @@ import { evaluate } from "../plan/program.js";
 import { isWhole, limitsOf } from "../plan/value-type.js";
 import { sqlSummary } from "./sql-summary.js";
 
-const LEAST_TASK_ENTRIES = 2 ** 20;
+const LEAST_TASK_ENTRIES = 2 ** 21;
 const MOST_TASKS = 128;
 /** A task's tally has to be merged, which must cost far less than filling it. */
 const LEAST_ENTRIES_PER_CELL = 16;

@@ -115,6 +115,24 @@ function addDeltas(
       value = (value + least + ((word >> width) & mask)) | 0;
       out[k + 1] = value;
     }
+  } else if (width <= 16) {
+    // Sorted indices that start again with each line take these widths. Four fit two words.
+    for (; k + 4 <= end; k += 4, bit += 4 * width) {
+      const at = offset + (bit >>> 3);
+      const shift = bit & 7;
+      const low = view.getInt32(at, true) >>> shift;
+      const high = view.getInt32(at + 4, true);
+      const first = low | ((high << 1) << (31 - shift));
+      const second = ((first >>> 1) >>> (2 * width - 1)) | ((high >>> shift) << (32 - 2 * width));
+      value = (value + least + (first & mask)) | 0;
+      out[k] = value;
+      value = (value + least + ((first >>> width) & mask)) | 0;
+      out[k + 1] = value;
+      value = (value + least + (second & mask)) | 0;
+      out[k + 2] = value;
+      value = (value + least + ((second >>> width) & mask)) | 0;
+      out[k + 3] = value;
+    }
   }
   for (; k < end; k++, bit += width) {
     value = (value + least + ((view.getInt32(offset + (bit >>> 3), true) >> (bit & 7)) & mask)) | 0;
