@@ -1,4 +1,5 @@
 import { closeSync, openSync, writeFileSync, writeSync } from "node:fs";
+import { randomLcg } from "d3-random";
 
 const CHROMOSOMES = 20;
 const CHROMOSOME_MB = 150;
@@ -9,17 +10,9 @@ const CROSSOVERS = 35;
 const LOCAL_PATTERNS = 6;
 const MISSING_SHARE = 0.005;
 
-function seeded(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return state / 2 ** 32;
-  };
-}
-
 /** A heterogeneous stock as a .geno file: each haplotype is a mosaic of eight founders. */
 export function writePanel(file: string, markers: number, samples: number, seed = 1): void {
-  const random = seeded(seed);
+  const random = randomLcg(seed);
   const below = (limit: number): number => Math.floor(random() * limit);
   const pattern = (): number => 1 + below(2 ** FOUNDERS - 2);
   const output = openSync(file, "w");
@@ -53,7 +46,7 @@ export function writePanel(file: string, markers: number, samples: number, seed 
 
 /** One trait for nine in ten of the samples, in reverse order. */
 export function writePhenotypes(file: string, samples: readonly string[]): void {
-  const random = seeded(7);
+  const random = randomLcg(7);
   const rows = samples
     .filter((_, i) => i % 10 !== 9)
     .map((name) => `${name},${(50 * random()).toFixed(2)}\n`);

@@ -65,7 +65,13 @@ export function parseColumns(file: string, text: string, line: number): GenoColu
     const details = { file, line, column: cells.indexOf("") + 1, remedy: "Name it, or remove the column." };
     throw new DuckomicsError("INVALID_INPUT", "this column has no name.", details);
   }
-  return { delimiter, leading, samples: cells.slice(leading.length) };
+  const samples = cells.slice(leading.length);
+  const misplaced = samples.find((name) => /^(cm|mb)$/i.test(name));
+  if (misplaced !== undefined) {
+    const details = { file, line, column: misplaced, remedy: "Only cM and Mb may follow Locus before the samples." };
+    throw new DuckomicsError("INVALID_INPUT", "this column of positions is among the samples.", details);
+  }
+  return { delimiter, leading, samples };
 }
 
 /** The cells of one line. No cell of a .geno file runs on to the next. */
