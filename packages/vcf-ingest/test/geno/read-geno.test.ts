@@ -90,7 +90,11 @@ describe("a .geno file", () => {
     ["an ambiguous position", [COLUMNS, "1 m 1,234 1 B B B B"], /"1,234" is ambiguous/],
     ["a marker without a name", [COLUMNS, "1 _ 1 1 B B B B"], /line 2, column "Locus"/],
     ["a sample without a name", ["Chr Locus cM s1 _ s3"], /line 1, column 5: this column has no name/],
-    ["an unknown column before Mb", ["Chr Locus pos Mb s1"], /column "Mb": this column of positions is among/],
+    [
+      "an unknown column before Mb",
+      ["Chr Locus pos Mb s1"],
+      /column "Mb": this column of positions is among/,
+    ],
     ["two meanings of @mat", ["@mat:B", "@mat:A", COLUMNS], /line 2: @mat is "A" here, and "B" above/],
     ["an @ line among the markers", [COLUMNS, "@mat:D"], /line 2: this @ line is below/],
     ["no column names", ["1 m 1 1 B"], /line 1: the column names "Chr" and "Locus"/],

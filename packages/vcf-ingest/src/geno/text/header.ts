@@ -68,7 +68,12 @@ export function parseColumns(file: string, text: string, line: number): GenoColu
   const samples = cells.slice(leading.length);
   const misplaced = samples.find((name) => /^(cm|mb)$/i.test(name));
   if (misplaced !== undefined) {
-    const details = { file, line, column: misplaced, remedy: "Only cM and Mb may follow Locus before the samples." };
+    const details = {
+      file,
+      line,
+      column: misplaced,
+      remedy: "Only cM and Mb may follow Locus before the samples.",
+    };
     throw new DuckomicsError("INVALID_INPUT", "this column of positions is among the samples.", details);
   }
   return { delimiter, leading, samples };
