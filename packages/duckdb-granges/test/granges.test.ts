@@ -213,3 +213,26 @@ describe("more ranges than one pass may hold", () => {
     expect(await answers(small)).toEqual(expected);
   });
 });
+
+test("the binned join of many short ranges gives the hits of the indexed search", async () => {
+  const make = (length: number, step: number, widest: number, names: string[]) => {
+    const start = Int32Array.from({ length }, (_, i) => ((i * step) % 2_999_999) - 20_000);
+    return granges({
+      seqnames: Array.from({ length }, (_, i) => names[i % 2]),
+      start,
+      end: start.map((from, i) => from - 1 + (i % 50_000 === 7 ? 1e6 : (i * 37) % widest)),
+      strand: Array.from({ length }, (_, i) => "+-*"[i % 3]),
+    });
+  };
+  const [many, few] = [make(100_000, 7919, 900, ["a", "b"]), make(300, 104_729, 9000, ["c", "a"])];
+  expect(await many.findOverlaps(few).toSQL()).toMatch(/few\.bin/);
+  expect(await many.shift(0).findOverlaps(few).toSQL()).not.toMatch(/few\.bin/);
+  for (const options of [{}, { maxgap: 40, ignoreStrand: true }]) {
+    expect(await plain(many.findOverlaps(few, options))).toEqual(
+      await plain(many.shift(0).findOverlaps(few, options)),
+    );
+    expect(await plain(few.findOverlaps(many, options))).toEqual(
+      await plain(few.findOverlaps(many.shift(0), options)),
+    );
+  }
+});

@@ -13,13 +13,20 @@ import {
   sql,
   toValues,
 } from "@duckomics/duckdb-frame/engine";
-import { type Output, type RangeTable, rangeOutputs, relationOf } from "../table/range-table.js";
+import {
+  type Output,
+  type RangeTable,
+  rangeOutputs,
+  relationOf,
+  type WidthBounds,
+} from "../table/range-table.js";
 import { mergeSeqinfo, type Seqinfo } from "../table/seqinfo.js";
 
 const FOOTER_KEY = "duckomics.ranges";
 
 interface Footer {
   readonly seqinfo: Seqinfo;
+  readonly widths?: WidthBounds;
   /** The given names of columns that DuckDB could not tell apart from others, by their stored names. */
   readonly renamed: readonly [stored: string, given: string][];
 }
@@ -28,7 +35,7 @@ export async function readParquetRanges(
   path: string,
   session: Session,
   options: OpenOptions,
-): Promise<{ relation: Relation; seqinfo: Seqinfo; isOurs: boolean }> {
+): Promise<{ relation: Relation; seqinfo: Seqinfo; isOurs: boolean; widths?: WidthBounds }> {
   const source = await openParquet(path, { ...options, session });
   const files = source.files.map(literalPath);
   const footers = await session.query(sql`SELECT decode(value), starts_with(created_by, 'DuckDB')
@@ -45,6 +52,7 @@ export async function readParquetRanges(
       relation: { ...relation, fields },
       seqinfo: mergeSeqinfo(...stored.map(({ seqinfo }) => seqinfo)),
       isOurs,
+      widths: stored.length === 1 ? stored[0].widths : undefined,
     };
   } catch (cause) {
     const problem = `its seqinfo cannot be used (${(cause as Error).message})`;
@@ -61,8 +69,11 @@ export function writeParquetRanges(execution: Execution, table: RangeTable, file
   const renamed = relation.fields.filter(({ name, column }) => name !== column);
   const footer: Footer = {
     seqinfo: table.seqinfo,
+    widths: table.widths,
     renamed: renamed.map(({ name, column }) => [column, name]),
   };
   const metadata = { [FOOTER_KEY]: JSON.stringify(footer) };
-  return execution.run(copyToParquet(orderedQuery(relation), file, { metadata }));
+  // With few values in a dictionary, coordinates are stored as differences: half the size, and faster to read.
+  const tuning = { parquet_version: "v2", dictionary_size_limit: 4096 };
+  return execution.run(copyToParquet(orderedQuery(relation), file, { metadata, tuning }));
 }

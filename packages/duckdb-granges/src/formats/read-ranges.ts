@@ -54,7 +54,9 @@ export async function readRanges(path: string, options: ReadRangesOptions = {}):
     // What writeRanges wrote was checked then, and its footer lists every sequence.
     const compact = [roles.start, roles.end].every((field) => field?.type.kind === "int32");
     const facts =
-      stored.isOurs && asWritten && !options.zeroBased ? { seqinfo: columns.seqinfo, compact } : undefined;
+      stored.isOurs && asWritten && !options.zeroBased
+        ? { seqinfo: columns.seqinfo, compact, widths: stored.widths }
+        : undefined;
     return new GRanges(frameOpener(frame, columns, facts), session, frame.knownRowCount);
   }
   const { relation, lengths } = await readTextRanges(path, session, { ...options, format });

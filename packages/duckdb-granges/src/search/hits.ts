@@ -5,11 +5,13 @@ import {
   type Execution,
   type FixedColumn,
   fromTypedArray,
+  orderedQuery,
   type Relation,
   sql,
   toFields,
 } from "@duckomics/duckdb-frame/engine";
 import { countRows, type RangeTable } from "../table/range-table.js";
+import { binnedJoin } from "./binned-join.js";
 import { cheaperMirror, runSearch, type Search } from "./search.js";
 
 type Numbers = Int32Array | Float64Array;
@@ -44,6 +46,8 @@ export async function searchRelation(
   subject: RangeTable,
   search: Search,
 ): Promise<Relation> {
+  const joined = await binnedJoin(execution, query, subject, search);
+  if (joined) return joined;
   const names = search.columns;
   const storage = await storageOfHits(execution, [query, subject], search);
   const pack = (found: readonly ArrayLike<number>[]): FixedColumn[] =>
@@ -72,6 +76,8 @@ export async function searchBatch(
   subject: RangeTable,
   search: Search,
 ): Promise<Batch> {
+  const joined = await binnedJoin(execution, query, subject, search);
+  if (joined) return execution.query(orderedQuery(joined));
   const storage = await storageOfHits(execution, [query, subject], search);
   const parts: Numbers[][] = storage.map(() => []);
   const sorted = await findHits(execution, query, subject, search, (found) => {

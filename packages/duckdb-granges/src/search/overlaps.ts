@@ -87,10 +87,11 @@ function marginOf({ maxgap = 0 }: OverlapOptions): number {
 }
 
 export function overlapSearch(options: FindOverlapsOptions): Search {
-  return {
-    ...pairSearch(options),
-    mirror: (options.select ?? "all") === "all" ? mirrorOf(options) : undefined,
-  };
+  const { select = "all", type = "any", maxgap = -1, minoverlap, minFraction, minSubjectFraction } = options;
+  const search = pairSearch(options);
+  if (select !== "all") return search;
+  const isPlain = type === "any" && !minoverlap && !minFraction && !minSubjectFraction;
+  return { ...search, mirror: mirrorOf(options), plainGap: isPlain ? maxgap : undefined };
 }
 
 /** Every type but `within` treats its two sides alike. */

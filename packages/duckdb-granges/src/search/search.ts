@@ -41,6 +41,8 @@ export interface Search {
   /** Prepares the search on one sequence, which has `queries` query ranges if `countsQueries` is set. */
   matcher(subject: Features, queries: number): Matcher;
   readonly countsQueries?: boolean;
+  /** The `maxgap`, if that is all that it asks of a pair and it wants every pair. */
+  readonly plainGap?: number;
   /** The same pairs, found with the sides exchanged. */
   readonly mirror?: Search;
 }

@@ -17,7 +17,14 @@ import {
   toValues,
   withPositions,
 } from "@duckomics/duckdb-frame/engine";
-import { type Opener, type RangeTable, type SequenceRows, STRAND_TYPE, seqType } from "./range-table.js";
+import {
+  type Opener,
+  type RangeTable,
+  type SequenceRows,
+  SHORT_BITS,
+  STRAND_TYPE,
+  seqType,
+} from "./range-table.js";
 import { mergeSeqinfo, type Seqinfo, seqlevels } from "./seqinfo.js";
 
 /** Which columns of a table hold what. By default they are found by their usual names. */
@@ -36,7 +43,7 @@ export interface RangeColumns {
 }
 
 /** What one scan of the source finds out. */
-export type Survey = Pick<RangeTable, "seqinfo" | "rowCount" | "compact" | "sequenceRows">;
+export type Survey = Pick<RangeTable, "seqinfo" | "rowCount" | "compact" | "widths" | "sequenceRows">;
 
 /** A table whose `seq` and `strand` are still text, and whose coordinates are not yet checked. */
 interface RawTable extends Omit<RangeTable, "seqinfo"> {
@@ -169,10 +176,12 @@ export async function survey(
   const { columns } = await execution.query(sql`
     SELECT seq, sum(n)::BIGINT, min(earliest), max(latest),
       bool_and(sound AND seq IS NOT NULL AND ${strandOf(sql`strand`)} IS NOT NULL),
-      bool_and(lowest > -2e9 AND highest < 2e9)
+      bool_and(lowest > -2e9 AND highest < 2e9), coalesce(max(short), 0), sum(long)::BIGINT
     FROM (
       SELECT seq, strand, count(*) AS n, min(pos) AS earliest, max(pos) AS latest, bool_and(${sound}) AS sound,
-        min(lo) AS lowest, max(hi) AS highest
+        min(lo) AS lowest, max(hi) AS highest,
+        max(CASE WHEN hi - lo < ${2 ** SHORT_BITS} THEN hi - lo + 1 END) AS short,
+        count_if(hi - lo >= ${2 ** SHORT_BITS}) AS long
       FROM (${query}) GROUP BY seq, strand)
     GROUP BY seq ORDER BY min(earliest), seq`);
   if (toValues(columns[4]).includes(false)) throw await firstFault(execution, query, sound, noun);
@@ -186,6 +195,10 @@ export async function survey(
     ),
     rowCount: counts.reduce((sum, count) => sum + count, 0),
     compact: !toValues(columns[5]).includes(false),
+    widths: {
+      short: toFloat64(columns[6]).reduce((a, b) => Math.max(a, b), 0),
+      long: toFloat64(columns[7]).reduce((a, b) => a + b, 0),
+    },
     sequenceRows: new Map(names.map((name, i) => [name, rows(i)])),
   };
 }

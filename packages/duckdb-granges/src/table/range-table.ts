@@ -30,6 +30,15 @@ export const COORDINATE: DataType = { kind: "int64" };
 export const TEXT: DataType = { kind: "string" };
 export const NO_STRAND: Sql = cast("*", STRAND_TYPE);
 
+/** A short range has at most 2 to the power of this many bases. */
+export const SHORT_BITS = 14;
+
+/** No short range is wider than `short`, and at most `long` ranges are not short. */
+export interface WidthBounds {
+  readonly short: number;
+  readonly long: number;
+}
+
 /** How many rows a sequence has, and the first and last position among them. */
 export interface SequenceRows {
   readonly count: number;
@@ -51,6 +60,7 @@ export interface RangeTable {
   readonly rowCount?: number;
   /** Whether every coordinate is known to fit 32 bits, which halves what crosses to JavaScript. */
   readonly compact?: boolean;
+  readonly widths?: WidthBounds;
   /** By sequence name, where it is known without a scan. */
   readonly sequenceRows?: ReadonlyMap<string, SequenceRows>;
   /** The coordinates in order, for rows that JavaScript computes and DuckDB need not see. */
@@ -71,7 +81,7 @@ export function seqType(seqinfo: Seqinfo): DataType {
 
 /** The table over another query, with the same rows in the same order. */
 export function withValues<Table extends RangeTable>(table: Table, query: Sql): Table {
-  return { ...table, query, compact: false, blocks: undefined };
+  return { ...table, query, compact: false, widths: undefined, blocks: undefined };
 }
 
 /** The table over another query, which has some of its ranges, or all in another order. */
@@ -173,7 +183,8 @@ export async function subsetTable<Table extends RangeTable & { readonly inner?: 
     selection,
   );
   const query = sql`SELECT * RENAME (${id(chosen.order[0].column)} AS pos) FROM (${chosen.query})`;
-  return withRows(table, query, chosen);
+  // Repeats could multiply the long ranges.
+  return { ...withRows(table, query, chosen), widths: selection.isIncreasing ? table.widths : undefined };
 }
 
 /** Fails if the condition holds for a row. `problem` words it for the first such position. */
