@@ -12,7 +12,7 @@ export type { StrandOptions } from "./table/arguments.js";
 export type { RangeColumns } from "./table/from-relation.js";
 export type { RangeListColumns } from "./table/list-table.js";
 export type { Strand } from "./table/range-table.js";
-export type { Seqinfo, SeqStyle, SequenceInfo } from "./table/seqinfo.js";
+export { mergeSeqinfo, type Seqinfo, type SeqStyle, type SequenceInfo } from "./table/seqinfo.js";
 export type { ClusterOptions, ReduceRangesOptions } from "./verbs/grouping.js";
 export type { GapsOptions } from "./verbs/inter-range.js";
 export type {

@@ -66,6 +66,7 @@ function boundSource(parts: readonly Plan[], axis: number, starts: number[], sha
     inMemory: parts.every(isInMemory),
     // Along any other axis than the last, this order would cost each part a sort.
     order: axis === shape.length - 1 ? order : undefined,
+    pieces: axis === shape.length - 1 ? parts : undefined,
     query: (bounds) => {
       const selects = within(bounds).map(({ plan, offsets }) => {
         const indices = offsets.map(

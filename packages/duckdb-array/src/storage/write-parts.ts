@@ -1,5 +1,5 @@
 import { constants } from "node:fs";
-import { copyFile, mkdir } from "node:fs/promises";
+import { copyFile, link, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import {
   type Execution,
@@ -11,6 +11,7 @@ import {
 import type { DuckDBArray } from "../api/array.js";
 import { nonZeroStream } from "../entries/filled-stream.js";
 import { columnMajor, type Entries, shiftIndices } from "../kernels/entries.js";
+import { bindPlans } from "../plan/bind.js";
 import { isZero, typeOf } from "../plan/expression.js";
 import type { Plan } from "../plan/plan.js";
 import { invalid, packValues } from "../plan/value-type.js";
@@ -23,6 +24,8 @@ import { fieldsOf, indexTypeFor, inParts, overlapping, type PartLayout, writePar
 export interface WritePartsOptions extends CoordColumns, RunOptions {
   /** The stored order of the columns. By default the keys from last to first, and then the value. */
   columnOrder?: readonly string[];
+  /** Links the stored parts that it keeps instead of copying them, for a folder that is to replace theirs. */
+  linkParts?: boolean;
 }
 
 /** Where a write's entries go within a larger stored array. */
@@ -50,8 +53,15 @@ export async function writeCoordParts(
   const layout = layoutOf(plan, options);
   await plan.session.execute(async (execution) => {
     await mkdir(folder, { recursive: true });
-    if (!(await copyParts(execution, plan, folder, layout)))
-      await encodeParts(execution, plan, folder, layout, { shape: plan.shape });
+    const { shape } = plan;
+    // A stored array with others bound after it keeps its parts, and only the others are encoded.
+    const [head, ...tail] = piecesOf(plan);
+    const firstPart = await copyParts(execution, head, folder, layout, options.linkParts);
+    if (firstPart === 0) return encodeParts(execution, plan, folder, layout, { shape });
+    if (tail.length === 0) return;
+    const last = shape.length - 1;
+    const offsets = shape.map((_, axis) => (axis === last ? head.shape[last] : 0));
+    await encodeParts(execution, bindPlans(tail, last), folder, layout, { shape, offsets, firstPart });
   }, options);
   return fieldsOf(layout);
 }
@@ -116,15 +126,24 @@ export async function encodeParts(
   );
 }
 
-/** Copies the files of an untouched array, if they are our own and just what would be written. */
+function piecesOf(plan: Plan): readonly Plan[] {
+  const { expression } = plan;
+  if (expression.kind !== "input" || !isZero(expression.fill)) return [plan];
+  const { source, axes, selections } = expression.view;
+  const isUntouched = selections.every(({ isAll }) => isAll) && axes.every((axis, i) => axis === i);
+  return (isUntouched && source.pieces) || [plan];
+}
+
+/** Copies the files of an untouched array, if they are our own and just what would be written, and counts them. */
 async function copyParts(
   execution: Execution,
   { expression }: Plan,
   folder: string,
   layout: PartLayout,
-): Promise<boolean> {
+  linkParts = false,
+): Promise<number> {
   if (expression.kind !== "input" || !isZero(expression.fill) || !("files" in expression.view.source))
-    return false;
+    return 0;
   const { axes, selections } = expression.view;
   const { files, order } = expression.view.source as ParquetEntrySource;
   const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
@@ -143,14 +162,16 @@ async function copyParts(
     same(files.parquet.fields, fieldsOf(layout)) &&
     files.footers.length > 0 &&
     files.footers.every(({ metadata }) => metadata.has(ORDER_KEY) && !metadata.has(DESCRIPTION_KEY));
-  if (!isCopy) return false;
+  if (!isCopy) return 0;
   // Queries that name the files fail if these were replaced, before the copy or during it.
   const verify = sql`FROM ${files.parquet.scanWith({ files: [files.footers[0].file] })} LIMIT 0`;
   await execution.run(verify, {});
   for (const [part, { file }] of files.footers.entries()) {
     execution.options.signal?.throwIfAborted();
-    await copyFile(file, join(folder, `part-${part}.parquet`), constants.COPYFILE_FICLONE);
+    const target = join(folder, `part-${part}.parquet`);
+    const copy = (): Promise<void> => copyFile(file, target, constants.COPYFILE_FICLONE);
+    await (linkParts ? link(file, target).catch(copy) : copy());
   }
   await execution.run(verify, {});
-  return true;
+  return files.footers.length;
 }

@@ -1,3 +1,5 @@
+export { bindFeatures, bindSamples } from "./bind/bind-experiments.js";
+export type { BindOptions } from "./bind/match-axis.js";
 export type { AxisFilter } from "./find-positions.js";
 export type { Outline } from "./outline.js";
 export type { NamesInput, TableInput } from "./parts/aligned-table.js";

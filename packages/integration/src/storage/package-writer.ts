@@ -12,7 +12,7 @@ import {
   writeDescriptor,
 } from "@duckomics/datapackage";
 import type { Frame } from "@duckomics/duckdb-frame";
-import { asStage, DuckomicsError, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { asStage, DuckomicsError } from "@duckomics/duckdb-frame/engine";
 import { type Layout, modelHolding, type ResourceTarget } from "./registry.js";
 
 /** What a resource is called, and where it goes. */
@@ -51,19 +51,23 @@ export async function writeResource<Value>(
 export class PackageWriter {
   readonly folder: string;
   readonly model?: string;
-  readonly options: RunOptions;
+  readonly options: ResourceTarget["options"];
   readonly #resources: Resource[] = [];
   readonly #names = new UniqueNames();
   readonly #paths = new UniqueNames();
 
-  private constructor(folder: string, model: string | undefined, options: RunOptions) {
+  private constructor(folder: string, model: string | undefined, options: ResourceTarget["options"]) {
     this.folder = folder;
     this.model = model;
     this.options = options;
   }
 
   /** Writes a container, or a `Map` of resources, through its model. */
-  static async write(value: unknown, folder: string, options: RunOptions): Promise<DataPackage> {
+  static async write(
+    value: unknown,
+    folder: string,
+    options: ResourceTarget["options"],
+  ): Promise<DataPackage> {
     const model = modelHolding(value);
     if (!model)
       throw new DuckomicsError("INVALID_ARGUMENT", "This value is not a container that can be stored.");

@@ -18,7 +18,8 @@ export interface ResourceTarget {
   readonly names?: Frame;
   /** The `model` of the package, if it has one. */
   readonly model?: string;
-  readonly options: RunOptions;
+  /** `linkParts` says that the package replaces its source, so the two may share files. */
+  readonly options: RunOptions & { readonly linkParts?: boolean };
 }
 
 /** How one kind of value is stored in a resource's folder. */
@@ -78,6 +79,7 @@ export function layoutHolding(value: unknown): Layout | undefined {
   return layouts.find((layout) => layout.holds?.(value));
 }
 
+/** The model that reads packages of that `model`, for another to build on. */
 export function modelNamed(name: string): Model | undefined {
   return models.find((model) => model.names.includes(name));
 }

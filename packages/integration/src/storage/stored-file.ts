@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { defaultSession, fileError, guardFiles, type Session } from "@duckomics/duckdb-frame/engine";
 
 /** Gives a file's bytes, each time that it is called. */
-export type FileContent = (signal?: AbortSignal) => AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+export type FileContent = (signal?: AbortSignal) => AsyncIterable<Uint8Array>;
 
 /** A file as it is now. Reading it fails once it has changed. */
 export function localFile(path: string, session: Session = defaultSession()): FileContent {

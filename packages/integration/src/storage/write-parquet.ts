@@ -74,7 +74,7 @@ export async function writeParquet(
 }
 
 /** What overwriting a package would lose: all of it if it is another tool's, or else what we cannot read. */
-async function foreignToPackage(folder: string): Promise<string[]> {
+export async function foreignToPackage(folder: string): Promise<string[]> {
   const descriptor = await readDescriptor(folder).catch(() => undefined);
   if (descriptor && !descriptor.duckomics && !descriptor.model) return readdir(folder);
   const unknown = descriptor?.resources.filter(

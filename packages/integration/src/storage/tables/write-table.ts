@@ -32,21 +32,33 @@ export function indexColumn(dimension: ResourceDimension): string {
   return dimension === "feature" || dimension === "sample" ? `__${dimension}__` : "__index__";
 }
 
+export function indexTypeFor(greatest: number): DataType {
+  return { kind: greatest < 2 ** 31 ? "int32" : "int64" };
+}
+
+/** One of several parts of a table. Its names are stored as given, since only the whole can make them unique. */
+interface TablePart {
+  readonly file: string;
+  /** How many rows come before it. */
+  readonly offset: number;
+  readonly indexType: DataType;
+}
+
 /** Stores a frame as the format's table: a 1-based index, the names if there are any, and then its columns. */
 export function writeTable(
   table: Frame,
   target: ResourceTarget,
-  options: ParquetOptions & { index?: string } = {},
+  options: ParquetOptions & { index?: string; part?: TablePart } = {},
 ): Promise<Partial<Resource> & Required<Pick<Resource, "schema">>> {
-  const { index = indexColumn(target.dimension) } = options;
+  const { index = indexColumn(target.dimension), part } = options;
   return table.session.execute(async (execution) => {
     const rows = withPositions(await table.toRelation(execution));
-    const names = target.names && (await uniqueNames(execution, target.names));
+    const names = target.names && (await uniqueNames(execution, target.names, part !== undefined));
     const position = sql`rows.${id(rows.order[0].column)}`;
-    const indexType: DataType = { kind: (rows.rowCount ?? 2 ** 31) < 2 ** 31 ? "int32" : "int64" };
+    const indexType = part?.indexType ?? indexTypeFor(rows.rowCount ?? 2 ** 31);
     const [, , ...stored] = sqlNames([index, NAME_COLUMN, ...rows.fields.map((field) => field.name)]);
 
-    const select = [sql`${cast(sql`${position} + 1`, indexType)} AS ${id(index)}`];
+    const select = [sql`${cast(sql`${position} + ${(part?.offset ?? 0) + 1}`, indexType)} AS ${id(index)}`];
     const fields: SchemaField[] = [describeField(index, indexType)];
     let from = sql`(${rows.query}) AS rows`;
     if (names) {
@@ -70,7 +82,7 @@ export function writeTable(
     }
 
     const sort = rows.sorted && !names ? sql`` : sql` ORDER BY 1`;
-    const file = join(target.folder, "part-0.parquet");
+    const file = part?.file ?? join(target.folder, "part-0.parquet");
     await execution.run(copyToParquet(sql`SELECT ${joinSql(select)} FROM ${from}${sort}`, file, options));
     return {
       rowCount: (await openParquet([file], { session: table.session })).rowCount,
@@ -95,6 +107,7 @@ function storableType(type: DataType): DataType {
 async function uniqueNames(
   execution: Execution,
   names: Frame,
+  keepRepeats: boolean,
 ): Promise<{ relation: Relation; suffixed: number[] }> {
   const relation = withPositions(await names.toRelation(execution));
   const name = sql`${id(relation.fields[0].column)}::VARCHAR`;
@@ -104,7 +117,7 @@ async function uniqueNames(
   const [missing, repeats] = counts.columns.map((column) => toFloat64(column)[0]);
   if (missing > 0)
     throw new DuckomicsError("INVALID_ARGUMENT", `${missing} row or column names are missing.`);
-  if (repeats === 0) return { relation, suffixed: [] };
+  if (repeats === 0 || keepRepeats) return { relation, suffixed: [] };
 
   const given = toValues<string>((await execution.query(orderedQuery(relation, [name]))).columns[0]);
   const unique = makeUnique(given);

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { Readable } from "node:stream";
 import { inspect } from "node:util";
 import { DuckomicsError, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import { mapNamedAsync } from "../../experiment/parts/named.js";
@@ -25,7 +26,7 @@ export class SpatialImage {
   }
 
   static fromBytes(fileName: string, bytes: Uint8Array, attributes?: Attributes): SpatialImage {
-    return new SpatialImage(new Map([[fileName, () => [bytes]]]), fileName, attributes);
+    return new SpatialImage(new Map([[fileName, () => Readable.from([bytes])]]), fileName, attributes);
   }
 
   /** The image's file, piece by piece. */
@@ -43,7 +44,7 @@ export class SpatialImage {
   async realize({ signal }: RunOptions = {}): Promise<SpatialImage> {
     const files = await mapNamedAsync(this.files, async (content): Promise<FileContent> => {
       const bytes = await readContent(content, signal);
-      return () => [bytes];
+      return () => Readable.from([bytes]);
     });
     return new SpatialImage(files, this.fileName, this.attributes);
   }

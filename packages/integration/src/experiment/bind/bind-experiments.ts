@@ -1,0 +1,125 @@
+import { DuckomicsError, listNames } from "@duckomics/duckdb-frame/engine";
+import { mapNamed, mapNamedAsync } from "../parts/named.js";
+import { extraParts, SingleCellExperiment, type SingleCellInit } from "../single-cell-experiment.js";
+import { SummarizedExperiment } from "../summarized-experiment.js";
+import { type Axis, type BindOptions, cannotBind, matchAxis, stackNames } from "./match-axis.js";
+import { mergeExtras, mergeMetadata, mergeNamed, mergeRanges, mergeTables } from "./merge-parts.js";
+import { inEvery, stackAssays, stackExtras, stackRanges, stackTables } from "./stack-parts.js";
+
+/**
+ * The samples of several experiments, end to end. Features are matched by name. It reads names and
+ * annotations, and the assays stay lazy.
+ *
+ * @example
+ * await bindSamples([day1, day2], { prefixes: ["day1_", "day2_"] })
+ */
+export function bindSamples<Experiment extends SummarizedExperiment>(
+  experiments: readonly Experiment[],
+  options: BindOptions = {},
+): Promise<Experiment> {
+  return bind(experiments, "col", options);
+}
+
+/** The features of several experiments, end to end. Samples are matched by name. */
+export function bindFeatures<Experiment extends SummarizedExperiment>(
+  experiments: readonly Experiment[],
+  options: BindOptions = {},
+): Promise<Experiment> {
+  return bind(experiments, "row", options);
+}
+
+async function bind<Experiment extends SummarizedExperiment>(
+  given: readonly Experiment[],
+  along: Axis,
+  options: BindOptions,
+): Promise<Experiment> {
+  if (
+    !Array.isArray(given) ||
+    given.length === 0 ||
+    !given.every((one) => one instanceof SummarizedExperiment)
+  )
+    throw cannotBind("pass an array of one or more experiments.");
+  const across = along === "row" ? "col" : "row";
+  const experiments = await matchAxis<Experiment>(given, across, options);
+  const parts = experiments.map((experiment) => experiment.parts);
+  const ranges = parts.map((one) => one.rowRanges);
+  const assays = inEvery(
+    parts.map((one) => one.assays),
+    "assay",
+  );
+  const names = await stackNames(experiments, along, options);
+  let changes: SingleCellInit = {
+    assays: mapNamed(assays, (pieces, name) => stackAssays(pieces, name, along)),
+    [`${along}Names`]: names,
+    [`${across}Names`]: parts.map((one) => one[`${across}Names`]).find(Boolean),
+    [`${along}Data`]: await stackTables(
+      parts.map((one) => one[`${along}Data`]),
+      options,
+    ),
+    [`${across}Data`]: await mergeTables(
+      parts.map((one) => one[`${across}Data`]),
+      `${across}Data`,
+      options,
+    ),
+    rowRanges: await (along === "row" ? stackRanges : mergeRanges)(ranges, options),
+    metadata: await mergeMetadata(
+      parts.map((one) => one.metadata),
+      options,
+    ),
+    session: parts[0].session,
+  };
+  // The result is of the richest class, so that a plain experiment can join one of cells.
+  const cells = experiments.find((one) => one instanceof SingleCellExperiment);
+  if (cells) {
+    const all = experiments.map((one) =>
+      one instanceof SingleCellExperiment ? one : new SingleCellExperiment(one.parts),
+    );
+    changes = { ...changes, ...(await bindCellParts(all, along, names, options)) };
+  }
+  const unknown = new Set(parts.flatMap((one) => Object.keys(one)).filter((part) => !(part in changes)));
+  if (unknown.size > 0)
+    throw new DuckomicsError(
+      "UNSUPPORTED",
+      `Cannot bind: there is no rule for the parts ${listNames([...unknown])}.`,
+    );
+  return (cells ?? experiments[0]).with(changes);
+}
+
+async function bindCellParts(
+  experiments: readonly SingleCellExperiment[],
+  along: Axis,
+  names: SingleCellInit["colNames"],
+  options: BindOptions,
+): Promise<SingleCellInit> {
+  const [bindRows, bindCols] = along === "row" ? [stackExtras, mergeExtras] : [mergeExtras, stackExtras];
+  const others = experiments.map(({ parts }) => parts.altExps);
+  // An alternative experiment's cells are its parent's, whatever it calls them.
+  const bindOthers = async (pieces: SummarizedExperiment[], name: string): Promise<SummarizedExperiment> => {
+    const unnamed = pieces.map((piece) => piece.with({ colNames: undefined }));
+    const bound = await bind(unnamed, "col", { ...options, prefixes: undefined }).catch((cause) => {
+      if (!(cause instanceof DuckomicsError) || cause.code !== "INVALID_ARGUMENT") throw cause;
+      throw new DuckomicsError(
+        cause.code,
+        `In the alternative experiment ${JSON.stringify(name)}: ${cause.message}`,
+      );
+    });
+    return bound.with({ colNames: names });
+  };
+  return {
+    ...extraParts(
+      await bindRows(
+        experiments.map(({ extras }) => extras.feature),
+        options,
+      ),
+      await bindCols(
+        experiments.map(({ extras }) => extras.sample),
+        options,
+      ),
+    ),
+    altExps:
+      along === "row"
+        ? await mergeNamed(others, "alternative experiment", options)
+        : await mapNamedAsync(inEvery(others, "alternative experiment"), bindOthers),
+    mainExpName: experiments.find((one) => one.mainExpName !== undefined)?.mainExpName,
+  };
+}

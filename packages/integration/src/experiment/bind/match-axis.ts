@@ -1,0 +1,115 @@
+// The axis that bound experiments share, and the names along the one that grows.
+import type { Frame } from "@duckomics/duckdb-frame";
+import { DuckomicsError, listNames, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { namesFrame } from "../parts/aligned-table.js";
+import type { SummarizedExperiment } from "../summarized-experiment.js";
+
+export type Axis = "row" | "col";
+export const NOUNS: Record<Axis, string> = { row: "feature", col: "sample" };
+
+export interface BindOptions extends RunOptions {
+  /**
+   * How to pair up the axis that the experiments share. By default `names`, which they must all have, in any
+   * order. `shared` keeps the names that all have. `position` ignores names.
+   */
+  match?: "names" | "shared" | "position";
+  /** For each experiment, what to put before the names that it adds, such as `"day1_"`. */
+  prefixes?: readonly string[];
+}
+
+export function cannotBind(problem: string, remedy?: string): DuckomicsError {
+  return new DuckomicsError("INVALID_ARGUMENT", `Cannot bind: ${problem}`, { remedy });
+}
+
+async function namesOf(
+  experiments: readonly SummarizedExperiment[],
+  axis: Axis,
+  options: RunOptions,
+): Promise<(string[] | undefined)[]> {
+  const lists: (string[] | undefined)[] = [];
+  for (const experiment of experiments)
+    lists.push(experiment.parts[`${axis}Names`] && (await experiment[`${axis}Names`](options)));
+  return lists;
+}
+
+/** The experiments with the axis in the first one's order. */
+export async function matchAxis<Experiment extends SummarizedExperiment>(
+  experiments: readonly Experiment[],
+  axis: Axis,
+  options: BindOptions,
+): Promise<readonly Experiment[]> {
+  const { match = "names" } = options;
+  const noun = NOUNS[axis];
+  if (!["names", "shared", "position"].includes(match))
+    throw cannotBind(`match must be "names", "shared" or "position", not ${JSON.stringify(match)}.`);
+  const lengths = new Set(experiments.map(({ shape }) => shape[axis === "row" ? 0 : 1]));
+  if (match === "position" || (lengths.size === 1 && lengths.has(0))) {
+    if (lengths.size === 1) return experiments;
+    throw cannotBind(`the experiments have ${[...lengths].join(" and ")} ${noun}s.`);
+  }
+  const lists = (await namesOf(experiments, axis, options)).map((names, i) => {
+    if (names) return names;
+    throw cannotBind(
+      `experiment ${i} has no ${noun} names to match.`,
+      'If the order is the same, set match: "position".',
+    );
+  });
+  const [first] = lists;
+  if (lengths.size === 1 && lists.every((names) => names.every((name, i) => name === first[i])))
+    return experiments;
+
+  const places = lists.map((names, i) => {
+    const at = new Map(names.map((name, position) => [name, position]));
+    const repeated = names.find((name, position) => at.get(name) !== position);
+    if (repeated === undefined) return at;
+    throw cannotBind(
+      `experiment ${i} has two ${noun}s named ${JSON.stringify(repeated)}, and the orders differ.`,
+    );
+  });
+  const isShared = (name: string): boolean => places.every((at) => at.has(name));
+  const shared = first.filter(isShared);
+  const odd = lists.findIndex((names) => names.length > shared.length);
+  if (shared.length === 0 || (match === "names" && odd >= 0)) {
+    throw cannotBind(
+      `only some experiments have the ${noun}s ${listNames(
+        lists[odd].filter((name) => !isShared(name)),
+        4,
+      )}.`,
+      shared.length > 0
+        ? `Set match: "shared" to keep the ${shared.length} that all have.`
+        : "They share none.",
+    );
+  }
+  return experiments.map((experiment, i) =>
+    experiment.subset({ [`${axis}s`]: shared.map((name) => places[i].get(name)) }),
+  );
+}
+
+/** The names end to end. One that comes from two experiments is refused, since nothing would tell them apart. */
+export async function stackNames(
+  experiments: readonly SummarizedExperiment[],
+  axis: Axis,
+  options: BindOptions,
+): Promise<Frame | undefined> {
+  const { prefixes } = options;
+  if (prefixes && prefixes.length !== experiments.length)
+    throw cannotBind(`there are ${prefixes.length} prefixes for ${experiments.length} experiments.`);
+  const lists = await namesOf(experiments, axis, options);
+  if (!prefixes && lists.every((names) => !names)) return undefined;
+  const origin = new Map<string, number>();
+  const stacked = lists.flatMap((names, i) => {
+    if (!names && experiments[i].shape[axis === "row" ? 0 : 1] > 0)
+      throw cannotBind(`experiment ${i} has no ${NOUNS[axis]} names.`, `Give it ${axis}Names.`);
+    return (names ?? []).map((given) => {
+      const name = (prefixes?.[i] ?? "") + given;
+      const earlier = origin.get(name) ?? i;
+      origin.set(name, i);
+      if (earlier === i) return name;
+      throw cannotBind(
+        `experiments ${earlier} and ${i} both have a ${NOUNS[axis]} named ${JSON.stringify(name)}.`,
+        "If they are different ones, set prefixes.",
+      );
+    });
+  });
+  return namesFrame(stacked, experiments[0].session);
+}

@@ -1,0 +1,88 @@
+import "./built-ins.js";
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { type DataPackage, DESCRIPTOR_FILE, type Resource, writeDescriptor } from "@duckomics/datapackage";
+import { DuckomicsError, listNames, type RunOptions, writeAtomically } from "@duckomics/duckdb-frame/engine";
+import { bindSamples } from "../experiment/bind/bind-experiments.js";
+import { SummarizedExperiment } from "../experiment/summarized-experiment.js";
+import { PackageReader } from "./package-reader.js";
+import { PackageWriter } from "./package-writer.js";
+import { readModel } from "./read-model.js";
+import { isUrl } from "./stores/remote-address.js";
+import { foreignToPackage } from "./write-parquet.js";
+
+export interface AppendOptions extends RunOptions {
+  /** How to pair the features up: by default by name, in any order. */
+  match?: "names" | "position";
+  /** What to put before the new samples' names. */
+  prefix?: string;
+}
+
+/**
+ * Adds samples to a stored experiment, atomically and by the rules of `bindSamples`. The stored assay parts are
+ * kept as they are, unless the new values need a wider type or another tool wrote them.
+ */
+export async function appendSamples(
+  path: string,
+  samples: SummarizedExperiment,
+  options: AppendOptions = {},
+): Promise<void> {
+  const { match, prefix, ...run } = options;
+  if (isUrl(path))
+    throw new DuckomicsError("UNSUPPORTED", "Samples can only be appended to a package on disk.");
+  if (match !== undefined && match !== "names" && match !== "position")
+    throw new DuckomicsError(
+      "INVALID_ARGUMENT",
+      'An append keeps every feature: match is "names" or "position".',
+    );
+  const open = async (reader: PackageReader): Promise<[PackageReader, string, unknown]> => [
+    reader,
+    identityOf(reader.path),
+    await readModel(reader),
+  ];
+  const [reader, identity, stored] = await PackageReader.use(
+    path,
+    { ...run, session: samples.session },
+    open,
+  );
+  const file = reader.path;
+  if (!(stored instanceof SummarizedExperiment))
+    throw new DuckomicsError("INVALID_ARGUMENT", "it is not an experiment, so it has no samples.", { file });
+  if (reader.unread.length > 0) {
+    const names = listNames(reader.unread.map(({ name }) => name));
+    throw new DuckomicsError("UNSUPPORTED", `an append would lose the resources ${names}.`, { file });
+  }
+  const bound = await bindSamples([stored, samples], {
+    ...run,
+    match,
+    prefixes: prefix ? ["", prefix] : undefined,
+  });
+
+  const beforeSwap = (): void => {
+    if (identityOf(file) === identity) return;
+    throw new DuckomicsError("STALE_SOURCE", "another writer changed it during the append.", {
+      file,
+      remedy: "Try again.",
+    });
+  };
+  const output = { overwrite: true, signal: run.signal, foreignEntries: foreignToPackage, beforeSwap };
+  await writeAtomically(file, { ...output, kind: "folder" }, async (folder) => {
+    const written = await PackageWriter.write(bound, folder, { ...run, linkParts: true });
+    await writeDescriptor(folder, withDescriptions(written, reader.descriptor), { overwrite: true });
+  });
+}
+
+function identityOf(folder: string): string {
+  const found = statSync(join(folder, DESCRIPTOR_FILE), { bigint: true, throwIfNoEntry: false });
+  return `${found?.ino}:${found?.mtimeNs}`;
+}
+
+/** An experiment does not hold what people add to a descriptor, such as a title or a licence. */
+function withDescriptions(written: DataPackage, old: DataPackage): DataPackage {
+  const describe = (resource: Resource): Resource => {
+    const { title, description, homepage, licenses, sources } =
+      old.resources.find(({ name }) => name === resource.name) ?? resource;
+    return { ...resource, title: resource.title ?? title, description, homepage, licenses, sources };
+  };
+  return { ...old, ...written, resources: written.resources.map(describe) };
+}

@@ -1,0 +1,172 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Resource, TableSchema } from "@duckomics/datapackage";
+import { Frame } from "@duckomics/duckdb-frame";
+import {
+  cast,
+  type DataType,
+  DuckomicsError,
+  id,
+  joinSql,
+  listNames,
+  makeUnique,
+  type NamedType,
+  openParquet,
+  parquetRelation,
+  type Relation,
+  type Session,
+  sql,
+  toFields,
+  toValues,
+  which,
+  writeAtomically,
+} from "@duckomics/duckdb-frame/engine";
+import { namesFrame } from "../../experiment/parts/aligned-table.js";
+import type { ResourceTarget } from "../registry.js";
+import { indexTypeFor, NAME_COLUMN, writeTable } from "./write-table.js";
+
+interface Part {
+  readonly file: string;
+  readonly offset: number;
+  readonly rowCount: number;
+  readonly fields: readonly NamedType[];
+  readonly indexType: DataType;
+  readonly schema: TableSchema;
+}
+
+/** Writes a table a part at a time. Parts may differ in their types until `finish` brings them to the widest. */
+export class TableParts {
+  readonly #target: ResourceTarget;
+  readonly #session: Session;
+  readonly #parts: Part[] = [];
+  #fields?: readonly NamedType[];
+  #isNamed = false;
+  #indexMax: number;
+  #rowCount = 0;
+
+  constructor(target: ResourceTarget, session: Session, indexMax: number) {
+    this.#target = target;
+    this.#session = session;
+    this.#indexMax = indexMax;
+  }
+
+  /** Adds rows whose count is known. No rows only say what the columns are, until there are some. */
+  async add(rows: Frame, names?: Frame): Promise<void> {
+    const rowCount = rows.knownRowCount ?? 0;
+    const fields = await rows.fields(this.#target.options);
+    if (this.#parts.length === 0 && (rowCount > 0 || !this.#fields?.length)) {
+      this.#fields = fields;
+      this.#isNamed = names !== undefined;
+    }
+    if (rowCount === 0) return;
+    const [before, now] = [this.#fields ?? [], fields].map((all) => all.map(({ name }) => name));
+    const known = new Set(before);
+    if (
+      now.length !== before.length ||
+      !now.every((name) => known.has(name)) ||
+      this.#isNamed !== Boolean(names)
+    ) {
+      const show = (columns: string[], isNamed: boolean): string =>
+        listNames(columns, 20) + (isNamed ? " and names" : "");
+      const problem = `It has the columns ${show(now, Boolean(names))}, and the first had ${show(before, this.#isNamed)}.`;
+      throw new DuckomicsError("INVALID_ARGUMENT", problem);
+    }
+    const widened = this.#widen(rows);
+    this.#fields = await widened.fields(this.#target.options);
+    const offset = this.#rowCount;
+    this.#rowCount += rowCount;
+    this.#indexMax = Math.max(this.#indexMax, this.#rowCount);
+    this.#parts.push(await this.#write(this.#parts.length, offset, widened, names));
+  }
+
+  /** Gives the properties of the resource. It has at least one part. */
+  async finish(): Promise<Partial<Resource>> {
+    if (this.#parts.length === 0) {
+      const names = this.#isNamed ? namesFrame([], this.#session) : undefined;
+      this.#parts.push(await this.#write(0, 0, this.#noRows(), names));
+    }
+    const unique = this.#isNamed ? await this.#uniqueNames() : undefined;
+    // Parquet stores a factor as text, so new levels change no file.
+    const stored = (fields: readonly NamedType[] = []): string =>
+      JSON.stringify(fields, (_, type) => (type?.kind === "factor" ? { kind: "string" } : type));
+    const last = this.#parts[this.#parts.length - 1];
+    for (const [number, part] of this.#parts.entries()) {
+      const { offset, rowCount } = part;
+      const isRenamed = unique?.suffixed.some((index) => index > offset && index <= offset + rowCount);
+      if (
+        !isRenamed &&
+        stored(part.fields) === stored(this.#fields) &&
+        part.indexType.kind === last.indexType.kind
+      )
+        continue;
+      const relation = parquetRelation(await openParquet([part.file], { session: this.#session }));
+      const frameOf = (fields: Relation["fields"]): Frame =>
+        Frame.fromRelation({ ...relation, fields }, this.#session);
+      const data = relation.fields
+        .slice(this.#isNamed ? 2 : 1)
+        .map(({ column }, i) => ({ ...part.fields[i], column }));
+      const names = unique
+        ? namesFrame(unique.names.slice(offset, offset + rowCount), this.#session)
+        : frameOf([relation.fields[1]]);
+      // Read whole before its file is replaced.
+      const rows = await this.#widen(frameOf(data)).compute(this.#target.options);
+      await this.#write(
+        number,
+        offset,
+        rows,
+        this.#isNamed ? await names.compute(this.#target.options) : undefined,
+      );
+    }
+    return {
+      rowCount: this.#rowCount,
+      schema: { ...last.schema, ...(unique && { suffixedNames: unique.suffixed }) },
+    };
+  }
+
+  #noRows(): Frame {
+    const fields = toFields(this.#fields ?? []);
+    const select = fields.map(({ column, type }) => sql`${cast(null, type)} AS ${id(column)}`);
+    const query = sql`SELECT ${joinSql([...select, sql`NULL`])} WHERE FALSE`;
+    return Frame.fromRelation({ query, fields, order: [], sorted: true, rowCount: 0 }, this.#session);
+  }
+
+  /** The rows in the order of columns so far, and in types that also hold the earlier rows. */
+  #widen(rows: Frame): Frame {
+    return this.#noRows().bindRows(rows);
+  }
+
+  async #write(number: number, offset: number, rows: Frame, names?: Frame): Promise<Part> {
+    const { folder, options } = this.#target;
+    const file = join(folder, `part-${number}.parquet`);
+    const indexType = indexTypeFor(this.#indexMax);
+    await rm(file, { force: true });
+    const { schema } = await writeAtomically(file, { kind: "file", signal: options.signal }, (staging) =>
+      writeTable(rows, { ...this.#target, names }, { part: { file: staging, offset, indexType } }),
+    );
+    return { file, offset, rowCount: rows.knownRowCount ?? 0, fields: this.#fields ?? [], indexType, schema };
+  }
+
+  /** If any name repeats: all the names made unique, and the 1-based indices of those that gained a suffix. */
+  async #uniqueNames(): Promise<{ names: string[]; suffixed: number[] } | undefined> {
+    const session = this.#session;
+    const { options } = this.#target;
+    const { scan } = await openParquet(
+      this.#parts.map(({ file }) => file),
+      { session },
+    );
+    const name = id(NAME_COLUMN);
+    const repeats = await session.query(
+      sql`SELECT 1 FROM ${scan} GROUP BY ${name} HAVING count(*) > 1 LIMIT 1`,
+      options,
+    );
+    if (repeats.length === 0) return undefined;
+    const given = toValues<string>(
+      (await session.query(sql`SELECT ${name} FROM ${scan}`, options)).columns[0],
+    );
+    const names = makeUnique(given);
+    return {
+      names,
+      suffixed: which(names, (candidate, i) => candidate !== given[i]).map((position) => position + 1),
+    };
+  }
+}
