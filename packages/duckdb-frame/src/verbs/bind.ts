@@ -48,7 +48,8 @@ function stack(...relations: Relation[]): Relation {
       parts.map(({ query }) => query),
       sql` UNION ALL `,
     ),
-    sorted: relations.every(({ sorted }) => sorted),
+    // Below a join, DuckDB runs the branches of a union at once, so rows cannot be numbered as they come.
+    sorted: false,
     rowCount: total(relations),
   };
 }
