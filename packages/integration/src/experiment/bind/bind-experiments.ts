@@ -33,14 +33,11 @@ async function bind<Experiment extends SummarizedExperiment>(
   along: Axis,
   options: BindOptions,
 ): Promise<Experiment> {
-  if (
-    !Array.isArray(given) ||
-    given.length === 0 ||
-    !given.every((one) => one instanceof SummarizedExperiment)
-  )
+  const isExperiment = (one: unknown): boolean => one instanceof SummarizedExperiment;
+  if (!given?.length || !given.every?.(isExperiment))
     throw cannotBind("pass an array of one or more experiments.");
   const across = along === "row" ? "col" : "row";
-  const experiments = await matchAxis<Experiment>(given, across, options);
+  const experiments = await matchAxis(given, across, options);
   const parts = experiments.map((experiment) => experiment.parts);
   const ranges = parts.map((one) => one.rowRanges);
   const assays = inEvery(
