@@ -10,7 +10,7 @@ import { hasShared, sharedPath } from "@duckomics/testing/shared-data";
 import { vcfToParquet } from "duckomics";
 import { type Bench, checkAnswers } from "../harness/bench.js";
 import { type Measurement, timeIsolated, timeProgram } from "../harness/measure.js";
-import { cohortWorkload, sitesWorkload } from "../workloads/vcf.js";
+import { cohortWorkload, sitesWorkload, tenTimes } from "../workloads/vcf.js";
 
 interface Workload {
   readonly name: string;
@@ -25,11 +25,11 @@ const CLI = join(REPOSITORY, "packages/integration/bin/duckomics.js");
 const peer = (name: string): string => fileURLToPath(new URL(`../peers/${name}`, import.meta.url));
 
 export default async function vcf(bench: Bench): Promise<void> {
-  const workloadsAt = async (times: number): Promise<Workload[]> => [
-    { name: "cohort", file: await cohortWorkload(bench, times), tidy: true, tag: "DP", hasTargets: true },
-    { name: "sites", file: await sitesWorkload(bench, times), tidy: false, tag: "DP", hasTargets: true },
+  const generated: Workload[] = [
+    { name: "cohort", file: await cohortWorkload(bench), tidy: true, tag: "DP", hasTargets: true },
+    { name: "sites", file: await sitesWorkload(bench), tidy: false, tag: "DP", hasTargets: true },
   ];
-  const workloads = await workloadsAt(1);
+  const workloads = [...generated];
   if (hasShared) {
     const file = sharedPath("data/vcf/1kg_geuvadis_chr22.vcf.gz");
     workloads.push({ name: "GEUVADIS", file, tidy: true, tag: "AN", hasTargets: false });
@@ -42,11 +42,21 @@ export default async function vcf(bench: Bench): Promise<void> {
       );
     }
   }
-  for (const workload of bench.options.large ? await workloadsAt(10) : []) {
+  for (const small of bench.options.large ? generated : []) {
+    const workload = { ...small, file: await tenTimes(bench, small.file) };
     await bench.section(`${workload.name} large`, () =>
       bench.scratch(async (folder) => {
-        const { seconds, peakBytes = 0 } = await convert(workload, folder, 2, 1);
-        bench.figure(`${workload.name} at ten times the records`, seconds, "s");
+        const { peakBytes = 0, result } = await convert(workload, folder, 2, 1);
+        const once = await answers(
+          small,
+          (await convert(small, mkdtempSync(join(folder, "once-")), 2, 1)).result,
+        );
+        checkAnswers(
+          workload.name,
+          await answers(workload, result),
+          once.map((answer) => 10 * answer),
+          0,
+        );
         bench.figure(`${workload.name} at ten times the records, peak memory`, peakBytes / 1e9, "GB", 1.5);
       }),
     );

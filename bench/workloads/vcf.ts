@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { runProgram } from "@duckomics/testing/peers";
 import { randomLcg, randomNormal } from "d3-random";
@@ -18,14 +18,28 @@ const SITE_FLOATS = ["MQ", "QD", "FS", "SOR", "MQRankSum", "ReadPosRankSum", "In
 
 type Random = () => number;
 
-/** 200 samples x 50,000 records of GT:AD:DP:GQ:PL on one contig, with `times` as many records. */
-export function cohortWorkload(bench: Bench, times = 1): Promise<string> {
-  return generate(bench, "cohort", COHORT_RECORDS * times, cohortLines);
+/** 200 samples x 50,000 records of GT:AD:DP:GQ:PL on one contig. */
+export function cohortWorkload(bench: Bench): Promise<string> {
+  return generate(bench, "cohort", COHORT_RECORDS, cohortLines);
 }
 
-/** 2 million records without samples, with `times` as many. */
-export function sitesWorkload(bench: Bench, times = 1): Promise<string> {
-  return generate(bench, "sites", SITE_RECORDS * times, siteLines);
+/** 2 million records without samples. */
+export function sitesWorkload(bench: Bench): Promise<string> {
+  return generate(bench, "sites", SITE_RECORDS, siteLines);
+}
+
+/** A workload's records ten times over, joined without inflating them. */
+export async function tenTimes(bench: Bench, file: string): Promise<string> {
+  const folder = await bench.data(`${basename(dirname(file))}-large`, async (staging) => {
+    await runProgram("bcftools", [
+      "concat",
+      "--naive",
+      "-o",
+      join(staging, basename(file)),
+      ...Array(10).fill(file),
+    ]);
+  });
+  return join(folder, basename(file));
 }
 
 async function generate(
