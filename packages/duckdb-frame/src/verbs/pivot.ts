@@ -1,6 +1,9 @@
 import {
+  allOf,
+  cast,
   columnsOf,
   DuckomicsError,
+  type Field,
   fieldNamed,
   fromValues,
   id,
@@ -9,6 +12,7 @@ import {
   literal,
   orderedQuery,
   type Relation,
+  type Sql,
   sql,
   toValues,
   withPositions,
@@ -16,7 +20,7 @@ import {
 import { combinedType, widen, withoutNaN } from "../plan/convert.js";
 import { type Plan, step } from "../plan/plan.js";
 import { keysOf, outputsOf, selectFrom, where } from "../plan/project.js";
-import { revealedType, STRING } from "../plan/types.js";
+import { revealedType, STRING, unsized } from "../plan/types.js";
 import { fieldsExcept, fieldsNamed, select } from "./columns.js";
 import { distinct } from "./distinct.js";
 
@@ -103,27 +107,49 @@ export function pivotWider(input: Plan, options: PivotWiderOptions): Plan {
         });
       }
 
-      const fillType = revealedType(fromValues([fill]));
-      const type = combinedType(valuesFrom, [value.type, fillType]);
       const texts = toValues<string | null>(found.columns[1]);
-      const cells = toValues(found.columns[0]).map((shown, i) => {
-        const here = sql`FILTER (CAST(${id(name.column)} AS VARCHAR) IS NOT DISTINCT FROM ${texts[i]})`;
-        const cell = sql`first(${widen(id(value.column), value.type, type)}) ${here}`;
-        return {
-          name: prefix + (typeof shown === "number" ? String(shown) : (texts[i] ?? "NA")),
-          type,
-          value:
-            fill === undefined
-              ? cell
-              : sql`CASE WHEN count(*) ${here} > 0 THEN ${cell} ELSE ${widen(literal(fill), fillType, type)} END`,
-        };
-      });
-      const grouping = ids.length > 0 ? sql`GROUP BY ${joinSql(columnsOf(ids))}` : sql`HAVING count(*) > 0`;
-      return selectFrom(
-        sql`(${query}) ${grouping}`,
-        [...outputsOf(ids), ...cells],
-        [{ value: sql`min(${id(order[0].column)})` }],
+      const labels = toValues(found.columns[0]).map(
+        (shown, i) => prefix + (typeof shown === "number" ? String(shown) : (texts[i] ?? "NA")),
       );
+      return spread({ query, position: id(order[0].column), ids, name, value }, texts, labels, fill);
     },
   };
+}
+
+interface LongTable {
+  readonly query: Sql;
+  readonly position: Sql;
+  readonly ids: readonly Field[];
+  readonly name: Field;
+  readonly value: Field;
+}
+
+/** Fills a grid of all the cells and cuts its rows into columns, so the work is that of the result's size. */
+function spread(
+  long: LongTable,
+  texts: readonly (string | null)[],
+  labels: readonly string[],
+  fill: Literal,
+): Relation {
+  const { query, position, ids, name, value } = long;
+  const fillType = revealedType(fromValues([fill]));
+  const type = unsized(combinedType(value.name, [value.type, fillType]));
+  const keys = ids.map((_, i) => id(`key${i}`));
+  const renamed = ids.map(({ column }, i) => sql`source.${id(column)} AS ${keys[i]}`);
+  const rows = sql`SELECT ${joinSql([...renamed, sql`min(${position}) AS first_row`])} FROM (${query}) AS source GROUP BY ALL HAVING count(*) > 0`;
+  const matches = [
+    ...ids.map(({ column }, i) => sql`wide.${keys[i]} IS NOT DISTINCT FROM long.${id(column)}`),
+    sql`heading.text IS NOT DISTINCT FROM ${cast(id("long", name.column), STRING)}`,
+  ];
+  const cell = sql`CASE WHEN long.${position} IS NULL THEN ${widen(literal(fill), fillType, type)}
+    ELSE ${widen(id("long", value.column), value.type, type)} END`;
+  const grid = sql`(
+    SELECT wide.*, list(${cell} ORDER BY heading.place) AS cells FROM (${rows}) AS wide
+    CROSS JOIN unnest(${texts}::VARCHAR[]) WITH ORDINALITY AS heading(text, place)
+    LEFT JOIN (${query}) AS long ON ${allOf(matches)} GROUP BY ALL)`;
+  const outputs = [
+    ...ids.map((field, i) => ({ name: field.name, type: field.type, value: keys[i] })),
+    ...labels.map((label, i) => ({ name: label, type, value: sql`cells[${i + 1}]` })),
+  ];
+  return selectFrom(grid, outputs, [{ value: sql`first_row` }]);
 }

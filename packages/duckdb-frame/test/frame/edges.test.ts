@@ -105,6 +105,12 @@ describe("sizes", () => {
     expect(await frame([]).toRows()).toEqual([]);
   });
 
+  it("pivots to many columns", async () => {
+    const long = sql`SELECT range % 1000 AS k, range // 1000 AS id, range AS v FROM range(200000)`;
+    const wide = await long.pivotWider({ namesFrom: "k", valuesFrom: "v" }).toColumns();
+    expect([Object.keys(wide).length, wide.id.length, wide[999][199]]).toEqual([1001, 200, 199_999]);
+  });
+
   it("takes hundreds of columns in one mutate", async () => {
     const columns = Object.fromEntries(
       Array.from({ length: 600 }, (_, i) => [`c${i}`, new Function("d", `return d.a + ${i}`)]),
