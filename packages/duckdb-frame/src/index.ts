@@ -6,6 +6,7 @@ export {
   type OpenOptions,
   type Progress,
   type RunOptions,
+  type S3Options,
   type Selector,
   Session,
   type SessionOptions,

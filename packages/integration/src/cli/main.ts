@@ -4,6 +4,7 @@ import { demoCommand } from "./commands/demo.js";
 import { genoCommand } from "./commands/geno.js";
 import { importCommand } from "./commands/import.js";
 import { infoCommand } from "./commands/info.js";
+import { lakeCommand } from "./commands/lake.js";
 import { sqlCommand } from "./commands/sql.js";
 import { validateCommand } from "./commands/validate.js";
 import { vcfCommand } from "./commands/vcf.js";
@@ -16,6 +17,7 @@ const COMMANDS = [
   validateCommand,
   sqlCommand,
   vcfCommand,
+  lakeCommand,
   genoCommand,
 ];
 

@@ -12,7 +12,7 @@ export {
 } from "./registry.js";
 export type { FileContent } from "./stored-file.js";
 export type { PackageStore } from "./stores/package-store.js";
-export type { RemoteOptions, S3Options } from "./stores/remote-address.js";
+export type { RemoteOptions } from "./stores/remote-address.js";
 export { readTable, type StoredTable } from "./tables/read-table.js";
 export { writeTable } from "./tables/write-table.js";
 export { validatePackage } from "./validate-package.js";

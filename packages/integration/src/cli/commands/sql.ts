@@ -1,50 +1,14 @@
-import { createReadStream } from "node:fs";
-import { pipeline } from "node:stream/promises";
-import { type Frame, formatTable, sql as query } from "@duckomics/duckdb-frame";
-import { defaultSession, id, rawSql, sliceBatch, sql, sqlNames } from "@duckomics/duckdb-frame/engine";
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { tablesAt } from "../../storage/query-path.js";
-import { type CommonFlags, createCommand, type Job, runJob } from "../command.js";
-
-type Format = "table" | "csv" | "json";
-
-/** A table is aligned in memory, and is for reading. */
-const MOST_TABLE_ROWS = 10_000;
+import { type CommonFlags, createCommand, runJob } from "../command.js";
+import { type Format, formatOption, printQuery } from "../print-query.js";
 
 export function sqlCommand(): Command {
   return createCommand("sql", "run a DuckDB query, in which each resource is a view of its name")
     .argument("<path>", "a package, or a table, which is the view data")
     .argument("<query>", "a SELECT, or DESCRIBE, SUMMARIZE or SHOW TABLES")
-    .addOption(
-      new Option("--format <format>", "how to print").choices(["table", "csv", "json"]).default("table"),
-    )
+    .addOption(formatOption())
     .action((path: string, text: string, flags: CommonFlags & { format: Format }) =>
-      runJob(flags, (job) =>
-        // The views' sources stay open, and are checked for changes, for as long as this execution lasts.
-        defaultSession().execute(async (execution) => {
-          const tables = await tablesAt(path, job);
-          const names = sqlNames([...tables.keys()]);
-          for (const [i, table] of [...tables.values()].entries()) {
-            await execution.run(sql`CREATE VIEW ${id(names[i])} AS FROM ${table}`);
-          }
-          const statement = rawSql(`${text.replace(/;\s*$/, "")}\n`);
-          await print(query`${statement}`, flags.format, job, () => execution.run(sql`SELECT 1`));
-        }, job),
-      ),
+      runJob(flags, async (job) => printQuery(await tablesAt(path, job), text, flags.format, job)),
     );
-}
-
-/** Nothing is printed before the whole result is in and `verify` has passed. */
-async function print(result: Frame, format: Format, job: Job, verify: () => Promise<void>): Promise<void> {
-  if (format === "table") {
-    const rows = await result.head(MOST_TABLE_ROWS + 1).toBatch(job);
-    await verify();
-    job.print(formatTable(sliceBatch(rows, 0, Math.min(rows.length, MOST_TABLE_ROWS)), { types: false }));
-    if (rows.length > MOST_TABLE_ROWS) job.print("# There are more rows. --format csv prints them all.");
-    return;
-  }
-  const file = result.session.tempPath(`.${format}`);
-  await (format === "csv" ? result.writeCSV(file, job) : result.writeJSON(file, job));
-  await verify();
-  await pipeline(createReadStream(file), process.stdout, { end: false });
 }

@@ -1,16 +1,6 @@
 // Where a remote package's files are, for Node and for DuckDB, with what is secret kept apart.
 import { DESCRIPTOR_FILE } from "@duckomics/datapackage";
-import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
-
-/** Each defaults to the usual `AWS_` variable. Without a key, requests are anonymous. */
-export interface S3Options {
-  /** The URL of a store other than Amazon's, such as `https://minio.example.org:9000`. */
-  endpoint?: string;
-  region?: string;
-  accessKeyId?: string;
-  secretAccessKey?: string;
-  sessionToken?: string;
-}
+import { DuckomicsError, parseHttpUrl, resolveS3, type S3Options } from "@duckomics/duckdb-frame/engine";
 
 export interface RemoteOptions {
   s3?: S3Options;
@@ -42,18 +32,6 @@ export function remoteAddress(url: string, options: RemoteOptions): RemoteAddres
   });
 }
 
-function parseUrl(text: string, what: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol))
-    throw new DuckomicsError("INVALID_ARGUMENT", `${what} is not a valid http or https URL.`);
-  if (url.username || url.password) {
-    throw new DuckomicsError("UNSUPPORTED", `${what} has a user name or a password.`, {
-      remedy: "Use a signed query string, or S3 credentials.",
-    });
-  }
-  return url;
-}
-
 function folderOf(path: string): string {
   return (path.endsWith(`/${DESCRIPTOR_FILE}`) ? path.slice(0, -DESCRIPTOR_FILE.length) : path).replace(
     /\/+$/,
@@ -71,7 +49,7 @@ function encodePath(path: string): string {
 }
 
 function httpAddress(text: string): RemoteAddress {
-  const { origin, pathname, search } = parseUrl(text, "The package's address");
+  const { origin, pathname, search } = parseHttpUrl(text, "The package's address");
   const root = origin + folderOf(pathname).replace(/[*[]/g, (character) => encodePath(character));
   const name = (path: string): string => (path ? `${root}/${encodePath(path)}` : root);
   const suffix = search.replaceAll("*", "%2A");
@@ -85,39 +63,16 @@ function s3Address(text: string, given: S3Options = {}): RemoteAddress {
       remedy: "Pass credentials in the s3 option.",
     });
   }
-  const { env } = process;
-  const region = given.region ?? (env.AWS_REGION || env.AWS_DEFAULT_REGION || "us-east-1");
-  const custom = given.endpoint ?? (env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL);
-  const endpoint = parseUrl(custom || `https://s3.${region}.amazonaws.com`, "The S3 endpoint");
-  // The parts of a credential come from one place, so that a token never joins another's key.
-  const {
-    accessKeyId = "",
-    secretAccessKey = "",
-    sessionToken = "",
-  } = given.accessKeyId === undefined
-    ? {
-        accessKeyId: env.AWS_ACCESS_KEY_ID,
-        secretAccessKey: env.AWS_SECRET_ACCESS_KEY,
-        sessionToken: env.AWS_SESSION_TOKEN,
-      }
-    : given;
-  if (Boolean(accessKeyId) !== Boolean(secretAccessKey))
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      "S3 needs both accessKeyId and secretAccessKey, or neither.",
-    );
-  if (!/^[\x21-\x7e]*$/.test(accessKeyId + sessionToken))
-    throw new DuckomicsError("INVALID_ARGUMENT", "The S3 key or token holds a space or a line break.");
-
-  const server = endpoint.host + endpoint.pathname.replace(/\/+$/, "");
-  // A bucket with a dot would not match Amazon's certificate as part of a host name.
-  const isVirtual = !custom && !bucket.includes(".");
-  const base = `${endpoint.protocol}//${isVirtual ? `${bucket}.${server}` : `${server}/${bucket}`}`;
+  const { server, isSecure, isVirtual, region, accessKeyId, secretAccessKey, sessionToken } = resolveS3(
+    bucket,
+    given,
+  );
+  const base = `${isSecure ? "https" : "http"}://${isVirtual ? `${bucket}.${server}` : `${server}/${bucket}`}`;
   const key = (path: string): string => folderOf(prefix) + (path && `/${path}`);
   // In the URL and not in a DuckDB secret, so that each open package keeps its own endpoint and key.
   const settings = Object.entries({
     s3_endpoint: server,
-    s3_use_ssl: endpoint.protocol === "https:",
+    s3_use_ssl: isSecure,
     s3_url_style: isVirtual ? "vhost" : "path",
     s3_region: region,
     s3_access_key_id: accessKeyId,

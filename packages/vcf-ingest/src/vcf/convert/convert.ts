@@ -3,7 +3,7 @@ import { DuckomicsError, listNames } from "@duckomics/duckdb-frame/engine";
 import { checkContigs } from "../input/regions.js";
 import { fieldKey, mergeFields, shapeLabel, type VcfField } from "../schema/field.js";
 import type { VcfColumn } from "../schema/layout.js";
-import { checkNames, columnsFor, type Job, labelOf } from "./job.js";
+import { checkNames, columnsFor, type Job, labelOf, widenedAlongside } from "./job.js";
 import type { Output } from "./output.js";
 import { type Outcome, type Pass, runPass } from "./pass.js";
 import { Pool } from "./pool.js";
@@ -29,6 +29,7 @@ export async function convert(job: Job, output?: Output): Promise<Conversion> {
   try {
     let { fields } = job;
     for (let restarts = 0; ; restarts++) {
+      if (job.options.alongside) fields = widenedAlongside(job, fields);
       const pass = { fields, columns: columnsFor(job, fields), scanOnly: !output };
       const result = await readOnce(job, pass, pool, restarts, output);
       if (!Array.isArray(result)) return result;

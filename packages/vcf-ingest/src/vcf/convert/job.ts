@@ -118,6 +118,19 @@ export function columnsFor(job: Job, fields: readonly VcfField[]): VcfColumn[] {
   return columns;
 }
 
+/** The fields, with each numeric one as wide as its column in the table that the output will join. */
+export function widenedAlongside(job: Job, fields: readonly VcfField[]): readonly VcfField[] {
+  const types = new Map(job.options.alongside?.map(({ name, type }) => [name, type]));
+  const wider = columnsFor(job, fields).flatMap(({ column, group, tag, part, kind, list }): VcfField[] => {
+    const type = types.get(column);
+    if (!type || group === "SITE" || group === "SAMPLE" || kind === "string" || kind === "boolean") return [];
+    const theirs = (type.kind === "list" ? type.item : type).kind;
+    const holds = theirs === kind || theirs === "float64" || (theirs === "int64" && kind === "int32");
+    return holds ? [{ group, tag, part, kind: theirs, list: list || type.kind === "list" }] : [];
+  });
+  return mergeFields(fields, wider);
+}
+
 /** Throws unless the names, and those to partition by, are columns. */
 export function checkNames(job: Job, fields: readonly VcfField[], names: readonly string[]): void {
   const { tidyFormat } = job.options;

@@ -2,6 +2,7 @@ import {
   type Compression,
   DuckomicsError,
   listNames,
+  type NamedType,
   type OpenOptions,
   type WriteOptions,
 } from "@duckomics/duckdb-frame/engine";
@@ -37,6 +38,8 @@ export interface VcfToParquetOptions extends ReadVcfOptions, WriteOptions {
   shard?: readonly [index: number, count: number];
   /** From `scanVcf`. With it, or with `shard`, a value that does not fit its column is an error. */
   schema?: VcfSchema;
+  /** The columns of a table that the output will join. A numeric tag takes its column's type if that is wider. */
+  alongside?: readonly NamedType[];
 }
 
 const KINDS = ["boolean", "int32", "int64", "float32", "float64", "string"];

@@ -1,0 +1,158 @@
+import { frame } from "@duckomics/duckdb-frame";
+import { id } from "@duckomics/duckdb-frame/engine";
+import {
+  type AttachLakeOptions,
+  attachDuckLake,
+  type DuckLake,
+  ducklakeLoadVcf,
+  ducklakeMerge,
+  readVcf,
+} from "@duckomics/vcf-ingest";
+import { Command } from "commander";
+import { type CommonFlags, createCommand, type Job, positiveInteger, runJob } from "../command.js";
+import { type Format, formatOption, printFrame, printQuery } from "../print-query.js";
+import {
+  type ConversionFlags,
+  commaSeparated,
+  conversionOptions,
+  vcfInputs,
+  withConversionOptions,
+} from "../vcf-flags.js";
+
+interface ReadFlags extends CommonFlags {
+  format: Format;
+  at?: number;
+}
+
+interface WriteFlags extends CommonFlags, ConversionFlags {
+  dataPath?: string;
+  outputPath?: string;
+  allowEvolution?: boolean;
+  allowDuplicates?: boolean;
+  message?: string;
+  author?: string;
+  on?: string[];
+}
+
+export function lakeCommand(): Command {
+  const command = new Command("lake").description("load VCF files into a DuckLake, and look at it");
+  for (const create of [load, merge, tables, snapshots, files, query]) command.addCommand(create());
+  return command;
+}
+
+function withLake(
+  catalog: string,
+  flags: CommonFlags,
+  options: AttachLakeOptions,
+  work: (lake: DuckLake, job: Job) => Promise<void>,
+): Promise<void> {
+  return runJob(flags, async (job) => {
+    const lake = await attachDuckLake(catalog, options);
+    await work(lake, job).finally(() => lake.close());
+  });
+}
+
+const CATALOG = "a file, sqlite:FILE, or postgres:dbname=NAME... (with the password in PGPASSWORD)";
+
+function writer(name: string, description: string, writes: boolean): Command {
+  return createCommand(name, description, { writes })
+    .argument("<catalog>", CATALOG)
+    .argument("<table>", "table or schema.table")
+    .argument("<vcf...>", "VCF or BCF files, URLs, or - for standard input")
+    .option("--allow-evolution", "add and widen the table's columns as the files need")
+    .option("--message <text>", "the commit's message")
+    .option("--author <name>", "the commit's author");
+}
+
+function reader(name: string, description: string): Command {
+  return createCommand(name, description).argument("<catalog>", CATALOG).addOption(formatOption());
+}
+
+function load(): Command {
+  return withConversionOptions(writer("load", "add the files' rows to a table, as one snapshot", true))
+    .option("--data-path <path>", "a new lake's folder or s3:// prefix (default: <catalog>.files)")
+    .option("--output-path <path>", "where to put the Parquet; it must not exist, and becomes the lake's")
+    .option("--allow-duplicates", "add rows even if the table has them already")
+    .action((catalog: string, table: string, paths: string[], flags: WriteFlags) =>
+      withLake(catalog, flags, { dataPath: flags.dataPath }, async (lake, job) => {
+        const { outputPath, allowEvolution, allowDuplicates, message, author } = flags;
+        const options = {
+          ...job,
+          ...(await conversionOptions(flags)),
+          outputPath,
+          allowEvolution,
+          allowDuplicates,
+          message,
+          author,
+        };
+        const { rows, version, addedColumns } = await ducklakeLoadVcf(lake, table, vcfInputs(paths), options);
+        const added = addedColumns.length > 0 ? `, with ${addedColumns.length} new columns` : "";
+        job.note(`Loaded ${rows.toLocaleString("en")} rows into ${table} as snapshot ${version}${added}.`);
+      }),
+    );
+}
+
+function merge(): Command {
+  return writer("merge", "update the rows that the files' rows match, and add the others", false)
+    .option("--tidy", "one row for each record and sample")
+    .option("--on <names>", "the key columns (default: CHROM,POS,REF,ALT and any SAMPLE_ID)", commaSeparated)
+    .action((catalog: string, table: string, paths: string[], flags: WriteFlags) =>
+      withLake(catalog, flags, {}, async (lake, job) => {
+        const { on, allowEvolution, message, author, tidy: tidyFormat } = flags;
+        const rows = await readVcf(vcfInputs(paths), { ...job, tidyFormat });
+        const merged = await ducklakeMerge(lake, table, rows, {
+          ...job,
+          on,
+          allowEvolution,
+          message,
+          author,
+        });
+        job.note(
+          `Updated ${merged.updated} and inserted ${merged.inserted} rows as snapshot ${merged.version}.`,
+        );
+      }),
+    );
+}
+
+function tables(): Command {
+  return reader("tables", "list the tables").action((catalog: string, flags: ReadFlags) =>
+    withLake(catalog, flags, { readOnly: true }, async (lake, job) =>
+      printFrame(frame({ table: await lake.tableNames() }), flags.format, job),
+    ),
+  );
+}
+
+function snapshots(): Command {
+  return reader("snapshots", "list the commits").action((catalog: string, flags: ReadFlags) =>
+    withLake(catalog, flags, { readOnly: true }, async (lake, job) =>
+      printFrame(await lake.snapshots(), flags.format, job),
+    ),
+  );
+}
+
+function files(): Command {
+  return reader("files", "list a table's Parquet files")
+    .argument("<table>", "table or schema.table")
+    .option("--at <version>", "as of this snapshot", positiveInteger)
+    .action((catalog: string, table: string, flags: ReadFlags) =>
+      withLake(catalog, flags, { readOnly: true }, async (lake, job) =>
+        printFrame(await lake.files(table, { version: flags.at }), flags.format, job),
+      ),
+    );
+}
+
+function query(): Command {
+  return reader("sql", "run a DuckDB query over the lake")
+    .argument("<query>", "a SELECT, such as: FROM lake.variants AT (VERSION => 1)")
+    .action((catalog: string, text: string, flags: ReadFlags) =>
+      withLake(catalog, flags, { readOnly: true }, async (lake, job) => {
+        const plain = (await lake.tableNames()).filter((name) => !name.includes("."));
+        await printQuery(
+          new Map(plain.map((name) => [name, id(lake.alias, "main", name)])),
+          text,
+          flags.format,
+          job,
+        );
+      }),
+    );
+}

@@ -1,0 +1,61 @@
+import { createReadStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { type Frame, formatTable, sql as query } from "@duckomics/duckdb-frame";
+import {
+  defaultSession,
+  id,
+  rawSql,
+  type Sql,
+  sliceBatch,
+  sql,
+  sqlNames,
+} from "@duckomics/duckdb-frame/engine";
+import { Option } from "commander";
+import type { Job } from "./command.js";
+
+export type Format = "table" | "csv" | "json";
+
+/** A table is aligned in memory, and is for reading. */
+const MOST_TABLE_ROWS = 10_000;
+
+export function formatOption(): Option {
+  return new Option("--format <format>", "how to print").choices(["table", "csv", "json"]).default("table");
+}
+
+/** Runs a person's query over views of the tables. */
+export function printQuery(
+  tables: ReadonlyMap<string, Sql>,
+  text: string,
+  format: Format,
+  job: Job,
+): Promise<void> {
+  // The views' sources stay open, and are checked for changes, for as long as this execution lasts.
+  return defaultSession().execute(async (execution) => {
+    const names = sqlNames([...tables.keys()]);
+    for (const [i, table] of [...tables.values()].entries()) {
+      await execution.run(sql`CREATE VIEW ${id(names[i])} AS FROM ${table}`);
+    }
+    const statement = rawSql(`${text.replace(/;\s*$/, "")}\n`);
+    await printFrame(query`${statement}`, format, job, () => execution.run(sql`SELECT 1`));
+  }, job);
+}
+
+/** Nothing is printed before the whole result is in and `verify` has passed. */
+export async function printFrame<Row>(
+  result: Frame<Row>,
+  format: Format,
+  job: Job,
+  verify?: () => Promise<void>,
+): Promise<void> {
+  if (format === "table") {
+    const rows = await result.head(MOST_TABLE_ROWS + 1).toBatch(job);
+    await verify?.();
+    job.print(formatTable(sliceBatch(rows, 0, Math.min(rows.length, MOST_TABLE_ROWS)), { types: false }));
+    if (rows.length > MOST_TABLE_ROWS) job.print("# There are more rows. --format csv prints them all.");
+    return;
+  }
+  const file = result.session.tempPath(`.${format}`);
+  await (format === "csv" ? result.writeCSV(file, job) : result.writeJSON(file, job));
+  await verify?.();
+  await pipeline(createReadStream(file), process.stdout, { end: false });
+}

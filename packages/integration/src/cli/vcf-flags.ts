@@ -1,0 +1,62 @@
+// The options of the commands that convert VCF.
+import { readFile } from "node:fs/promises";
+import { type Compression, DuckomicsError, fileError } from "@duckomics/duckdb-frame/engine";
+import type { VcfInput, VcfSchema, VcfToParquetOptions } from "@duckomics/vcf-ingest";
+import { type Command, InvalidArgumentError } from "commander";
+import { positiveInteger } from "./command.js";
+
+export interface ConversionFlags {
+  tidy?: boolean;
+  region?: string[];
+  columns?: string[];
+  samples?: string[];
+  partitionBy?: string[];
+  compression?: Compression;
+  rowGroupSize?: number;
+  shard?: [number, number];
+  schema?: string;
+}
+
+const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+export const commaSeparated = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(",").map((name) => name.trim()),
+];
+
+function shard(text: string): [number, number] {
+  const [index, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index < count) return [index, count];
+  throw new InvalidArgumentError("It must be i/n, with i from 0 to n - 1.");
+}
+
+export function withConversionOptions(command: Command): Command {
+  return command
+    .option("--tidy", "one row for each record and sample")
+    .option("--region <regions>", "only records that overlap these, such as chr1:1000-2000,chr2", repeated)
+    .option("--columns <names>", "only these columns, separated by commas", commaSeparated)
+    .option("--samples <names>", "only these samples, separated by commas", commaSeparated)
+    .option("--partition-by <names>", "write a folder for each value of these columns", commaSeparated)
+    .option("--compression <name>", "zstd (default), snappy, gzip, brotli or uncompressed")
+    .option("--row-group-size <rows>", "the most rows in a row group", positiveInteger)
+    .option("--shard <i/n>", "convert only part i of n, counted from 0", shard)
+    .option("--schema <file>", "use the schema that vcf --scan wrote");
+}
+
+export async function conversionOptions(flags: ConversionFlags): Promise<VcfToParquetOptions> {
+  const { tidy: tidyFormat, region, columns, samples, partitionBy, compression, rowGroupSize, shard } = flags;
+  const schema = flags.schema === undefined ? undefined : await readSchema(flags.schema);
+  return { tidyFormat, region, columns, samples, partitionBy, compression, rowGroupSize, shard, schema };
+}
+
+export function vcfInputs(paths: readonly string[]): VcfInput[] {
+  return paths.map((path) => (path === "-" ? process.stdin : path));
+}
+
+async function readSchema(file: string): Promise<VcfSchema> {
+  const text = await readFile(file, "utf8").catch((error) => Promise.reject(fileError(error, file)));
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new DuckomicsError("INVALID_INPUT", "it is not a schema that --scan wrote.", { file, cause });
+  }
+}

@@ -1,0 +1,78 @@
+import { resolve } from "node:path";
+import {
+  DuckomicsError,
+  defaultSession,
+  freshName,
+  type OpenOptions,
+  type Session,
+} from "@duckomics/duckdb-frame/engine";
+import { type Attachment, type AttachmentOptions, attach } from "./attachment.js";
+import { parseCatalog } from "./catalog.js";
+import { DuckLake } from "./duck-lake.js";
+
+export interface AttachLakeOptions extends AttachmentOptions, OpenOptions {}
+
+/** One attachment, and all its handles in a session, since DuckDB attaches a file only once. */
+interface Shared {
+  readonly attachment: Promise<Attachment>;
+  readonly database: string;
+  readonly options: AttachmentOptions;
+  handles: number;
+  /** The last commit of this process, which the next waits for. */
+  commits: Promise<unknown>;
+}
+
+const attached = new WeakMap<Session, Map<string, Shared>>();
+
+/**
+ * Opens a DuckLake, creating it if need be, through DuckDB's extension.
+ *
+ * @param catalog A file's path; or for several writers `sqlite:PATH`, `postgres:dbname=...` or a `postgresql://` URL.
+ */
+export async function attachDuckLake(catalog: string, options: AttachLakeOptions = {}): Promise<DuckLake> {
+  const { session = defaultSession(), alias = "lake" } = options;
+  const parsed = parseCatalog(catalog);
+  const lakes = attached.get(session) ?? new Map<string, Shared>();
+  attached.set(session, lakes);
+  let shared = lakes.get(parsed.address);
+  if (!shared) {
+    const database = freshName(alias, [
+      "memory",
+      "system",
+      "temp",
+      "main",
+      ...[...lakes.values()].map((lake) => lake.database),
+    ]);
+    const attachment = attach(parsed, database, session, options);
+    shared = {
+      attachment,
+      database,
+      options,
+      handles: 0,
+      commits: attachment.catch(() => lakes.delete(parsed.address)),
+    };
+    lakes.set(parsed.address, shared);
+  }
+  const attachment = await shared.attachment;
+  const isElsewhere =
+    options.dataPath !== undefined && resolve(options.dataPath) !== resolve(attachment.dataPath);
+  if (isElsewhere || (shared.options.readOnly && !options.readOnly)) {
+    const how = isElsewhere ? `with the data path ${attachment.dataPath}` : "read-only";
+    throw new DuckomicsError("INVALID_ARGUMENT", `it is open already, ${how}.`, { file: parsed.address });
+  }
+  const own = shared;
+  own.handles++;
+  return new DuckLake(attachment, options, {
+    enqueue(commit) {
+      const result = own.commits.then(commit);
+      own.commits = result.catch(() => undefined);
+      return result;
+    },
+    async release() {
+      await own.commits;
+      if (--own.handles > 0) return;
+      await attachment.detach();
+      lakes.delete(parsed.address);
+    },
+  });
+}

@@ -1,0 +1,140 @@
+import { existsSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import {
+  DuckomicsError,
+  id,
+  joinSql,
+  resolveS3,
+  type S3Options,
+  type Session,
+  type Sql,
+  sql,
+  toValues,
+} from "@duckomics/duckdb-frame/engine";
+import type { Catalog } from "./catalog.js";
+import { isS3 } from "./data-files.js";
+import { retryOnConflict } from "./retry.js";
+
+export interface AttachmentOptions {
+  /** The folder or `s3://` prefix of the lake's files. A new lake with a catalog file defaults to `<file>.files`. */
+  dataPath?: string;
+  /** The lake's name in SQL, and in qualified table names. By default `lake`. */
+  alias?: string;
+  /** Never creates or changes the lake, and lets other readers open a catalog file meanwhile. */
+  readOnly?: boolean;
+  /** For an `s3://` data path. */
+  s3?: S3Options;
+}
+
+/** A lake as a database of a session. */
+export interface Attachment {
+  readonly session: Session;
+  /** Its name in SQL. */
+  readonly database: string;
+  /** It ends in a slash. */
+  readonly dataPath: string;
+  detach(): Promise<void>;
+}
+
+let secretsCreated = 0;
+
+export async function attach(
+  catalog: Catalog,
+  database: string,
+  session: Session,
+  options: AttachmentOptions,
+): Promise<Attachment> {
+  const { file, extension, password, address } = catalog;
+  const isNewFile = file !== undefined && !existsSync(file);
+  if (isNewFile && options.readOnly)
+    throw new DuckomicsError("NOT_FOUND", "there is no such lake.", { file });
+  await session.loadExtension("ducklake");
+  if (extension) await session.loadExtension(extension);
+
+  const secrets: string[] = [];
+  const createSecret = async (definition: Sql): Promise<string> => {
+    const name = `lake_secret_${++secretsCreated}`;
+    await session.run(sql`CREATE TEMPORARY SECRET ${id(name)} (${definition})`);
+    secrets.push(name);
+    return name;
+  };
+  const detach = async (): Promise<void> => {
+    await session.run(sql`DETACH DATABASE IF EXISTS ${id(database)}`);
+    for (const name of secrets) await session.run(sql`DROP TEMPORARY SECRET IF EXISTS ${id(name)}`);
+  };
+
+  try {
+    const given = options.dataPath ?? (isNewFile ? `${file}.files` : undefined);
+    const settings = [
+      options.readOnly ? sql`READ_ONLY, CREATE_IF_NOT_EXISTS false` : sql`CREATE_IF_NOT_EXISTS true`,
+    ];
+    if (given !== undefined) settings.push(sql`DATA_PATH ${absolute(given)}`);
+    if (password !== undefined) {
+      settings.push(sql`META_SECRET ${await createSecret(sql`TYPE postgres, PASSWORD ${password}`)}`);
+    }
+    if (given !== undefined && isS3(given)) await session.loadExtension("httpfs");
+    if (isNewFile) await mkdir(dirname(file), { recursive: true });
+    // Two processes may both find an empty catalog, and only one can set it up.
+    await retryOnConflict(() =>
+      session.run(sql`ATTACH ${`ducklake:${address}`} AS ${id(database)} (${joinSql(settings)})`),
+    );
+
+    const stored = await session.query(sql`SELECT data_path FROM ducklake_settings(${database})`);
+    const [dataPath] = toValues<string>(stored.columns[0]);
+    if (isS3(dataPath)) {
+      await session.loadExtension("httpfs");
+      await createSecret(s3Secret(dataPath, options.s3));
+    }
+    return { session, database, dataPath, detach };
+  } catch (error) {
+    await detach().catch(() => undefined);
+    throw attachError(error, catalog);
+  }
+}
+
+/** The catalog records its data path, which must then mean the same from any working folder. */
+function absolute(dataPath: string): string {
+  if (isS3(dataPath) && !/[?@]/.test(dataPath)) return dataPath;
+  if (!/^\w{2,}:\/\//.test(dataPath)) return resolve(dataPath);
+  throw new DuckomicsError(
+    "INVALID_ARGUMENT",
+    "dataPath must be a folder, or s3://bucket/prefix without a query.",
+    {
+      remedy: "Pass credentials in the s3 option.",
+    },
+  );
+}
+
+function s3Secret(dataPath: string, options?: S3Options): Sql {
+  const bucket = dataPath.split("/")[2];
+  const { server, isSecure, isVirtual, region, accessKeyId, secretAccessKey, sessionToken } = resolveS3(
+    bucket,
+    options,
+  );
+  // The longest scope wins, so two lakes in one bucket each keep their own key.
+  return sql`TYPE s3, SCOPE ${[dataPath, `s3://${bucket}/`]}, ENDPOINT ${server}, USE_SSL ${isSecure},
+    URL_STYLE ${isVirtual ? "vhost" : "path"}, REGION ${region},
+    KEY_ID ${accessKeyId}, SECRET ${secretAccessKey}, SESSION_TOKEN ${sessionToken}`;
+}
+
+const REMEDIES: [RegExp, string][] = [
+  [
+    /Could not set lock/,
+    "A catalog file serves one writing process at a time. For several, use SQLite or PostgreSQL.",
+  ],
+  [/data_path is not set/, "A new lake needs dataPath (--data-path)."],
+];
+
+function attachError(error: unknown, { address, password }: Catalog): unknown {
+  if (!(error instanceof DuckomicsError) || !["QUERY_FAILED", "IO"].includes(error.code)) return error;
+  const cause = error.message
+    .replace(/^.*?Failed to attach DuckLake MetaData "[^"]*" at path \+ "[^"]*"/s, "")
+    // The driver quotes its whole connection string, with the password put back.
+    .replace(/ at ".*": /s, ": ");
+  const problem = `the lake cannot be opened. ${password ? cause.replaceAll(password, "***") : cause}`;
+  return new DuckomicsError("IO", problem, {
+    file: address,
+    remedy: REMEDIES.find(([sign]) => sign.test(cause))?.[1],
+  });
+}

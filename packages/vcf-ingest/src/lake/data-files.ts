@@ -1,0 +1,73 @@
+// Where a load's files go, and how they get there.
+import { randomUUID } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { lstat } from "node:fs/promises";
+import { relative, resolve } from "node:path";
+import { encodeFolderName } from "@duckomics/datapackage";
+import { type Batch, batchOf, DuckomicsError, type Execution, sql } from "@duckomics/duckdb-frame/engine";
+import type { VcfToParquetResult } from "../vcf/index.js";
+import type { TableRef } from "./table-name.js";
+
+export function isS3(path: string): boolean {
+  return path.startsWith("s3://");
+}
+
+/** A path that nothing has, in the folder where DuckLake keeps the table's own files. */
+export function newDataPath(dataPath: string, table: TableRef, isFolder: boolean): string {
+  const folder = [table.schema, table.name].map(encodeFolderName).join("/");
+  return `${dataPath}${folder}/vcf-${randomUUID()}${isFolder ? "" : ".parquet"}`;
+}
+
+/** The lake may delete what it has registered, so it takes no path that holds, or is, anything already. */
+export async function claimOutputPath(execution: Execution, given: string): Promise<string> {
+  const path = isS3(given) ? given.replace(/\/+$/, "") : resolve(given);
+  if (isS3(path) ? /[*?[@]/.test(path) : /^\w{2,}:\/\//.test(given)) {
+    throw new DuckomicsError(
+      "INVALID_ARGUMENT",
+      "outputPath must be a local path, or an s3:// one without * ? [ or @.",
+    );
+  }
+  const taken = isS3(path)
+    ? await execution
+        .query(sql`
+        SELECT 1 FROM glob(${`${path}*`}) WHERE file = ${path} UNION ALL SELECT 1 FROM glob(${`${path}/**`}) LIMIT 1`)
+        .then(({ length }) => length > 0)
+    : await lstat(path).then(
+        () => true,
+        () => false,
+      );
+  if (!taken) return path;
+  throw new DuckomicsError("TARGET_EXISTS", "it already exists, and the lake would come to own it.", {
+    file: path,
+    remedy: "Choose an outputPath that does not exist yet.",
+  });
+}
+
+const UPLOAD_CHUNK_BYTES = 1 << 20;
+
+/** Copies converted files to S3 byte for byte, and gives their new paths. */
+export async function upload(
+  execution: Execution,
+  converted: VcfToParquetResult,
+  target: string,
+): Promise<string[]> {
+  async function* chunks(file: string): AsyncGenerator<Batch> {
+    for await (const bytes of createReadStream(file, { highWaterMark: UPLOAD_CHUNK_BYTES })) {
+      yield batchOf({ bytes: [bytes] });
+    }
+  }
+  const paths: string[] = [];
+  for (const { path } of converted.files) {
+    const key = [target, ...relative(converted.path, path).split(/[\\/]/)].filter(Boolean).join("/");
+    // An execution of its own, so that only one file is held at a time.
+    await execution.session.execute(
+      async (copying) => {
+        await copying.run(sql`COPY (FROM ${await copying.stage(chunks(path))}) TO ${key} (FORMAT blob)`);
+      },
+      { signal: execution.options.signal },
+    );
+    paths.push(key);
+    execution.options.onProgress?.({ stage: "Uploading", fraction: paths.length / converted.files.length });
+  }
+  return paths;
+}

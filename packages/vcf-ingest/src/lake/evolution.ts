@@ -1,0 +1,119 @@
+// Fits a table to the columns of new rows, as far as DuckLake can: it adds columns and widens numbers.
+import {
+  type DataType,
+  DuckomicsError,
+  type Execution,
+  id,
+  joinSql,
+  listNames,
+  type NamedType,
+  sql,
+  typeLabel,
+  typeName,
+} from "@duckomics/duckdb-frame/engine";
+import type { TableRef } from "./table-name.js";
+
+export interface Evolution {
+  readonly added: readonly NamedType[];
+  /** With their new types. */
+  readonly widened: readonly NamedType[];
+}
+
+/** Each type of a ladder holds the values of those before it. */
+const LADDERS = [
+  ["int8", "int16", "int32", "int64"],
+  ["float32", "float64"],
+];
+
+function holds(wide: DataType, narrow: DataType): boolean {
+  if (wide.kind === "list" && narrow.kind === "list") return holds(wide.item, narrow.item);
+  const climbs = (ladder: string[]): boolean =>
+    ladder.includes(narrow.kind) && ladder.indexOf(wide.kind) > ladder.indexOf(narrow.kind);
+  return JSON.stringify(wide) === JSON.stringify(narrow) || LADDERS.some(climbs);
+}
+
+/** What the table needs before it can take rows with these columns. It throws if that is not possible or allowed. */
+export function planEvolution(
+  table: TableRef,
+  existing: readonly NamedType[],
+  incoming: readonly NamedType[],
+  allowEvolution = false,
+): Evolution {
+  const byName = new Map(existing.map((field) => [field.name.toLowerCase(), field]));
+  const added: NamedType[] = [];
+  const widened: NamedType[] = [];
+  const conflicts: string[] = [];
+  for (const field of incoming) {
+    const { name, type } = field;
+    const column = byName.get(name.toLowerCase());
+    if (!column) added.push(field);
+    else if (column.name !== name)
+      conflicts.push(`${name} differs from its ${column.name} only by case, which SQL ignores`);
+    else if (holds(column.type, type)) continue;
+    else if (holds(type, column.type)) widened.push(field);
+    else
+      conflicts.push(
+        `${name} is ${typeLabel(column.type)} in the table and ${typeLabel(type)} in the new rows`,
+      );
+  }
+  if (conflicts.length > 0) {
+    throw new DuckomicsError(
+      "INVALID_INPUT",
+      `The rows conflict with the table ${table.label}: ${conflicts.join("; ")}.`,
+      {
+        remedy:
+          "A lake can widen an integer or a float, but not change a column's kind. Leave such columns out, or load all the files in one call with overwrite, which finds types that fit them all.",
+      },
+    );
+  }
+  if (!allowEvolution && added.length + widened.length > 0) {
+    const list = (what: string, fields: readonly NamedType[]): string[] =>
+      fields.length === 0
+        ? []
+        : [
+            `${what} ${listNames(
+              fields.map((field) => field.name),
+              200,
+            )}`,
+          ];
+    const needs = [...list("the new columns", added), ...list("wider types for", widened)].join(", and ");
+    throw new DuckomicsError("INVALID_INPUT", `The table ${table.label} would need ${needs}.`, {
+      remedy: "Set allowEvolution (--allow-evolution) to change it, or choose columns.",
+    });
+  }
+  return { added, widened };
+}
+
+export async function evolve(
+  execution: Execution,
+  table: TableRef,
+  { added, widened }: Evolution,
+): Promise<void> {
+  for (const { name, type } of added) {
+    await execution.run(sql`ALTER TABLE ${table.sql} ADD COLUMN ${id(name)} ${typeName(type)}`);
+  }
+  for (const { name, type } of widened) {
+    await execution.run(sql`ALTER TABLE ${table.sql} ALTER ${id(name)} SET TYPE ${typeName(type)}`);
+  }
+}
+
+/** Creates the table, in place of any that has its name. */
+export async function createTable(
+  execution: Execution,
+  table: TableRef,
+  fields: readonly NamedType[],
+): Promise<void> {
+  const columns = fields.map(({ name, type }) => sql`${id(name)} ${typeName(type)}`);
+  await execution.run(sql`CREATE SCHEMA IF NOT EXISTS ${id(table.database, table.schema)}`);
+  await execution.run(sql`DROP TABLE IF EXISTS ${table.sql}`);
+  await execution.run(sql`CREATE TABLE ${table.sql} (${joinSql(columns)})`);
+}
+
+/** What a person should know about an evolution that has been made. */
+export function evolutionWarnings({ widened }: Evolution): string[] {
+  const floats = widened.filter(({ type }) => typeLabel(type).includes("float")).map(({ name }) => name);
+  if (floats.length === 0) return [];
+  return [
+    `${listNames(floats)} went from FLOAT to DOUBLE. Earlier rows now show FLOAT's rounding, such as 0.10000000149 for 0.1.`,
+  ];
+}

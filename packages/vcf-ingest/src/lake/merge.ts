@@ -1,0 +1,123 @@
+import type { Frame } from "@duckomics/duckdb-frame";
+import {
+  allOf,
+  type DataType,
+  DuckomicsError,
+  type Execution,
+  fieldNamed,
+  id,
+  isInteger,
+  joinSql,
+  type NamedType,
+  orderedQuery,
+  type Sql,
+  sql,
+  toFloat64,
+  toRows,
+  warn,
+} from "@duckomics/duckdb-frame/engine";
+import type { CommitOptions, DuckLake } from "./duck-lake.js";
+import { type Evolution, evolutionWarnings, evolve, planEvolution } from "./evolution.js";
+import { type LakeTableName, tableFields } from "./table-name.js";
+
+export interface MergeOptions extends CommitOptions {
+  /** The columns that identify a row. By default `CHROM`, `POS`, `REF`, `ALT` and, in a tidy table, `SAMPLE_ID`. */
+  on?: readonly string[];
+  /** Adds and widens the table's columns as the rows need. */
+  allowEvolution?: boolean;
+}
+
+export interface MergeResult {
+  readonly version: number;
+  /** How many of the given rows matched a row of the table. */
+  readonly updated: number;
+  readonly inserted: number;
+}
+
+const VARIANT_KEY = ["CHROM", "POS", "REF", "ALT", "SAMPLE_ID"];
+
+/**
+ * Updates the rows of a table that the frame's rows match, and inserts the others, in one transaction.
+ * Columns that the frame lacks keep their values. Missing keys match each other.
+ *
+ * @example
+ * await ducklakeMerge(lake, "variants", await readVcf("recalled.vcf.gz", { tidyFormat: true }));
+ */
+export async function ducklakeMerge<Row>(
+  lake: DuckLake,
+  name: LakeTableName,
+  rows: Frame<Row>,
+  options: MergeOptions = {},
+): Promise<MergeResult> {
+  const table = lake.resolve(name, "write");
+  const { knownFields: current = [] } = await lake.table(name);
+  return lake.session.execute(async (execution) => {
+    const relation = await rows.toRelation(execution);
+    const given = relation.fields.map(({ column, type }) => ({ name: column, type }));
+    const keys =
+      options.on ??
+      VARIANT_KEY.filter((key) => key !== "SAMPLE_ID" || current.some(({ name }) => name === key));
+    if (keys.length === 0) throw new DuckomicsError("INVALID_ARGUMENT", "on must name at least one column.");
+    for (const key of keys) for (const fields of [given, current]) fieldNamed(fields, key);
+    const source = await execution.materialize(orderedQuery(relation));
+    await refuseRepeatedKeys(execution, source, keys);
+
+    const matches = allOf(keys.map((key) => sql`target.${id(key)} IS NOT DISTINCT FROM source.${id(key)}`));
+    const columns = given.map((field) => id(field.name));
+    const updates = given
+      .filter((field) => !keys.includes(field.name))
+      .map((field) => sql`${id(field.name)} = source.${id(field.name)}`);
+    let evolution!: Evolution;
+    let counts!: number[];
+    const version = await lake.commit(
+      execution,
+      table,
+      { ...options, message: options.message ?? "Merge" },
+      async () => {
+        const existing = (await tableFields(execution, table)) ?? [];
+        evolution = planEvolution(
+          table,
+          existing,
+          given.map((field) => asStored(field, existing)),
+          options.allowEvolution,
+        );
+        await evolve(execution, table, evolution);
+        const counted = await execution.query(sql`
+        SELECT count(*), count(*) FILTER (EXISTS (FROM ${table.sql} AS target WHERE ${matches})) FROM ${source} AS source`);
+        counts = counted.columns.map((column) => toFloat64(column)[0]);
+        await execution.run(sql`
+        MERGE INTO ${table.sql} AS target USING ${source} AS source ON ${matches}
+        ${updates.length > 0 ? sql`WHEN MATCHED THEN UPDATE SET ${joinSql(updates)}` : sql``}
+        WHEN NOT MATCHED THEN INSERT (${joinSql(columns)}) VALUES (${joinSql(columns.map((column) => sql`source.${column}`))})`);
+      },
+    );
+    for (const message of evolutionWarnings(evolution)) warn(options, message);
+    return { version, updated: counts[1], inserted: counts[0] - counts[1] };
+  }, options);
+}
+
+/** The type that a frame's column takes in a lake, which has no factors and no lists of fixed length. */
+function asStored({ name, type }: NamedType, existing: readonly NamedType[]): NamedType {
+  const stored = (given: DataType, column?: DataType): DataType => {
+    if (given.kind === "list")
+      return { kind: "list", item: stored(given.item, column?.kind === "list" ? column.item : undefined) };
+    if (given.kind === "factor") return { kind: "string" };
+    // Whole numbers in JavaScript arrive as integers, whatever they measure.
+    return column?.kind === "float64" && isInteger(given) && !given.kind.endsWith("64") ? column : given;
+  };
+  return { name, type: stored(type, existing.find((field) => field.name === name)?.type) };
+}
+
+async function refuseRepeatedKeys(execution: Execution, source: Sql, keys: readonly string[]): Promise<void> {
+  const key = joinSql(keys.map((name) => id(name)));
+  const [repeated] = toRows(
+    await execution.query(
+      sql`SELECT ${key} FROM ${source} GROUP BY ${key} HAVING count(*) > 1 ORDER BY ALL LIMIT 1`,
+    ),
+  );
+  if (!repeated) return;
+  const shown = Object.entries(repeated).map(([name, value]) => `${name} ${value}`);
+  throw new DuckomicsError("INVALID_INPUT", `Several of the rows to merge have ${shown.join(", ")}.`, {
+    remedy: "Keep one of them, or add a column to on.",
+  });
+}
