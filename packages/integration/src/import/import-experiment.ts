@@ -3,12 +3,14 @@ import { DuckomicsError, fileError } from "@duckomics/duckdb-frame/engine";
 import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
 import { countTableImporter } from "./count-table/import-count-table.js";
 import { readFeatures, withFeatures } from "./features.js";
+import { genoImporter } from "./genotypes/import-geno.js";
+import { vcfImporter } from "./genotypes/import-vcf.js";
 import type { Importer, ImportOptions } from "./importer.js";
 import { readSampleTable, withSampleTable } from "./sample-table.js";
 import { tenxImporter } from "./tenx/import-tenx.js";
 
 /** Asked in order. Count tables come last, since they have no name or first bytes of their own. */
-const importers: Importer[] = [tenxImporter, countTableImporter];
+const importers: Importer[] = [tenxImporter, vcfImporter, genoImporter, countTableImporter];
 
 /** Adds a kind of input. It is asked before those already known. */
 export function registerImporter(importer: Importer): void {
