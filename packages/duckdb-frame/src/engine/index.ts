@@ -18,6 +18,7 @@ export * from "./files/parquet-source.js";
 export * from "./files/parquet-writer.js";
 export * from "./files/read-bytes.js";
 export * from "./files/s3.js";
+export * from "./plan/arrival.js";
 export * from "./plan/relation.js";
 export * from "./plan/selection.js";
 export * from "./progress.js";

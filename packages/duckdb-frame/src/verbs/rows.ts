@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import {
   DuckomicsError,
+  firstRows,
   id,
   orderBy,
   type Relation,
@@ -23,7 +24,7 @@ function limit(relation: Relation, count: number): Relation {
   const { query, order, sorted, rowCount } = relation;
   return {
     ...relation,
-    query: sql`SELECT * FROM (${query}) ${sorted ? sql`` : orderBy(order)} LIMIT ${count}`,
+    query: sorted ? firstRows(query, count) : sql`SELECT * FROM (${query}) ${orderBy(order)} LIMIT ${count}`,
     sorted: true,
     rowCount: rowCount === undefined ? undefined : Math.min(rowCount, count),
   };

@@ -8,6 +8,7 @@ import {
   joinSql,
   makeUnique,
   type NamedType,
+  numberAsTheyCome,
   type Relation,
   Selection,
   type Selector,
@@ -95,8 +96,8 @@ export function withRows<Table extends RangeTable>(
 
 /** Numbers the rows of a query by the keys; without keys, as they come. */
 export function renumber(query: Sql, keys?: Sql): Sql {
-  const order = keys ? sql`ORDER BY ${keys}` : sql``;
-  return sql`SELECT * REPLACE (row_number() OVER (${order}) - 1 AS pos) FROM (${query})`;
+  const at = (position: Sql): Sql => sql`SELECT * REPLACE (${position} AS pos) FROM (${query})`;
+  return keys ? at(sql`row_number() OVER (ORDER BY ${keys}) - 1`) : numberAsTheyCome(at);
 }
 
 /** The rows of `query`, which are some of the table's, in the table's order. */

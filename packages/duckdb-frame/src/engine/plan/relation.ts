@@ -6,6 +6,7 @@ import type { ParquetSource } from "../files/parquet-source.js";
 import { memoryTable } from "../session/memory-table.js";
 import { freshName, sqlNames } from "../sql/names.js";
 import { id, joinSql, type Sql, sql } from "../sql/nodes.js";
+import { numberAsTheyCome } from "./arrival.js";
 import type { Selection } from "./selection.js";
 
 export interface Field extends NamedType {
@@ -25,7 +26,15 @@ export interface Relation {
   readonly fields: readonly Field[];
   /** Keys that together put the rows in one order, with missing values last. */
   readonly order: readonly SortKey[];
-  /** Whether `query` already gives its rows in that order, so that no sort is needed. */
+  /**
+   * Whether `query`, run as a whole statement on any number of threads, gives its rows in that order, so that no
+   * sort is needed. That holds for a scan of tables or files and for an ORDER BY, and is kept by projections,
+   * filters, `unnest` in a SELECT list, LIMIT and UNION ALL. It is lost by a join, a grouping, DISTINCT, a window
+   * with keys, a subquery in an expression, and an IN list of five values or more, which DuckDB may run as a join.
+   *
+   * It says nothing of `query` as a part of a larger one. So never write `row_number() OVER ()` or a bare LIMIT
+   * over it: use `withPositions`, `numberAsTheyCome` or `firstRows`, whose results can be put anywhere.
+   */
   readonly sorted?: boolean;
   /** Whether `order` is one BIGINT column that holds each row's 0-based position. */
   readonly positioned?: boolean;
@@ -114,8 +123,10 @@ export function orderedQuery(relation: Relation, select: readonly Sql[] = column
 export function withPositions(relation: Relation): Relation {
   if (relation.positioned) return relation;
   const { query, fields, order, sorted, rowCount } = relation;
-  const position = sql`row_number() OVER (${sorted ? sql`` : orderBy(order)}) - 1`;
-  return numbered(sql`(${query})`, fields, position, { sorted, rowCount });
+  const at = (position: Sql): Relation => numbered(sql`(${query})`, fields, position, { sorted, rowCount });
+  const byKeys = at(sql`row_number() OVER (${orderBy(order)}) - 1`);
+  if (!sorted && order.length > 0) return byKeys;
+  return { ...byKeys, query: numberAsTheyCome((position) => at(position).query) };
 }
 
 /** The chosen rows, in the order chosen. */
