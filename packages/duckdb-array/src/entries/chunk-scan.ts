@@ -64,19 +64,18 @@ export interface ChunkScans {
   readonly work: number;
 }
 
-/** Scans of about `sizeFor(work)` entries each, over the chunks that can hold any of the view's entries. */
+/** Scans of about `size` entries each, over the chunks that can hold any of the view's entries. */
 export async function chunkScans(
   execution: Execution,
   view: View,
   transform: Transform,
-  sizeFor: (work: number) => number,
+  size: number,
 ): Promise<ChunkScans | undefined> {
   const all = await view.source.chunks?.(execution);
   if (!all) return undefined;
   const tests = view.selections.map((selection, i) => touches(selection, view.axes[i]));
   const chunks = all.filter((chunk) => tests.every((test) => test(chunk)));
   const work = chunks.reduce((sum, { count }) => sum + count, 0);
-  const size = sizeFor(work);
   const groups: BoundedChunk[][] = [];
   let filled = size;
   for (const chunk of chunks) {

@@ -80,7 +80,7 @@ async function sortedHere(
 async function* transformed(execution: Execution, plan: Plan, view: View): AsyncGenerator<Entries> {
   const transform = transformOf(plan, view, columnMajor(plan.shape.length));
   const isPlain = view.source.inMemory && !transform.program && transform.picks.every((pick) => !pick);
-  const chunked = isPlain ? undefined : await chunkScans(execution, view, transform, () => SCAN_ENTRIES);
+  const chunked = isPlain ? undefined : await chunkScans(execution, view, transform, SCAN_ENTRIES);
   if (chunked) {
     const results = runTasks(execution, "collectEntries", chunked.scans, chunked.work);
     for await (const blocks of verified(execution, view, results, chunked.scans.length)) yield* blocks;

@@ -11,8 +11,8 @@ import { evaluate } from "../plan/program.js";
 import { isWhole, limitsOf } from "../plan/value-type.js";
 import { sqlSummary } from "./sql-summary.js";
 
-const LEAST_TASK_ENTRIES = 2 ** 21;
-const MOST_TASKS = 128;
+/** What a task decompresses is only freed after it, so tasks stay this small however large the array. */
+const TASK_ENTRIES = 2 ** 21;
 /** A task's tally has to be merged, which must cost far less than filling it. */
 const LEAST_ENTRIES_PER_CELL = 16;
 
@@ -30,11 +30,9 @@ export async function storedSummary(
   if (isWide && !needs.spread) return sqlSummary(execution, plan, cells, needs);
 
   const view = soleView(plan);
-  const sizeFor = (work: number): number =>
-    Math.max(LEAST_TASK_ENTRIES, work / MOST_TASKS, LEAST_ENTRIES_PER_CELL * cellCount(cells));
+  const size = Math.max(TASK_ENTRIES, LEAST_ENTRIES_PER_CELL * cellCount(cells));
   const wanted = [cells.axis, cells.groups?.axis ?? cells.axis];
-  const chunked =
-    view && (await chunkScans(execution, view, transformOf(plan, view, wanted, instead), sizeFor));
+  const chunked = view && (await chunkScans(execution, view, transformOf(plan, view, wanted, instead), size));
   if (view && chunked) {
     const total = newTally(cells, needs);
     const tallies = runTasks(
