@@ -73,6 +73,14 @@ test("negative values are not detected, and an empty subset has none", async () 
   expect(await qc.pull("subsets_None_percent")).toEqual([0, 0]);
 });
 
+test("subsets may overlap, be many, and name a gene twice", async () => {
+  const subsets = { a: [0, 1], b: [1, 2], c: [2, 2], d: [0, 1, 2], e: [1] };
+  const [row] = await (await dk.perCellQCMetrics(matrix([[1], [10], [100]]), { subsets })).toRows();
+  expect([row.sum, ...Object.keys(subsets).map((name) => row[`subsets_${name}_sum`])]).toEqual([
+    111, 11, 110, 100, 111, 10,
+  ]);
+});
+
 test("logNormCounts keeps its size factors, and centres them again after a subset", async () => {
   const totals = data.batch.map((_, cell) => sum(data.counts.map((row) => row[cell])));
   expectClose(

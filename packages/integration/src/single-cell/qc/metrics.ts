@@ -1,6 +1,6 @@
 import type { DuckDBMatrix } from "@duckomics/duckdb-array";
 import type { Frame } from "@duckomics/duckdb-frame";
-import type { RunOptions, Selection } from "@duckomics/duckdb-frame/engine";
+import type { Selection } from "@duckomics/duckdb-frame/engine";
 import { SingleCellExperiment } from "../../experiment/single-cell-experiment.js";
 import {
   type AssayOptions,
@@ -8,11 +8,10 @@ import {
   countsOf,
   type ExpressionData,
   type NamesOrPositions,
-  runOptions,
   selectionOf,
 } from "../inputs/assay.js";
-import { checkNumber } from "../inputs/checks.js";
 import { resultFrame } from "../inputs/tables.js";
+import { type Totals, totalsAlong } from "./totals.js";
 
 export interface QCOptions extends AssayOptions {
   /** Named sets, each of which gets metrics of its own: of genes for cell metrics, and of cells for gene metrics. */
@@ -39,8 +38,6 @@ export interface FeatureQCRow {
   [metric: string]: number;
 }
 
-type Totals = Record<"sum" | "detected", Float64Array>;
-
 /**
  * Each cell's `sum` and number of `detected` genes, with `subsets_<name>_sum`, `_detected` and `_percent` for each
  * subset. A SingleCellExperiment adds the same as `altexps_<name>_...`, and their `total` with the main one.
@@ -55,7 +52,7 @@ export async function perCellQCMetrics(
   const counts = countsOf(data, options);
   const subsets = await subsetsOf(data, 0, options);
   const others = alternativeCounts(data, options);
-  const main = await totalsAlong(counts, 1, options);
+  const [main, ...parts] = await totalsAlong(counts, 1, [...subsets.values()], options);
   const columns = new Map(Object.entries(main));
   const add = (prefix: string, { sum, detected }: Totals, whole: Float64Array): void => {
     columns.set(`${prefix}_sum`, sum).set(`${prefix}_detected`, detected);
@@ -64,11 +61,10 @@ export async function perCellQCMetrics(
       sum.map((part, cell) => (part / whole[cell]) * 100),
     );
   };
-  for (const [name, rows] of subsets)
-    add(`subsets_${name}`, await totalsAlong(counts.subset({ rows }), 1, options), main.sum);
+  for (const [i, name] of [...subsets.keys()].entries()) add(`subsets_${name}`, parts[i], main.sum);
   if (data instanceof SingleCellExperiment) {
     const found: Totals[] = [];
-    for (const [, matrix] of others) found.push(await totalsAlong(matrix, 1, options));
+    for (const [, matrix] of others) found.push(...(await totalsAlong(matrix, 1, [], options)));
     const total = found.reduce((sums, { sum }) => sums.map((value, cell) => value + sum[cell]), main.sum);
     for (const [i, [name]] of others.entries()) add(`altexps_${name}`, found[i], total);
     columns.set("total", total);
@@ -86,18 +82,16 @@ export async function perFeatureQCMetrics(
 ): Promise<Frame<FeatureQCRow>> {
   const counts = countsOf(data, options);
   const subsets = await subsetsOf(data, 1, options);
-  const measure = async (matrix: DuckDBMatrix): Promise<Record<"mean" | "detected", Float64Array>> => {
-    const { sum, detected } = await totalsAlong(matrix, 0, options);
-    const cells = matrix.shape[1];
-    return {
-      mean: sum.map((value) => value / cells),
-      detected: detected.map((count) => (count / cells) * 100),
-    };
-  };
-  const main = await measure(counts);
+  const sizes = [counts.shape[1], ...Array.from(subsets.values(), (cells) => new Set(cells.toArray()).size)];
+  const [main, ...parts] = (await totalsAlong(counts, 0, [...subsets.values()], options)).map(
+    ({ sum, detected }, i) => ({
+      mean: sum.map((value) => value / sizes[i]),
+      detected: detected.map((count) => (count / sizes[i]) * 100),
+    }),
+  );
   const columns = new Map(Object.entries(main));
-  for (const [name, cols] of subsets) {
-    const { mean, detected } = await measure(counts.subset({ cols }));
+  for (const [i, name] of [...subsets.keys()].entries()) {
+    const { mean, detected } = parts[i];
     columns.set(`subsets_${name}_mean`, mean).set(`subsets_${name}_detected`, detected);
     columns.set(
       `subsets_${name}_ratio`,
@@ -111,10 +105,10 @@ async function subsetsOf(
   data: ExpressionData,
   axis: 0 | 1,
   options: QCOptions,
-): Promise<[string, Selection][]> {
-  const subsets: [string, Selection][] = [];
+): Promise<Map<string, Selection>> {
+  const subsets = new Map<string, Selection>();
   for (const [name, chosen] of Object.entries(options.subsets ?? {}))
-    subsets.push([name, await selectionOf(data, axis, chosen, options)]);
+    subsets.set(name, await selectionOf(data, axis, chosen, options));
   return subsets;
 }
 
@@ -127,17 +121,4 @@ function alternativeCounts(data: ExpressionData, options: CellQCOptions): [strin
       ? altExps
       : data.altExpNames.filter((name) => altExps || data.altExp(name).assayNames.includes(wanted));
   return names.map((name) => [name, data.altExp(name).assay(wanted)]);
-}
-
-async function totalsAlong(
-  matrix: DuckDBMatrix,
-  axis: number,
-  options: RunOptions & QCOptions,
-): Promise<Totals> {
-  const threshold = checkNumber("threshold", options.threshold ?? 0, "a number");
-  const run = runOptions(options);
-  // Where nothing is negative, the values above zero are those that are not zero, and one scan gives both.
-  const { sum, nonZero, min } = await matrix.stats(axis, ["sum", "nonZero", "min"], run);
-  if (threshold === 0 && !min.some((value) => value < 0)) return { sum, detected: nonZero };
-  return { sum, detected: (await matrix.gt(threshold).stats(axis, ["sum"], run)).sum };
 }

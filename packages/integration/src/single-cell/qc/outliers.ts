@@ -123,7 +123,7 @@ export async function perCellQCFilters(metrics: AnyFrame, options: QCFilterOptio
   const found = columns.map((values, i) => {
     if (i >= 2) return isOutlier(values, { ...options, type: "higher", log: false });
     const { outlier, thresholds } = isOutlier(values, { ...options, type: "lower", log: true });
-    if (thresholds.some(({ lower }) => Number.isNaN(lower) && values.includes(0))) {
+    if (thresholds.some(({ lower }) => !Number.isFinite(lower) && values.includes(0))) {
       throw invalid(
         "Half or more of the cells have no counts, so there is no typical cell to compare with.",
         "Remove the empty droplets first.",

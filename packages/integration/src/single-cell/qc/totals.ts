@@ -1,0 +1,70 @@
+import type { DuckDBMatrix } from "@duckomics/duckdb-array";
+import type { RunOptions, Selection } from "@duckomics/duckdb-frame/engine";
+import { runOptions } from "../inputs/assay.js";
+import { checkNumber } from "../inputs/checks.js";
+
+/** Subsets that share a scan. They can cut an axis into 2^n parts, each with sums of its own. */
+const SUBSETS_PER_SCAN = 3;
+
+export type Totals = Record<"sum" | "detected", Float64Array>;
+
+type Options = RunOptions & { threshold?: number };
+
+/** Each position's totals along `axis`: first over all of the other axis, and then over each of its subsets. */
+export async function totalsAlong(
+  matrix: DuckDBMatrix,
+  axis: 0 | 1,
+  subsets: readonly Selection[],
+  options: Options,
+): Promise<Totals[]> {
+  const found = await scanTotals(matrix, axis, subsets.slice(0, SUBSETS_PER_SCAN), options);
+  if (subsets.length <= SUBSETS_PER_SCAN) return found;
+  return [...found, ...(await totalsAlong(matrix, axis, subsets.slice(SUBSETS_PER_SCAN), options)).slice(1)];
+}
+
+async function scanTotals(
+  matrix: DuckDBMatrix,
+  axis: 0 | 1,
+  subsets: readonly Selection[],
+  options: Options,
+): Promise<Totals[]> {
+  const threshold = checkNumber("threshold", options.threshold ?? 0, "a number");
+  // A part is the positions that are in the same subsets, and its label has a bit for each of those.
+  const parts = new Uint8Array(matrix.shape[1 - axis]);
+  for (const [bit, subset] of subsets.entries())
+    for (const position of subset.toArray()) parts[position] |= 1 << bit;
+  const byPart = async <S extends "sum" | "nonZero" | "min">(
+    values: DuckDBMatrix,
+    names: S[],
+  ): Promise<{ groups: number[] } & Record<S, Float64Array[]>> => {
+    if (parts.some(Boolean))
+      return values[axis === 0 ? "rowStatsByGroup" : "colStatsByGroup"]<S, number>(
+        parts,
+        names,
+        runOptions(options),
+      );
+    const whole = await values.stats(axis, names, runOptions(options));
+    return {
+      groups: [0],
+      ...(Object.fromEntries(names.map((name) => [name, [whole[name]]])) as Record<S, Float64Array[]>),
+    };
+  };
+  // Where nothing is negative, the values above zero are those that are not zero, and one scan gives both.
+  const isSigned = !matrix.valueType.startsWith("uint");
+  const { groups, sum, nonZero, min } = await byPart(
+    matrix,
+    isSigned ? ["sum", "nonZero", "min"] : ["sum", "nonZero"],
+  );
+  const isPlain = threshold === 0 && !(isSigned && min.some((each) => each.some((value) => value < 0)));
+  const detected = isPlain ? nonZero : (await byPart(matrix.gt(threshold), ["sum"])).sum;
+  const over = (arrays: Float64Array[], bits: number): Float64Array =>
+    arrays.reduce(
+      (total, each, part) =>
+        (groups[part] & bits) === bits ? total.map((value, i) => value + each[i]) : total,
+      new Float64Array(matrix.shape[axis]),
+    );
+  return [0, ...subsets.map((_, bit) => 1 << bit)].map((bits) => ({
+    sum: over(sum, bits),
+    detected: over(detected, bits),
+  }));
+}
