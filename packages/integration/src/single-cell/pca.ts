@@ -47,7 +47,10 @@ export async function calculatePCA(data: ExpressionData, options: PCAOptions = {
   if (count < 1) throw invalid(`PCA needs a gene and two cells, and has ${rows.length} and ${cells}.`);
   const values = matrix.subset({ rows });
   const run = runOptions(options);
-  const variances = await values.rowVars(asStage(run, "Reading the genes for PCA"));
+  const { mean, variance: variances } = await values.rowStats(
+    ["mean", "variance"],
+    asStage(run, "Reading the genes for PCA"),
+  );
   const missing = variances.findIndex((variance) => !Number.isFinite(variance));
   const totalVariance = total(options.scale ? variances.map(Math.sign) : variances);
   if (missing >= 0 || totalVariance === 0) {
@@ -55,11 +58,11 @@ export async function calculatePCA(data: ExpressionData, options: PCAOptions = {
       missing >= 0 ? `gene ${rows.at(missing)} has missing or infinite values` : "no chosen gene varies";
     throw new DuckomicsError("INVALID_INPUT", `PCA cannot be done: ${problem}.`);
   }
-  const { d, u, v } = await values.svd(count, {
-    ...run,
-    center: "rows",
-    scale: options.scale ? "rows" : undefined,
-  });
+  // The SVD scans for the means again, to centre exactly a gene whose mean dwarfs its spread. Few genes need that.
+  const isTame = !options.scale && mean.every((value, gene) => value * value <= 1e3 * variances[gene]);
+  const { d, u, v } = await (isTame
+    ? values.sub({ rows: mean }).svd(count, run)
+    : values.svd(count, { ...run, center: "rows", scale: options.scale ? "rows" : undefined }));
   const [loadings, scores] = [new Float64Array(genes * count), new Float64Array(cells * count)];
   for (let component = 0; component < count; component++) {
     for (let i = 0; i < rows.length; i++) loadings[rows.at(i) * count + component] = u[component][i];

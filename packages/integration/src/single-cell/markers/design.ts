@@ -1,5 +1,6 @@
 import type { DuckDBMatrix, GroupLabel, Statistic } from "@duckomics/duckdb-array";
 import {
+  type BytesColumn,
   type Column,
   DuckomicsError,
   fromTypedArray,
@@ -51,7 +52,7 @@ export type MarkerRow = MarkerGene & Record<string, any>;
 /** The chosen genes, and the cells divided by group and block. Group `g` in block `b` is stratum `b * groups + g`. */
 export interface Design {
   readonly values: DuckDBMatrix;
-  readonly geneNames: readonly string[];
+  readonly geneNames: BytesColumn;
   readonly genePositions: Int32Array;
   readonly groups: readonly string[];
   readonly blockCount: number;
@@ -98,7 +99,7 @@ export async function designOf(
   for (const stratum of strata) if (stratum >= 0) sizes[stratum]++;
   return {
     values: matrix.subset({ rows }),
-    geneNames: rows.pick(await namesOf(data, 0, options)),
+    geneNames: fromValues(rows.pick(await namesOf(data, 0, options)), { kind: "string" }) as BytesColumn,
     genePositions: Int32Array.from(rows.toArray()),
     groups: kept.map((code) => all.names[code]),
     blockCount: blocks.sizes.length,
@@ -145,12 +146,20 @@ export function geneColumns(
   order?: Int32Array,
 ): [string, Column | Int32Array][] {
   return [
-    [
-      "name",
-      fromValues(order ? Array.from(order, (gene) => geneNames[gene]) : geneNames, { kind: "string" }),
-    ],
+    ["name", order ? reordered(geneNames, order) : geneNames],
     ["position", order ? order.map((gene) => genePositions[gene]) : genePositions],
   ];
+}
+
+/** Moving the names' bytes is much quicker than encoding them again for each group. */
+function reordered(names: BytesColumn, order: Int32Array): BytesColumn {
+  const bytes = new Uint8Array(names.bytes.length);
+  const offsets = new Uint32Array(order.length + 1);
+  for (let row = 0, length = 0; row < order.length; offsets[++row] = length) {
+    for (let at = names.offsets[order[row]]; at < names.offsets[order[row] + 1]; at++)
+      bytes[length++] = names.bytes[at];
+  }
+  return { ...names, bytes, offsets };
 }
 
 /** Ranks as integers, with NaN as missing. */

@@ -4,7 +4,7 @@ import type { ColumnInput } from "@duckomics/duckdb-frame/engine";
 import type { ExpressionData } from "../inputs/assay.js";
 import { checkNumber, oneOf } from "../inputs/checks.js";
 import { resultFrame } from "../inputs/tables.js";
-import { sortedAcross } from "../stats/averages.js";
+import { leastAcross, sortedAcross } from "../stats/averages.js";
 import { orderOf, pick, ranksOf } from "../stats/order.js";
 import { combineBerger, combineHolm, combineSimes, placeOfShare, pValueColumns } from "../stats/p-values.js";
 import {
@@ -64,10 +64,7 @@ export async function findMarkers(
         : type === "all"
           ? combineBerger(logPs)
           : combineHolm(logPs, minProp);
-    const top =
-      type === "any"
-        ? sortedAcross(logPs.map(ranked), (sorted, count) => sorted[placeOfShare(minProp, count)])
-        : undefined;
+    const top = type === "any" ? valueAtShare(logPs.map(ranked), minProp) : undefined;
     const columns: [string, Float64Array][] = [
       ...pValueColumns(logP, options.logP),
       [`summary.${test.effectName}`, summaryEffect(comparisons, { any: 0, some: minProp, all: 1 }[type])],
@@ -90,13 +87,21 @@ export async function findMarkers(
 
 /** The effect in the comparison that completes `share` of them, going from the least p-value up; of equals, the first. */
 function summaryEffect(comparisons: readonly Comparison[], share: number): Float64Array {
-  return sortedAcross(
+  const wanted = valueAtShare(
     comparisons.map(({ logP }) => logP),
-    (sorted, count, gene) => {
-      const wanted = sorted[placeOfShare(share, count)];
-      let chosen = 0;
-      while (comparisons[chosen].logP[gene] !== wanted) chosen++;
-      return comparisons[chosen].effect[gene];
-    },
+    share,
   );
+  const effects = new Float64Array(wanted.length).fill(Number.NaN);
+  for (const { effect, logP } of comparisons.toReversed()) {
+    for (let gene = 0; gene < wanted.length; gene++)
+      if (logP[gene] === wanted[gene]) effects[gene] = effect[gene];
+  }
+  return effects;
+}
+
+/** For each gene, the value that completes `share` of its values, going from the least up. */
+function valueAtShare(arrays: readonly Float64Array[], share: number): Float64Array {
+  return share === 0
+    ? leastAcross(arrays)
+    : sortedAcross(arrays, (sorted, count) => sorted[placeOfShare(share, count)]);
 }

@@ -4,7 +4,7 @@ import type { ColumnInput, RunOptions } from "@duckomics/duckdb-frame/engine";
 import type { ExpressionData } from "../inputs/assay.js";
 import { checkNumber } from "../inputs/checks.js";
 import { resultFrame } from "../inputs/tables.js";
-import { meanAcross, sortedAcross } from "../stats/averages.js";
+import { leastAcross, meanAcross, sortedAcross } from "../stats/averages.js";
 import { ranksOf } from "../stats/order.js";
 import { blockCorrection, correctShares } from "./block-correction.js";
 import { warnOfMissingPairs } from "./comparison.js";
@@ -122,12 +122,12 @@ function effectSummaries(name: string, effects: readonly Float64Array[]): [strin
   );
   return [
     [`mean.${name}`, meanAcross(effects)],
-    [`min.${name}`, sortedAcross(effects, (sorted) => sorted[0])],
+    [`min.${name}`, leastAcross(effects)],
     [
       `median.${name}`,
       sortedAcross(effects, (sorted, count) => (sorted[(count - 1) >> 1] + sorted[count >> 1]) / 2),
     ],
     [`max.${name}`, sortedAcross(effects, (sorted, count) => sorted[count - 1])],
-    [`rank.${name}`, rankColumn(sortedAcross(ranks, (sorted) => sorted[0]))],
+    [`rank.${name}`, rankColumn(leastAcross(ranks))],
   ];
 }

@@ -26,7 +26,9 @@ export async function prepareTTest(
     variance: variance[stratum],
     size: design.sizes[stratum],
   });
-  const test: BlockTest = (a, b) => welch(distributions, sample(a), sample(b), hypothesis.lfc);
+  // A two-sided test in a single block reads only the smaller of its two tails.
+  const needsBoth = hypothesis.direction !== "any" || design.blockCount > 1;
+  const test: BlockTest = (a, b) => welch(distributions, sample(a), sample(b), hypothesis.lfc, needsBoth);
   return {
     effectName: "logFC",
     weightOf,
@@ -52,14 +54,18 @@ function welch(
   a: Sample,
   b: Sample,
   lfc: number,
+  needsBoth: boolean,
 ): ReturnType<BlockTest> {
   const genes = a.mean.length;
   const [effect, down, up] = [new Float64Array(genes), new Float64Array(genes), new Float64Array(genes)];
+  const [perCellA, perCellB, perDfA, perDfB] = [a.size, b.size, a.size - 1, b.size - 1].map(
+    (count) => 1 / count,
+  );
   for (let gene = 0; gene < genes; gene++) {
-    const errorA = Math.max(a.variance[gene], LEAST_VARIANCE) / a.size;
-    const errorB = Math.max(b.variance[gene], LEAST_VARIANCE) / b.size;
+    const errorA = Math.max(a.variance[gene], LEAST_VARIANCE) * perCellA;
+    const errorB = Math.max(b.variance[gene], LEAST_VARIANCE) * perCellB;
     const both = errorA + errorB;
-    const df = (both * both) / ((errorA * errorA) / (a.size - 1) + (errorB * errorB) / (b.size - 1));
+    const df = (both * both) / (errorA * errorA * perDfA + errorB * errorB * perDfB);
     const error = Math.sqrt(both);
     const change = a.mean[gene] - b.mean[gene];
     effect[gene] = change;
@@ -71,7 +77,7 @@ function welch(
     } else {
       const tail = logStudentTail(Math.abs(change) / error, df);
       (change > 0 ? up : down)[gene] = tail;
-      (change > 0 ? down : up)[gene] = logComplement(tail);
+      if (needsBoth) (change > 0 ? down : up)[gene] = logComplement(tail);
     }
   }
   return { effect, down, up };

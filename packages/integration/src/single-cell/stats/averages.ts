@@ -75,3 +75,13 @@ export function sortedAcross(
   }
   return summaries;
 }
+
+/** For each position, the least of its values across the arrays that is not NaN. */
+export function leastAcross(arrays: readonly Float64Array[]): Float64Array {
+  const least = new Float64Array(arrays[0].length).fill(Number.NaN);
+  for (const values of arrays) {
+    for (let i = 0; i < least.length; i++)
+      if (values[i] < least[i] || Number.isNaN(least[i])) least[i] = values[i];
+  }
+  return least;
+}

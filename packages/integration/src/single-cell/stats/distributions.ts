@@ -51,15 +51,16 @@ export function logStudentTail(t: number, df: number): number {
   let complete = SQRT_PI;
   let tail = partial;
   let whole = complete;
+  const shrink = 1 / (rate * rate);
   for (let k = 1, scale = 1; k < SERIES.length; k++) {
     partial = (2 * k - 0.5) * ((2 * k - 1.5) * partial + power) + power * start;
     complete *= (2 * k - 0.5) * (2 * k - 1.5);
     power *= start * start;
-    scale /= rate * rate;
+    scale *= shrink;
     tail += SERIES[k] * scale * partial;
     whole += SERIES[k] * scale * complete;
   }
-  return Math.log(tail / whole / 2) - start;
+  return Math.log(tail / (2 * whole)) - start;
 }
 
 /** log P(X >= successes), for `trials` that each succeed with the given odds. */

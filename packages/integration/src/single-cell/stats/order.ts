@@ -3,7 +3,10 @@
 const DIGIT_BITS = 11;
 const DIGITS = 1 << DIGIT_BITS;
 const FEW = 48;
+/** Working space for up to this many values is kept between calls. */
+const MOST_KEPT = 2 ** 18;
 const counts = new Int32Array(DIGITS);
+let scratch = new Int32Array(0);
 const double = new Float64Array(1);
 const words = new Int32Array(double.buffer);
 const HIGH_WORD = new Int32Array(Float64Array.of(1).buffer)[1] === 0 ? 0 : 1;
@@ -11,8 +14,12 @@ const HIGH_WORD = new Int32Array(Float64Array.of(1).buffer)[1] === 0 ? 0 : 1;
 /** The positions of the values from least to greatest. Ties keep their order, and NaNs come last. */
 export function orderOf(values: ArrayLike<number>): Int32Array {
   const { length } = values;
-  let order = new Int32Array(length);
-  let keys = new Int32Array(length);
+  const result = new Int32Array(length);
+  if (scratch.length < 3 * length && length <= MOST_KEPT) scratch = new Int32Array(3 * length);
+  const room = scratch.length >= 3 * length ? scratch : new Int32Array(3 * length);
+  // After an odd number of passes, the order is in `result`.
+  let order = room.subarray(0, length);
+  let keys = room.subarray(length, 2 * length);
   let known = 0;
   for (let i = 0; i < length; i++) {
     if (Number.isNaN(values[i])) continue;
@@ -21,10 +28,12 @@ export function orderOf(values: ArrayLike<number>): Int32Array {
     keys[known] = words[HIGH_WORD] ^ ((words[HIGH_WORD] >> 31) | 0x80000000);
     order[known++] = i;
   }
-  if (known <= FEW) sortRun(order, 0, known, values);
-  else {
-    let spareOrder = new Int32Array(length);
-    let spareKeys = new Int32Array(length);
+  if (known <= FEW) {
+    result.set(order.subarray(0, known));
+    sortRun(result, 0, known, values);
+  } else {
+    let spareOrder = result;
+    let spareKeys = room.subarray(2 * length, 3 * length);
     for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
       scatter(keys, order, spareKeys, spareOrder, known, shift);
       [keys, spareKeys, order, spareOrder] = [spareKeys, keys, spareOrder, order];
@@ -34,8 +43,8 @@ export function orderOf(values: ArrayLike<number>): Int32Array {
       if (end - start > 1) sortRun(order, start, end, values);
     }
   }
-  for (let i = 0; known < length; i++) if (Number.isNaN(values[i])) order[known++] = i;
-  return order;
+  for (let i = 0; known < length; i++) if (Number.isNaN(values[i])) result[known++] = i;
+  return result;
 }
 
 function scatter(

@@ -32,7 +32,7 @@ function expected(name: string): Table {
   );
 }
 
-describe.skipIf(!hasShared)("pbmc3k from Parquet", { timeout: 60_000 }, () => {
+describe.skipIf(!hasShared)("pbmc3k from Parquet", () => {
   let sce: dk.SingleCellExperiment;
   let genes: string[];
   let hvgs: string[];
@@ -51,7 +51,7 @@ describe.skipIf(!hasShared)("pbmc3k from Parquet", { timeout: 60_000 }, () => {
       path,
     );
     sce = await dk.logNormCounts((await dk.readParquet(path)) as dk.SingleCellExperiment);
-  }, 60_000);
+  });
 
   test("quality control and size factors", async () => {
     const cells = expected("cells");

@@ -71,7 +71,7 @@ beforeAll(async () => {
   );
   counts = (await dk.readParquet(path)) as dk.SingleCellExperiment;
   sce = await dk.logNormCounts(counts);
-}, 230_000);
+});
 
 async function columnsOf(table: { toColumns(): Promise<unknown> } | undefined) {
   return without((await table?.toColumns()) as Table, "position", "position1", "position2");
