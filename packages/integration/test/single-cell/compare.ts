@@ -1,3 +1,4 @@
+import { bisectLeft, bisectRight } from "d3-array";
 import { expect } from "vitest";
 
 type Value = number | string | boolean | null;
@@ -49,25 +50,21 @@ export function byName(table: Table, names: ArrayLike<Value>): Table {
  * are equal but for rounding may stand in either order.
  */
 export function expectRanks(what: string, ranks: ArrayLike<Value>, scores: ArrayLike<Value>[]) {
-  const places = scores.map((each) => Array.from(each, (score) => Number(score ?? Number.NaN)));
-  const best = (
-    gene: number,
-    beats: (other: number, own: number, slack: number) => boolean,
-    offset: number,
-  ) =>
+  const places = scores.map((each) => Float64Array.from(each, (score) => -Number(score ?? Number.NaN)));
+  const sorted = places.map((each) => each.filter((score) => !Number.isNaN(score)).sort());
+  const best = (gene: number, rankOf: (all: Float64Array, own: number, slack: number) => number) =>
     Math.min(
-      ...places
-        .filter((each) => !Number.isNaN(each[gene]))
-        .map((each) => {
-          const slack = Number.isFinite(each[gene]) ? 1e-10 * Math.max(1e-3, Math.abs(each[gene])) : 0;
-          return offset + each.filter((other) => beats(other, each[gene], slack)).length;
-        }),
+      ...places.flatMap(({ [gene]: own }, i) =>
+        Number.isNaN(own)
+          ? []
+          : rankOf(sorted[i], own, Number.isFinite(own) ? 1e-10 * Math.max(1e-3, Math.abs(own)) : 0),
+      ),
     );
   const wrong = Array.from(ranks, (rank, gene) => ({
     gene,
     rank: Number(rank ?? Number.POSITIVE_INFINITY),
-    least: best(gene, (other, own, slack) => other > own + slack, 1),
-    most: best(gene, (other, own, slack) => other >= own - slack, 0),
+    least: best(gene, (all, own, slack) => 1 + bisectLeft(all, own - slack)),
+    most: best(gene, (all, own, slack) => bisectRight(all, own + slack)),
   })).filter(({ rank, least, most }) => !(rank >= least && rank <= most));
   expect(wrong.slice(0, 4), what).toEqual([]);
 }
