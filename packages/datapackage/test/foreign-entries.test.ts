@@ -55,6 +55,12 @@ test("without a valid descriptor every file is foreign", async () => {
   expect(await foreignEntries(dir)).toEqual(["datapackage.json", "t/part-0.parquet"]);
 });
 
+test("files that the descriptor lists as duckomics' own are not foreign", async () => {
+  const descriptor = { duckomics: { format: 1, files: ["report.html"] }, resources: [nested] };
+  const files = { "datapackage.json": JSON.stringify(descriptor), ...empty(["notes.html", "report.html"]) };
+  expect(await foreignEntries(writeFiles(scratch(), files))).toEqual(["notes.html"]);
+});
+
 test("links are not followed", async () => {
   const dir = writeFiles(scratch(), { "datapackage.json": JSON.stringify({ resources: [nested] }) });
   symlinkSync(".", join(dir, "adt"));

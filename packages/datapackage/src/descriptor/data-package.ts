@@ -106,6 +106,6 @@ export interface DataPackage extends Described {
   main_exp_name?: string;
   /** The experiment's metadata. */
   annotations?: Record<string, unknown>;
-  /** Present in packages that duckomics wrote. */
-  duckomics?: { format: number } & Extensible;
+  /** Present in packages that duckomics wrote. `files` are those it put there that are not resources. */
+  duckomics?: { format: number; files?: string[] } & Extensible;
 }

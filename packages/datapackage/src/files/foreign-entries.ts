@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { isParquetResource } from "../descriptor/build.js";
-import type { Resource } from "../descriptor/data-package.js";
+import type { DataPackage, Resource } from "../descriptor/data-package.js";
 import { DatapackageError, withIo } from "../errors.js";
 import { loadDescriptor } from "./descriptor-file.js";
 import { compareNaturally, DESCRIPTOR_FILE, entryAt, INCOMPLETE_MARKER, isDesktopLitter } from "./entries.js";
@@ -36,13 +36,15 @@ async function* filesBelow(dir: string, prefix: string): AsyncGenerator<string> 
 }
 
 async function packageOwnership(dir: string): Promise<Ownership> {
-  let resources: Resource[];
+  let descriptor: DataPackage;
   try {
-    ({ resources } = await loadDescriptor(dir));
+    descriptor = await loadDescriptor(dir);
   } catch (error) {
     if (error instanceof DatapackageError) return () => false;
     throw error;
   }
+  const { resources, duckomics } = descriptor;
+  const extras = new Set(Array.isArray(duckomics?.files) ? duckomics.files : []);
   const paths = resources.map(({ path }) => posix.normalize(path).replace(/\/$/, ""));
   const parents = new Set(paths.flatMap(ancestors));
   const owners = new Map<string, Ownership>();
@@ -53,6 +55,7 @@ async function packageOwnership(dir: string): Promise<Ownership> {
   }
   return (file) =>
     file === DESCRIPTOR_FILE ||
+    extras.has(file) ||
     owners.has(file) ||
     ancestors(file).some((folder) => owners.get(folder)?.(file.slice(folder.length + 1)));
 }
