@@ -3,6 +3,7 @@ export * from "@duckomics/duckdb-array";
 export * from "@duckomics/duckdb-frame";
 export * from "@duckomics/duckdb-granges";
 export * from "@duckomics/vcf-ingest";
+export * from "./analyze/index.js";
 export * from "./experiment/index.js";
 export * from "./import/index.js";
 export * from "./single-cell/index.js";

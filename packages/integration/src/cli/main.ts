@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
+import { analyzeCommand } from "./commands/analyze.js";
 import { demoCommand } from "./commands/demo.js";
 import { genoCommand } from "./commands/geno.js";
 import { importCommand } from "./commands/import.js";
@@ -16,6 +17,7 @@ const COMMANDS = [
   infoCommand,
   validateCommand,
   sqlCommand,
+  analyzeCommand,
   vcfCommand,
   lakeCommand,
   genoCommand,

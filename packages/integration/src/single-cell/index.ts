@@ -1,5 +1,7 @@
 export * from "./aggregate/across-features.js";
 export * from "./aggregate/by-group.js";
+export { type ClusterGraphOptions, type Clusters, clusterGraph } from "./clustering/cluster-graph.js";
+export { buildKNNGraph, type KNNGraphOptions } from "./clustering/knn-graph.js";
 export * from "./correlation/correlate-pairs.js";
 export type { AssayOptions, ExpressionData, NamesOrPositions } from "./inputs/assay.js";
 export type { Grouping, GroupLabels } from "./inputs/groups.js";

@@ -1,12 +1,14 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { defaultSession, which } from "@duckomics/duckdb-frame/engine";
+import { defaultSession } from "@duckomics/duckdb-frame/engine";
 import type { Command } from "commander";
+import { analyze } from "../../analyze/analyze.js";
 import { generateStudy } from "../../demo/generate-study.js";
 import { importExperiment } from "../../import/index.js";
 import { readParquet } from "../../storage/read-parquet.js";
 import { writeParquet } from "../../storage/write-parquet.js";
 import { type CommonFlags, createCommand, runJob } from "../command.js";
+import { announce } from "./analyze.js";
 
 export function demoCommand(): Command {
   return createCommand("demo", "generate a small study, and run the whole workflow on it", { writes: true })
@@ -20,16 +22,13 @@ export function demoCommand(): Command {
 
         const raw = join(dir, "raw");
         await writeParquet(await importExperiment(counts, job), raw, job);
-        let sce = await readParquet(raw);
+        const sce = await readParquet(raw);
         job.print(`Imported to ${raw}:\n${sce}\n`);
 
-        const totals = await sce.assay("counts").colSums(job);
-        sce = sce.subset({ cols: which(totals, (total) => total > 1000) });
-        const detected = await sce.assay("counts").gt(0).rowSums(job);
-        sce = sce.subset({ rows: which(detected, (cells) => cells >= 10) });
-        const filtered = join(dir, "filtered");
-        await writeParquet(sce, filtered, job);
-        job.print(`Filtered on disk to ${filtered}:\n${sce}`);
+        const out = join(dir, "analysis");
+        const analysis = await analyze(sce, out, { ...job, title: "A simulated study" });
+        job.print(`Analysed to ${out}:\n${analysis.experiment}\n`);
+        announce(analysis, job);
       }),
     );
 }

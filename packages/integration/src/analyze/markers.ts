@@ -1,0 +1,107 @@
+import { asStage, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import type { SingleCellExperiment } from "../experiment/single-cell-experiment.js";
+import type { Clusters } from "../single-cell/clustering/cluster-graph.js";
+import { numberColumns } from "../single-cell/inputs/tables.js";
+import { findMarkers } from "../single-cell/markers/find-markers.js";
+import { orderOf } from "../single-cell/stats/order.js";
+import { adjustFdr } from "../single-cell/stats/p-values.js";
+import type { Genes } from "./input.js";
+
+export const MARKER_FDR = 0.05;
+/** The share of the memory limit that the tests of all pairs of clusters may hold at a time. */
+const MEMORY_SHARE = 0.25;
+
+export interface ClusterMarker {
+  cluster: number;
+  /** From 1, within the cluster. */
+  rank: number;
+  name: string;
+  symbol: string;
+  /** The gene's position in the experiment. */
+  position: number;
+  /** In the comparison that decides the p-value. */
+  logFC: number;
+  "p.value": number;
+  FDR: number;
+  /** The share of the cluster's cells that express the gene. */
+  "self.detected": number;
+  /** The same for all other cells. */
+  "other.detected": number;
+}
+
+export interface Markers {
+  /** For each cluster, best first. */
+  readonly lists: readonly (readonly ClusterMarker[])[];
+  /** For each cluster, every gene's mean log-expression. */
+  readonly means: readonly Float64Array[];
+  /** For each cluster, the number of cells that express each gene. */
+  readonly detected: readonly Float64Array[];
+}
+
+/** The genes that are higher in a cluster than in at least half of the others. */
+export async function findClusterMarkers(
+  sce: SingleCellExperiment,
+  { labels, sizes }: Clusters,
+  genes: Genes,
+  options: RunOptions,
+): Promise<Markers> {
+  if (sizes.length < 2) return { lists: [[]], means: [], detected: [] };
+  const { mean, nonZero } = await sce
+    .assay("logcounts")
+    .rowStatsByGroup(labels, ["mean", "nonZero"], asStage(options, "Describing the clusters"));
+  const tests = await testInTurns(sce, labels, sizes.length, options);
+  const lists = tests.map(({ logP, logFC }, cluster) => {
+    const logFdr = adjustFdr(logP);
+    const passing = orderOf(logP).filter((gene) => logFdr[gene] <= Math.log(MARKER_FDR));
+    return Array.from(passing, (gene, place) => {
+      const own = nonZero[cluster][gene];
+      const all = nonZero.reduce((sum, counts) => sum + counts[gene], 0);
+      return {
+        cluster: cluster + 1,
+        rank: place + 1,
+        name: genes.names[gene],
+        symbol: genes.symbols[gene],
+        position: gene,
+        logFC: logFC[gene],
+        "p.value": Math.exp(logP[gene]),
+        FDR: Math.exp(logFdr[gene]),
+        "self.detected": own / sizes[cluster],
+        "other.detected": (all - own) / (labels.length - sizes[cluster]),
+      };
+    });
+  });
+  return { lists, means: mean, detected: nonZero };
+}
+
+/** Memory grows with the square of the number of clusters, so many clusters are tested on some genes at a time. */
+async function testInTurns(
+  sce: SingleCellExperiment,
+  groups: Int32Array,
+  clusters: number,
+  options: RunOptions,
+): Promise<{ logP: Float64Array; logFC: Float64Array }[]> {
+  const [genes] = sce.shape;
+  const step = Math.ceil((MEMORY_SHARE * sce.session.settings.memoryLimit) / (16 * clusters ** 2));
+  const tests = Array.from({ length: clusters }, () => ({
+    logP: new Float64Array(genes),
+    logFC: new Float64Array(genes),
+  }));
+  for (let start = 0; start < genes; start += step) {
+    const end = Math.min(genes, start + step);
+    const tables = await findMarkers(sce, {
+      ...asStage(options, "Finding markers", start / genes, end / genes),
+      groups,
+      rows: { start, end },
+      direction: "up",
+      pvalType: "some",
+      logP: true,
+      sorted: false,
+    });
+    for (const [cluster, table] of [...tables.values()].entries()) {
+      const [logP, logFC] = await numberColumns(table, ["log.p.value", "summary.logFC"], options);
+      tests[cluster].logP.set(logP, start);
+      tests[cluster].logFC.set(logFC, start);
+    }
+  }
+  return tests;
+}

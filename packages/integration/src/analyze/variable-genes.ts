@@ -1,0 +1,33 @@
+import { asStage, DuckomicsError, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import type { SingleCellExperiment } from "../experiment/single-cell-experiment.js";
+import { numberColumns } from "../single-cell/inputs/tables.js";
+import { modelGeneVar } from "../single-cell/variance/model-gene-var.js";
+import { getTopHVGs } from "../single-cell/variance/top-hvgs.js";
+import { unsuitable } from "./input.js";
+
+const COLUMNS = ["mean", "total", "tech", "bio", "p.value", "FDR"] as const;
+
+export interface VariableGenes {
+  /** The columns of `modelGeneVar`. */
+  readonly columns: Readonly<Record<(typeof COLUMNS)[number], Float64Array>>;
+  readonly trend: (mean: number) => number;
+  /** Positions, best first. */
+  readonly chosen: readonly number[];
+}
+
+export async function chooseVariableGenes(
+  sce: SingleCellExperiment,
+  n: number,
+  options: RunOptions,
+): Promise<VariableGenes> {
+  const model = await modelGeneVar(sce, asStage(options, "Modelling the variance")).catch((error) => {
+    // Damaged files name themselves. What is left is a trend without points, whose remedy is no option here.
+    if (!(error instanceof DuckomicsError && error.code === "INVALID_INPUT" && !error.file)) throw error;
+    throw unsuitable("Too few genes are expressed and vary between cells to fit a trend of their variance.");
+  });
+  const values = await numberColumns(model, COLUMNS, options);
+  const columns = Object.fromEntries(COLUMNS.map((name, i) => [name, values[i]])) as VariableGenes["columns"];
+  // A small panel was chosen for genes that vary, so its trend is not noise, and those below it count too.
+  const ranked = await getTopHVGs(model, { ...options, n, varThreshold: sce.shape[0] <= n ? null : 0 });
+  return { columns, trend: model.trend, chosen: ranked.filter((gene) => columns.total[gene] > 0) };
+}

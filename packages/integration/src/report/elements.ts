@@ -1,0 +1,69 @@
+// The page is built as a tree and serialised once, so a name from the data can only ever be text.
+import * as Plot from "@observablehq/plot";
+import { shuffler } from "d3-array";
+import { randomLcg } from "d3-random";
+import { parseHTML } from "linkedom";
+
+export interface PageElement {
+  readonly outerHTML: string;
+}
+
+export type Content = PageElement | string;
+
+export const COLOURS = { main: "#4269d0", muted: "#b9c0cc", alert: "#d6452c", ink: "#1c2330" };
+
+// biome-ignore format: a palette. The first ten are Observable's.
+const CLUSTER_COLOURS = [
+  "#4269d0", "#efb118", "#ff725c", "#6cc5b0", "#3ca951", "#ff8ab7", "#a463f2", "#97bbf5", "#9c6b4e", "#9498a0",
+  "#1b3a75", "#b5c92e", "#b3202c", "#0f7f86", "#1d5c2e", "#c2379a", "#5b2d91", "#21b5e8", "#d9791a", "#3d4149",
+];
+
+const { document } = parseHTML("<!doctype html><html></html>");
+
+/** An element, given as `tag` or `tag.class`. */
+export function element(selector: string, ...children: Content[]): PageElement {
+  const [tag, className] = selector.split(".");
+  const made = document.createElement(tag);
+  if (className) made.setAttribute("class", className);
+  made.append(...children);
+  return made;
+}
+
+export function chart(options: Plot.PlotOptions): PageElement {
+  return Plot.plot({
+    document,
+    className: "chart",
+    style: { fontSize: "12px" },
+    marginBottom: 40,
+    marginTop: 28,
+    ...options,
+  });
+}
+
+export function figure(title: string, caption: string, ...content: Content[]): PageElement {
+  return element("figure", element("h3", title), ...content, element("figcaption", caption));
+}
+
+/** Clusters are numbered from 1. */
+export function clusterColour(cluster: number): string {
+  return CLUSTER_COLOURS[(cluster - 1) % CLUSTER_COLOURS.length];
+}
+
+export function swatch(cluster: number): PageElement {
+  const made = document.createElement("i");
+  made.setAttribute("style", `background:${clusterColour(cluster)}`);
+  return made;
+}
+
+export function formatNumber(value: number, decimals = 0): string {
+  return value.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+}
+
+export function countOf(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** At most `most` of the positions, in a random order that is always the same. */
+export function sampleOf(positions: readonly number[], most: number): number[] {
+  return shuffler(randomLcg(1))([...positions]).slice(0, most);
+}

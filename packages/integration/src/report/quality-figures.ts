@@ -1,0 +1,73 @@
+import * as Plot from "@observablehq/plot";
+import { extent, range } from "d3-array";
+import type { QualityCheck } from "../analyze/quality.js";
+import { COLOURS, chart, countOf, figure, formatNumber, type PageElement } from "./elements.js";
+
+const BINS = 48;
+
+const METRICS = {
+  sum: { title: "Library size", label: "Counts in a cell", isLog: true, unit: "" },
+  detected: { title: "Genes detected", label: "Genes in a cell", isLog: true, unit: "" },
+  subsets_Mito_percent: { title: "Mitochondrial share", label: "Percent of counts", isLog: false, unit: "%" },
+};
+
+/** A histogram of all cells. The threshold is the edge of a bin, so no bin is part kept and part discarded. */
+export function qualityFigure({ metric, side, threshold, values, failed }: QualityCheck): PageElement {
+  const { title, label, isLog, unit } = METRICS[metric];
+  const [scale, unscale] = isLog ? [Math.log, Math.exp] : [Number, Number];
+  const cut = scale(threshold);
+  const offsets = values.map((value) => scale(value) - cut).filter(Number.isFinite);
+  const [least = 0, most = 0] = extent(offsets);
+  const step = (Math.max(most, 0) - Math.min(least, 0)) / BINS || 1;
+  // A cell at the threshold passes.
+  const binOf = (offset: number): number =>
+    side === "lower" ? Math.floor(offset / step) : Math.ceil(offset / step) - 1;
+  const first = binOf(least);
+  const bins = range(first, binOf(most) + 1).map((bin) => ({
+    from: Math.max(0, unscale(cut + bin * step)),
+    to: unscale(cut + (bin + 1) * step),
+    fails: side === "lower" ? bin < 0 : bin >= 0,
+    cells: 0,
+  }));
+  for (const offset of offsets) bins[binOf(offset) - first].cells++;
+
+  const limit = `${formatNumber(threshold, isLog && threshold >= 100 ? 0 : 1)}${unit}`;
+  const plot = chart({
+    width: 360,
+    height: 220,
+    marginLeft: 44,
+    x: {
+      type: isLog ? "log" : "linear",
+      label,
+      ticks: 5,
+      tickFormat: "~s",
+      ...(!isLog && { tickFormat: "~f" }),
+    },
+    y: { label: "Cells", grid: true, ticks: 4, tickFormat: "~s" },
+    marks: [
+      Plot.rectY(bins, {
+        x1: "from",
+        x2: "to",
+        y: "cells",
+        fill: (bin) => (bin.fails ? COLOURS.alert : COLOURS.main),
+      }),
+      Plot.ruleY([0]),
+      Plot.ruleX([threshold], { stroke: COLOURS.alert, strokeDasharray: "4 3" }),
+      Plot.text([threshold], {
+        x: Number,
+        text: () => limit,
+        frameAnchor: "top",
+        textAnchor: "start",
+        dx: 5,
+        fill: COLOURS.alert,
+      }),
+    ],
+  });
+  const empty = values.length - offsets.length;
+  const note = empty > 0 ? ` Not drawn: ${countOf(empty, "cell")} without counts.` : "";
+  return figure(
+    title,
+    `${countOf(failed, "cell")} ${side === "lower" ? "below" : "above"} ${limit}.${note}`,
+    plot,
+  );
+}

@@ -1,0 +1,110 @@
+// One page of static SVG. It has no script and fetches nothing, and its size does not grow with the number of cells.
+import type { RunOptions } from "@duckomics/duckdb-frame/engine";
+import { MARKER_FDR } from "../analyze/markers.js";
+import type { Findings } from "../analyze/pipeline.js";
+import { clusterLegend, pcaFigures } from "./cluster-figures.js";
+import { type Content, countOf, element, formatNumber, type PageElement } from "./elements.js";
+import { dotPlotFigure, MOST_CLUSTERS, markerTables } from "./marker-figures.js";
+import { qualityFigure } from "./quality-figures.js";
+import { STYLE } from "./style.js";
+import { screeFigure, trendFigure } from "./variance-figures.js";
+
+const HEAD = `<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<style>${STYLE}</style>`;
+
+export async function renderReport(findings: Findings, title: string, options: RunOptions): Promise<string> {
+  const percentages = findings.experiment.reducedDim("PCA").attributes.percentVar as number[];
+  const body = element(
+    "body",
+    header(findings, title),
+    qualitySection(findings),
+    section(
+      "Variable genes",
+      "Counts are divided by library size factors, and taken as log2(x + 1). Genes are ranked by their variance above the trend.",
+      element("div.row", trendFigure(findings), screeFigure(percentages)),
+    ),
+    await clusterSection(findings, percentages, options),
+    markerSection(findings),
+  );
+  // The DOM library writes a title element's text unescaped, so the text is taken from another element.
+  const tab = element("p", title).outerHTML.slice("<p>".length, -"</p>".length);
+  return `<!doctype html>\n<html lang="en"><head>${HEAD}<title>${tab}</title></head>${body.outerHTML}</html>\n`;
+}
+
+function section(heading: string, about: string, ...content: Content[]): PageElement {
+  return element("section", element("h2", heading), element("p", about), ...content);
+}
+
+function header({ experiment, quality, variance, clusters, settings }: Findings, title: string): PageElement {
+  const [genes, cells] = experiment.shape;
+  const facts: [number, string][] = [
+    [cells, "cells kept"],
+    [quality.checks[0].values.length - cells, "discarded"],
+    [genes, "genes"],
+    [variance.chosen.length, "used for PCA"],
+    [clusters.sizes.length, clusters.sizes.length === 1 ? "cluster" : "clusters"],
+  ];
+  return element(
+    "header",
+    element("h1", title),
+    element(
+      "p",
+      `Single-cell analysis of the assay “${settings.assay}”, by duckomics. Point at a dot for its name.`,
+    ),
+    element(
+      "ul.facts",
+      ...facts.map(([value, label]) => element("li", element("b", formatNumber(value)), ` ${label}`)),
+    ),
+  );
+}
+
+function qualitySection({ quality, genes, settings }: Findings): PageElement {
+  const mitochondrial = quality.checks.some(({ metric }) => metric === "subsets_Mito_percent")
+    ? `The share is that of ${countOf(genes.mitochondrial.length, "mitochondrial gene")}.`
+    : "No mitochondrial genes were found by symbol (MT-, mt-), so their share was not checked.";
+  return section(
+    "Quality control",
+    `A cell is discarded (red) if it is more than ${settings.nmads} median absolute deviations on the bad side of any median. ${mitochondrial}`,
+    element("div.row", ...quality.checks.map(qualityFigure)),
+  );
+}
+
+async function clusterSection(
+  findings: Findings,
+  percentages: readonly number[],
+  options: RunOptions,
+): Promise<PageElement> {
+  const { settings, clusters } = findings;
+  const neighbours = countOf(Math.min(settings.k, clusters.labels.length - 1), "nearest neighbour");
+  return section(
+    "Clusters",
+    `Leiden clusters of each cell's ${neighbours} in ${countOf(percentages.length, "component")}, at resolution ${settings.resolution} with seed ${settings.seed}. Modularity is ${formatNumber(clusters.modularity, 2)}.`,
+    clusterLegend(clusters.sizes),
+    element("div.row", ...(await pcaFigures(findings, percentages, options))),
+  );
+}
+
+function markerSection(findings: Findings): PageElement {
+  const { lists } = findings.markers;
+  if (lists.length === 1)
+    return section(
+      "Markers",
+      "All cells form one cluster, so there is nothing to compare. A higher resolution gives more clusters.",
+    );
+  const about = [
+    `Genes that are higher in a cluster than in at least half of the others (Welch's t-tests, FDR at most ${MARKER_FDR}).`,
+    "The clusters come from the same data, so read the FDR as a ranking.",
+    "“In” and “Out” are the shares of cells inside and outside the cluster that express the gene.",
+    ...(lists.length > MOST_CLUSTERS ? [`Only the ${MOST_CLUSTERS} largest clusters are shown.`] : []),
+    "The package's table analysis__markers has every marker.",
+  ];
+  const hasMarkers = lists.slice(0, MOST_CLUSTERS).some((list) => list.length > 0);
+  return section(
+    "Markers",
+    about.join(" "),
+    ...(hasMarkers ? [dotPlotFigure(findings)] : []),
+    element("div.tables", ...markerTables(findings)),
+  );
+}

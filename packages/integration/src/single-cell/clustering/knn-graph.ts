@@ -1,0 +1,87 @@
+import { Frame } from "@duckomics/duckdb-frame";
+import { batchOf, DuckomicsError, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { Embedding } from "../../experiment/parts/embedding.js";
+import { Graph } from "../../experiment/parts/graph.js";
+import { checkNumber, checkRoom, invalid } from "../inputs/checks.js";
+import { searchNeighbors, shared } from "./neighbor-search.js";
+
+export interface KNNGraphOptions extends RunOptions {
+  /** The neighbours of each cell. By default 15. With too few cells, all the others. */
+  k?: number;
+  /** Compares all pairs however many cells there are, in time that grows with their square. */
+  exact?: boolean;
+  /** A whole number from 0 to 2^32 - 1. By default 0. */
+  seed?: number;
+}
+
+export function checkSeed(seed = 0): number {
+  if (Number.isInteger(seed) && seed >= 0 && seed < 2 ** 32) return seed;
+  throw invalid(`seed must be a whole number from 0 to ${2 ** 32 - 1}, and it is ${seed}.`);
+}
+
+/**
+ * Links each cell to its `k` nearest, by Euclidean distance. The edges have `from`, `to`, `distance` and a `weight`,
+ * which is the Jaccard index of the two cells' neighbourhoods. Above 4,000 cells the search is approximate.
+ *
+ * @example
+ * sce = sce.withPart("colPairs", "KNN", await buildKNNGraph(sce.reducedDim("PCA")));
+ */
+export async function buildKNNGraph(embedding: Embedding, options: KNNGraphOptions = {}): Promise<Graph> {
+  if (!(embedding instanceof Embedding))
+    throw invalid("buildKNNGraph takes an embedding.", 'Pass one such as sce.reducedDim("PCA").');
+  const [cells, dimensions] = embedding.shape;
+  const { session } = embedding.lists;
+  const k = Math.min(cells - 1, checkNumber("k", options.k ?? 15, "a positive whole number"));
+  const seed = checkSeed(options.seed);
+  if (k < 1 || dimensions < 1)
+    throw invalid(`Neighbours need two cells and a dimension, and there are ${cells} and ${dimensions}.`);
+  checkRoom(
+    session,
+    `A graph of ${k} neighbours for ${cells} cells`,
+    2 * cells * k,
+    "Lower k, or raise the limit.",
+  );
+
+  const points = centredPoints(await embedding.toDense(options), dimensions);
+  const search = { ...options, k, seed, threads: session.settings.threads };
+  const { indices: to, distances: distance } = await searchNeighbors(points, dimensions, search);
+  const from = new Int32Array(to.length);
+  for (let cell = 0; cell < cells; cell++) from.fill(cell, cell * k, (cell + 1) * k);
+  return new Graph(
+    Frame.fromBatch(batchOf({ from, to, distance, weight: jaccardWeights(to, k) }), session),
+    cells,
+  );
+}
+
+/** Single precision halves the memory, and loses least around the mean. */
+function centredPoints(values: Float64Array, dimensions: number): Float32Array {
+  const cells = values.length / dimensions;
+  const centre = new Float64Array(dimensions);
+  for (let i = 0; i < values.length; i++) {
+    if (!Number.isFinite(Math.fround(values[i]))) {
+      const problem = `Cell ${Math.floor(i / dimensions)} has the coordinate ${values[i]}, so it has no neighbours.`;
+      throw new DuckomicsError("INVALID_INPUT", problem, { remedy: "Leave such cells out first." });
+    }
+    centre[i % dimensions] += values[i] / cells;
+  }
+  const points = shared(Float32Array, values.length);
+  for (let i = 0; i < values.length; i++) points[i] = values[i] - centre[i % dimensions];
+  return points;
+}
+
+/** A neighbourhood includes its own cell, so no weight is zero. */
+function jaccardWeights(neighbors: Int32Array, k: number): Float32Array {
+  const weights = new Float32Array(neighbors.length);
+  const nearTo = new Int32Array(neighbors.length / k).fill(-1);
+  for (let cell = 0; cell < nearTo.length; cell++) {
+    nearTo[cell] = cell;
+    for (let edge = cell * k; edge < (cell + 1) * k; edge++) nearTo[neighbors[edge]] = cell;
+    for (let edge = cell * k; edge < (cell + 1) * k; edge++) {
+      let common = 1;
+      for (let i = neighbors[edge] * k, end = i + k; i < end; i++)
+        if (nearTo[neighbors[i]] === cell) common++;
+      weights[edge] = common / (2 * (k + 1) - common);
+    }
+  }
+  return weights;
+}

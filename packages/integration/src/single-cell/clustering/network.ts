@@ -1,0 +1,108 @@
+/** An undirected graph by rows. Each edge is in the rows of both its ends, and a pair may have several. */
+export interface Network {
+  readonly size: number;
+  readonly starts: Uint32Array;
+  readonly targets: Int32Array;
+  readonly weights: Float32Array;
+  /** Each node's total weight. It alone counts the edges from a node to itself. */
+  readonly strengths: Float64Array;
+}
+
+/** Adds up a node's weights by the group at their other end, in time that does not depend on the number of groups. */
+export class GroupWeights {
+  readonly sums: Float64Array;
+  /** The first `length` are the groups with any weight. */
+  readonly groups: Int32Array;
+  length = 0;
+
+  constructor(size: number) {
+    this.sums = new Float64Array(size);
+    this.groups = new Int32Array(size);
+  }
+
+  /** The weight must be positive. */
+  add(group: number, weight: number): void {
+    if (this.sums[group] === 0) this.groups[this.length++] = group;
+    this.sums[group] += weight;
+  }
+
+  clear(): void {
+    while (this.length > 0) this.sums[this.groups[--this.length]] = 0;
+  }
+}
+
+export interface EdgeBlock {
+  readonly from: Int32Array;
+  readonly to: Int32Array;
+  readonly weight: Float32Array;
+}
+
+export function networkOf(size: number, blocks: readonly EdgeBlock[]): Network {
+  const starts = new Uint32Array(size + 1);
+  const strengths = new Float64Array(size);
+  for (const { from, to, weight } of blocks) {
+    for (let i = 0; i < from.length; i++) {
+      strengths[from[i]] += weight[i];
+      strengths[to[i]] += weight[i];
+      if (from[i] === to[i] || weight[i] === 0) continue;
+      starts[from[i] + 1]++;
+      starts[to[i] + 1]++;
+    }
+  }
+  for (let node = 0; node < size; node++) starts[node + 1] += starts[node];
+  const [targets, weights, next] = [
+    new Int32Array(starts[size]),
+    new Float32Array(starts[size]),
+    starts.slice(),
+  ];
+  for (const { from, to, weight } of blocks) {
+    for (let i = 0; i < from.length; i++) {
+      if (from[i] === to[i] || weight[i] === 0) continue;
+      targets[next[from[i]]] = to[i];
+      targets[next[to[i]]] = from[i];
+      weights[next[from[i]]++] = weights[next[to[i]]++] = weight[i];
+    }
+  }
+  return { size, starts, targets, weights, strengths };
+}
+
+/** The network with each of `size` groups as one node. */
+export function mergeGroups(network: Network, groupOf: Int32Array, size: number): Network {
+  const firstMember = new Int32Array(size).fill(-1);
+  const nextMember = new Int32Array(network.size);
+  const strengths = new Float64Array(size);
+  for (let node = network.size - 1; node >= 0; node--) {
+    nextMember[node] = firstMember[groupOf[node]];
+    firstMember[groupOf[node]] = node;
+    strengths[groupOf[node]] += network.strengths[node];
+  }
+  // Room for the worst case costs nothing, as pages that are never written take no memory.
+  const [targets, weights] = [
+    new Int32Array(network.targets.length),
+    new Float32Array(network.targets.length),
+  ];
+  const starts = new Uint32Array(size + 1);
+  const around = new GroupWeights(size);
+  let length = 0;
+  for (let group = 0; group < size; group++) {
+    for (let node = firstMember[group]; node >= 0; node = nextMember[node]) {
+      for (let edge = network.starts[node]; edge < network.starts[node + 1]; edge++) {
+        const other = groupOf[network.targets[edge]];
+        if (other !== group) around.add(other, network.weights[edge]);
+      }
+    }
+    for (let i = 0; i < around.length; i++, length++) {
+      targets[length] = around.groups[i];
+      weights[length] = around.sums[around.groups[i]];
+    }
+    starts[group + 1] = length;
+    around.clear();
+  }
+  return {
+    size,
+    starts,
+    targets: targets.subarray(0, length),
+    weights: weights.subarray(0, length),
+    strengths,
+  };
+}
