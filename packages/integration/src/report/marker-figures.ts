@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import { max, range } from "d3-array";
+import { extent, range } from "d3-array";
 import type { ClusterMarker } from "../analyze/markers.js";
 import type { Findings } from "../analyze/pipeline.js";
 import {
@@ -36,11 +36,11 @@ export function dotPlotFigure({ markers, clusters, genes }: Findings): PageEleme
       owners.set(position, cluster);
   const shown = [...owners.keys()];
   const dots = shown.flatMap((gene) => {
-    const highest = max(markers.means, (means) => means[gene]) as number;
+    const [lowest = 0, highest = 1] = extent(markers.means, (means) => means[gene]);
     return lists.map((_, i) => {
       const [mean, share] = [markers.means[i][gene], markers.detected[i][gene] / clusters.sizes[i]];
       const title = `${genes.symbols[gene]}, cluster ${i + 1}: mean ${formatNumber(mean, 2)}, in ${percent(share)} of cells`;
-      return { gene, cluster: i + 1, share, level: mean / highest, title };
+      return { gene, cluster: i + 1, share, level: (mean - lowest) / (highest - lowest), title };
     });
   });
   const plot = chart({
@@ -92,7 +92,7 @@ function dotLegend(): PageElement {
   return element(
     "div.keys",
     key("Cells that express the gene", { r: Number, fill: "#6b7486" }),
-    key("Mean, against the highest cluster's", { r: RADIUS.range[1], fill: Number }),
+    key("Mean, from the lowest cluster to the highest", { r: RADIUS.range[1], fill: Number }),
   );
 }
 

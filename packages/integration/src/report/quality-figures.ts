@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import { extent, range } from "d3-array";
+import { extent, range, ticks } from "d3-array";
 import type { QualityCheck } from "../analyze/quality.js";
 import { COLOURS, chart, countOf, figure, formatNumber, type PageElement } from "./elements.js";
 
@@ -36,13 +36,15 @@ export function qualityFigure({ metric, side, threshold, values, failed }: Quali
     width: 360,
     height: 220,
     marginLeft: 44,
-    x: {
-      type: isLog ? "log" : "linear",
-      label,
-      ticks: 5,
-      tickFormat: "~s",
-      ...(!isLog && { tickFormat: "~f" }),
-    },
+    marginRight: 28,
+    x: isLog
+      ? {
+          type: "log",
+          label,
+          ticks: logTicks(Math.min(threshold, bins[0].from), bins[bins.length - 1].to),
+          tickFormat: (tick) => formatNumber(tick),
+        }
+      : { label, ticks: 5 },
     y: { label: "Cells", grid: true, ticks: 4, tickFormat: "~s" },
     marks: [
       Plot.rectY(bins, {
@@ -70,4 +72,13 @@ export function qualityFigure({ metric, side, threshold, values, failed }: Quali
     `${countOf(failed, "cell")} ${side === "lower" ? "below" : "above"} ${limit}.${note}`,
     plot,
   );
+}
+
+/** Few enough to be labelled in full. The library's own crowd each other within one power of ten. */
+function logTicks(least: number, most: number): number[] {
+  if (most < 4 * least) return ticks(least, most, 3).filter(Number.isInteger);
+  const steps = most < 40 * least ? [1, 2, 5] : most < 400 * least ? [1, 3] : [1];
+  return range(0, Math.log10(most))
+    .flatMap((power) => steps.map((step) => step * 10 ** power))
+    .filter((tick) => tick >= least && tick <= most);
 }

@@ -8,6 +8,7 @@ h3 { margin: 0 0 4px; font-size: 14px; }
 p { margin: 2px 0 14px; color: #515b6e; }
 section { margin-top: 24px; padding-top: 18px; border-top: 1px solid #dde1e8; }
 figure { margin: 0; min-width: 0; }
+figcaption { margin-top: 4px; }
 figcaption, small { color: #515b6e; font-size: 13px; font-weight: 400; }
 i { display: inline-block; width: 11px; height: 11px; margin-right: 6px; border-radius: 50%;
   print-color-adjust: exact; }

@@ -83,7 +83,10 @@ it("validate passes a sound package and names the fault in a damaged one", async
 
 it("demo runs the workflow, and does not overwrite unasked", async () => {
   const out = scratch();
-  expect(await duckomics("demo", out, "--quiet", "--threads", "1")).toMatchObject({ status: 0, stderr: "" });
+  const { stdout, ...run } = await duckomics("demo", out, "--quiet", "--threads", "1");
+  expect(run).toEqual({ status: 0, stderr: "" });
+  const report = join(out, "analysis", "report.html");
+  expect([stdout.trimEnd().split("\n").at(-1), existsSync(report)]).toEqual([report, true]);
   expect(existsSync(join(out, "raw", "datapackage.json"))).toBe(true);
   expect(await duckomics("demo", out)).toMatchObject({
     status: 1,

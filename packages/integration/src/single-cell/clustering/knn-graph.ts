@@ -20,8 +20,8 @@ export function checkSeed(seed = 0): number {
 }
 
 /**
- * Links each cell to its `k` nearest, by Euclidean distance. The edges have `from`, `to`, `distance` and a `weight`,
- * which is the Jaccard index of the two cells' neighbourhoods. Above 4,000 cells the search is approximate.
+ * Links each cell to its `k` nearest, by Euclidean distance. The edges have `from`, `to` and `distance`.
+ * Above 4,000 cells the search is approximate.
  *
  * @example
  * sce = sce.withPart("colPairs", "KNN", await buildKNNGraph(sce.reducedDim("PCA")));
@@ -47,10 +47,7 @@ export async function buildKNNGraph(embedding: Embedding, options: KNNGraphOptio
   const { indices: to, distances: distance } = await searchNeighbors(points, dimensions, search);
   const from = new Int32Array(to.length);
   for (let cell = 0; cell < cells; cell++) from.fill(cell, cell * k, (cell + 1) * k);
-  return new Graph(
-    Frame.fromBatch(batchOf({ from, to, distance, weight: jaccardWeights(to, k) }), session),
-    cells,
-  );
+  return new Graph(Frame.fromBatch(batchOf({ from, to, distance }), session), cells);
 }
 
 /** Single precision halves the memory, and loses least around the mean. */
@@ -67,21 +64,4 @@ function centredPoints(values: Float64Array, dimensions: number): Float32Array {
   const points = shared(Float32Array, values.length);
   for (let i = 0; i < values.length; i++) points[i] = values[i] - centre[i % dimensions];
   return points;
-}
-
-/** A neighbourhood includes its own cell, so no weight is zero. */
-function jaccardWeights(neighbors: Int32Array, k: number): Float32Array {
-  const weights = new Float32Array(neighbors.length);
-  const nearTo = new Int32Array(neighbors.length / k).fill(-1);
-  for (let cell = 0; cell < nearTo.length; cell++) {
-    nearTo[cell] = cell;
-    for (let edge = cell * k; edge < (cell + 1) * k; edge++) nearTo[neighbors[edge]] = cell;
-    for (let edge = cell * k; edge < (cell + 1) * k; edge++) {
-      let common = 1;
-      for (let i = neighbors[edge] * k, end = i + k; i < end; i++)
-        if (nearTo[neighbors[i]] === cell) common++;
-      weights[edge] = common / (2 * (k + 1) - common);
-    }
-  }
-  return weights;
 }

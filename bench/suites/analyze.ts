@@ -1,0 +1,96 @@
+// `analyze` from a stored package to its report, and the neighbour search and clustering at a million cells.
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { adjustedRandIndex } from "@duckomics/testing/agreement";
+import { randomLcg, randomNormal } from "d3-random";
+import { analyze, buildKNNGraph, clusterGraph, configure, Embedding, SingleCellExperiment } from "duckomics";
+import type { Bench } from "../harness/bench.js";
+import { timeIsolated } from "../harness/measure.js";
+import { cellGroups, type MatrixWorkload, matrixWorkload, openCounts } from "../workloads/matrix.js";
+
+const HERE = new URL(import.meta.url);
+const DIMENSIONS = 30;
+const K = 15;
+const CHECKED_CELLS = 50;
+/** The simulated groups are well apart, so clusters that agree less than this are wrong. */
+const LEAST_AGREEMENT = 0.9;
+
+type Figures = Record<string, number>;
+
+export default async function suite(bench: Bench): Promise<void> {
+  for (const times of bench.options.large ? [1, 10] : [1]) {
+    const workload = await matrixWorkload(bench, times);
+    await bench.section(`analyze x${times}`, async () => {
+      const run = await bench.scratch((folder) =>
+        timeIsolated<Figures>(HERE, "analyzeWorkload", workload, join(folder, "out")),
+      );
+      report(bench, `analyze, ${workload.cells} cells, memoryLimit 1 GB`, run, 2);
+    });
+    await bench.section(`graph x${times}`, async () => {
+      const cells = Math.round(100_000 * times * bench.options.scale);
+      report(
+        bench,
+        `graph and clusters, ${cells} cells`,
+        await timeIsolated<Figures>(HERE, "clusterPoints", cells),
+      );
+    });
+  }
+}
+
+function report(
+  bench: Bench,
+  work: string,
+  run: Awaited<ReturnType<typeof timeIsolated<Figures>>>,
+  mostGigabytes?: number,
+): void {
+  const { agreement, ...others } = run.result;
+  if (!(agreement >= LEAST_AGREEMENT))
+    throw new Error(`${work}: the adjusted Rand index is only ${agreement}.`);
+  bench.figure(`${work}: time`, run.seconds, "s");
+  bench.figure(`${work}: peak memory`, (run.peakBytes as number) / 1e9, "GB", mostGigabytes);
+  bench.figure(`${work}: agreement with the simulated groups`, agreement, "(adjusted Rand index)");
+  for (const [unit, value] of Object.entries(others)) bench.figure(work, value, unit);
+}
+
+export async function analyzeWorkload(workload: MatrixWorkload, out: string): Promise<Figures> {
+  configure({ memoryLimit: "1GB" });
+  const input = new SingleCellExperiment({
+    assays: { counts: await openCounts(workload) },
+    colData: { group: cellGroups(workload.cells) },
+  });
+  const { experiment, report } = await analyze(input, out);
+  const { group, cluster } = await experiment.colData.select("group", "cluster").toColumns();
+  return { agreement: adjustedRandIndex(group, cluster), "kB of report": statSync(report).size / 1000 };
+}
+
+/** Ten round clouds. Noise in all 30 dimensions is the hardest case for an approximate search. */
+export async function clusterPoints(cells: number): Promise<Figures> {
+  const groups = cellGroups(cells);
+  const normal = randomNormal.source(randomLcg(7))();
+  const points = new Float32Array(cells * DIMENSIONS).map(
+    (_, i) => normal() + (i % DIMENSIONS === groups[Math.floor(i / DIMENSIONS)] ? 8 : 0),
+  );
+  const start = performance.now();
+  const graph = await buildKNNGraph(Embedding.fromDense(points, [cells, DIMENSIONS]), { k: K });
+  const built = performance.now();
+  const { labels } = await clusterGraph(graph);
+  const clustered = performance.now();
+
+  const found = await graph.edges.head(CHECKED_CELLS * K).pull("to");
+  const distances = new Float64Array(cells);
+  let hits = 0;
+  for (let cell = 0; cell < CHECKED_CELLS; cell++) {
+    distances.fill(0);
+    for (let other = 0; other < cells; other++)
+      for (let d = 0; d < DIMENSIONS; d++)
+        distances[other] += (points[cell * DIMENSIONS + d] - points[other * DIMENSIONS + d]) ** 2;
+    const reach = distances.toSorted()[K];
+    hits += found.slice(cell * K, (cell + 1) * K).filter((other) => distances[other] <= reach).length;
+  }
+  return {
+    agreement: adjustedRandIndex(groups, labels),
+    "s for the graph": (built - start) / 1000,
+    "s for the clusters": (clustered - built) / 1000,
+    "% of true neighbours": (100 * hits) / (CHECKED_CELLS * K),
+  };
+}
