@@ -81,7 +81,7 @@ function dotLegend(): PageElement {
   const steps = [0.1, 0.25, 0.5, 0.75, 1];
   const key = (label: string, dots: Plot.DotOptions): PageElement =>
     chart({
-      width: 260,
+      width: 330,
       height: 58,
       marginTop: 0,
       x: { type: "point", label, tickFormat: percent, tickSize: 0 },

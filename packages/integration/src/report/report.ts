@@ -66,7 +66,7 @@ function qualitySection({ quality, genes, settings }: Findings): PageElement {
     : "No mitochondrial genes were found by symbol (MT-, mt-), so their share was not checked.";
   return section(
     "Quality control",
-    `Cells past any threshold (red) are discarded. Each is at least ${settings.nmads} median absolute deviations from the median. ${mitochondrial}`,
+    `Red cells are discarded. Thresholds are at least ${settings.nmads} median absolute deviations from the median. ${mitochondrial}`,
     element("div.row", ...quality.checks.map(qualityFigure)),
   );
 }
