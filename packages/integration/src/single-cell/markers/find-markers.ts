@@ -67,7 +67,12 @@ export async function findMarkers(
     const top = type === "any" ? valueAtShare(logPs.map(ranked), minProp) : undefined;
     const columns: [string, Float64Array][] = [
       ...pValueColumns(logP, options.logP),
-      [`summary.${test.effectName}`, summaryEffect(comparisons, { any: 0, some: minProp, all: 1 }[type])],
+      [
+        `summary.${test.effectName}`,
+        type === "some"
+          ? middleEffect(comparisons, minProp)
+          : extremeEffect(comparisons, type === "any" ? 0 : 1),
+      ],
       ...otherGroups(design, group).map((other, i): [string, Float64Array] => [
         `${test.effectName}.${design.groups[other]}`,
         comparisons[i].effect,
@@ -85,8 +90,21 @@ export async function findMarkers(
   return tables;
 }
 
-/** The effect in the comparison that completes `share` of them, going from the least p-value up; of equals, the first. */
-function summaryEffect(comparisons: readonly Comparison[], share: number): Float64Array {
+/** The effect in the comparison that completes `share` of them, going from the least p-value up. */
+function middleEffect(comparisons: readonly Comparison[], share: number): Float64Array {
+  return sortedAcross(
+    comparisons.map(({ logP }) => logP),
+    (sorted, count, gene) => {
+      const place = placeOfShare(share, count);
+      // Equal p-values stand in the order of their groups.
+      const equals = comparisons.filter(({ logP }) => logP[gene] === sorted[place]);
+      return equals[place - sorted.indexOf(sorted[place])].effect[gene];
+    },
+  );
+}
+
+/** The effect in the first comparison with the least p-value (a `share` of 0) or the greatest (1). */
+function extremeEffect(comparisons: readonly Comparison[], share: 0 | 1): Float64Array {
   const wanted = valueAtShare(
     comparisons.map(({ logP }) => logP),
     share,

@@ -79,7 +79,7 @@ results <- list(
   correlations = list(
     columns(correlatePairs(logcounts, subset.row = 1:25)),
     columns(correlatePairs(logcounts, subset.row = 5:25, block = batch, equiweight = FALSE)),
-    columns(correlatePairs(logcounts, pairings = list(5:8, 7:12), block = batch)),
+    columns(correlatePairs(logcounts, pairings = list(5:8, 8:12), block = batch)),
     columns(correlatePairs(logcounts, pairings = cbind(c(9, 1, 30), c(2, 7, 9))))
   ),
   student = c(tails, list(logP = pt(tails$t, tails$df, lower.tail = FALSE, log.p = TRUE))),

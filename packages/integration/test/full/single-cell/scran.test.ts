@@ -165,7 +165,9 @@ describe("scran", () => {
     // Below minMean the trend is the parametric curve alone, and on these counts R's nls never leaves its start.
     const fitted = (values: Table[string]) =>
       Array.from(values).filter((_, gene) => theirs.mean[gene] >= 0.1);
-    expectClose(trend, fitted(ours[trend]), fitted(theirs[trend]), isSimulated ? 0.06 : 0.02);
+    // Without density weights, the few most abundant genes lean on that curve too.
+    const tolerance = isSimulated ? 0.06 : "densityWeights" in options ? 0.03 : 0.02;
+    expectClose(trend, fitted(ours[trend]), fitted(theirs[trend]), tolerance);
     expectClose(trend, ours[trend], theirs[trend], 0.06);
     expectClose("p.value", fitted(ours["p.value"]), fitted(theirs["p.value"]), isSimulated ? 0.25 : 0.05, 1);
   });
@@ -202,7 +204,7 @@ describe("scran", () => {
   test.each<[number, dk.CorrelatePairsOptions]>([
     [0, { rows: { end: 25 } }],
     [1, { rows: { start: 4, end: 25 }, block, equiweight: false }],
-    [2, { rows: { start: 4, end: 8 }, against: { start: 6, end: 12 }, block }],
+    [2, { rows: { start: 4, end: 8 }, against: { start: 7, end: 12 }, block }],
     [
       3,
       {
