@@ -6,6 +6,7 @@ import {
   copyToParquet,
   DuckomicsError,
   type Execution,
+  FIELDS_KEY,
   type Field,
   foreignParquetEntries,
   id,
@@ -65,7 +66,7 @@ function copy(query: Sql, file: string, fields: readonly Field[], options: Frame
   return copyToParquet(query, file, {
     compression,
     rowGroupSize,
-    metadata: { ...options.metadata, "duckomics.fields": recorded },
+    metadata: { ...options.metadata, [FIELDS_KEY]: recorded },
   });
 }
 

@@ -35,6 +35,7 @@ describe("the same records come from", () => {
     ["a byte-order mark", `\ufeff${text}`],
     ["blank lines", `\n${text.replaceAll("\n", "\n\n")}\t\t\n`],
     ["trailing tabs", text.replaceAll("\n", "\t\t\n")],
+    ["trailing spaces", text.replaceAll("\n", " \n")],
     ["no final newline", bgzf(text.trimEnd())],
     ["Latin-1 in a description", Buffer.from(text.replace("About", "Qualité"), "latin1")],
   ])("%s, whatever the name", async (_, content) => {

@@ -80,7 +80,7 @@ describe("columns", () => {
     const tags = ["INFO AF 1 Float", "INFO af 1 Integer", "FORMAT GT 1 String"];
     const cased = vcf(["1 1 . A C . . AF=0.5;af=7 GT 0/0 1/1"], { tags, samples: ["s", "S"] });
     expect((await convert(cased)).rows).toMatchObject([
-      { INFO_AF: 0.5, INFO_af_1: 7, FORMAT_GT_s: "0/0", FORMAT_GT_S_1: "1/1" },
+      { INFO_AF: 0.5, INFO_af: 7, FORMAT_GT_s: "0/0", FORMAT_GT_S: "1/1" },
     ]);
     expect(await (await readVcf(save(cased))).toRows()).toMatchObject([{ INFO_af: 7, FORMAT_GT_S: "1/1" }]);
   });

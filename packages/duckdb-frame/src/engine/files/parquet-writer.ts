@@ -23,6 +23,9 @@ export interface ParquetOptions {
 /** The footer key that marks a file as our output. */
 export const WRITER_KEY = "duckomics";
 
+/** The footer key of a table's `Field`s as JSON, from which `readFrame` restores exact names and factors. */
+export const FIELDS_KEY = "duckomics.fields";
+
 /** The statement that writes a query's rows, in order. It is not atomic: aim it at `writeAtomically`'s staging path. */
 export function copyToParquet(query: Sql, file: string, options: ParquetOptions = {}): Sql {
   const { compression = "zstd", rowGroupSize } = options;

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import {
   type DataType,
   DuckomicsError,
+  FIELDS_KEY,
   type Field,
   listNames,
   literalPath,
@@ -11,8 +12,6 @@ import {
   sql,
   toValues,
 } from "../../engine/index.js";
-
-const FIELDS_KEY = "duckomics.fields";
 
 /** The name in the files of each column of the scan. DuckDB renames `af` to `af_1` where there is also an `AF`. */
 export async function storedNames({ files, fields }: ParquetSource, session: Session): Promise<string[]> {

@@ -2,6 +2,7 @@ import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
 import {
   defaultSession,
+  FIELDS_KEY,
   type Field,
   foreignParquetEntries,
   type OutputOptions,
@@ -132,7 +133,9 @@ function footerFor(
     inputs: inputs.length,
     columns: describeColumns(columns),
   };
-  const common = { [WRITER_KEY]: "1", [LAYOUT_KEY]: JSON.stringify(layout) };
+  const common: Record<string, string> = { [WRITER_KEY]: "1", [LAYOUT_KEY]: JSON.stringify(layout) };
+  if (columns.some(({ name, column }) => name !== column))
+    common[FIELDS_KEY] = JSON.stringify(columns.map(toField));
   // The header names every sample, so a copy in each sample's file would grow with their square.
   return (fileIndex) =>
     fileIndex > 0 && partitionBy.includes("SAMPLE_ID") ? common : { ...common, [HEADER_KEY]: header };

@@ -187,8 +187,8 @@ function cleanLines(records: Uint8Array): Uint8Array {
   let text = Buffer.from(records.buffer, records.byteOffset, records.length);
   if (text.length > 0 && text[text.length - 1] !== LINE_FEED)
     text = Buffer.concat([text, Buffer.of(LINE_FEED)]);
-  if (text.includes(RETURN))
-    text = Buffer.from(text.toString("latin1").replace(/\r{1,2}\n/g, "\n"), "latin1");
+  if (text.includes(RETURN) || text.includes(" \n"))
+    text = Buffer.from(text.toString("latin1").replace(/(?<![ \r])[ \r]+\n/g, "\n"), "latin1");
   if (!isUtf8(text)) {
     const lines = text.toString("latin1").split("\n");
     text = Buffer.from(lines.map((line) => textOf(Buffer.from(line, "latin1"))).join("\n"));

@@ -62,7 +62,7 @@ export function parseHeader(lines: readonly string[], file: string): VcfHeader {
       type: values.get("Type") ?? "String",
       description: values.get("Description") ?? "",
     }));
-  const kept = lines.filter((line) => line.trim() !== "").map(trimTabs);
+  const kept = lines.map((line) => line.trimEnd()).filter((line) => line !== "");
   return {
     version: /^##fileformat=VCFv(\d+\.\d+)/m.exec(kept.join("\n"))?.[1] ?? "4.2",
     samples: parseSamples(kept[kept.length - 1] ?? "", file, lines.length),
@@ -75,12 +75,6 @@ export function parseHeader(lines: readonly string[], file: string): VcfHeader {
     // IDX numbers a BCF's dictionary, and means nothing outside that file.
     text: kept.map((line) => `${line.replace(/,IDX=\d+(?=>$)/, "")}\n`).join(""),
   };
-}
-
-function trimTabs(line: string): string {
-  let end = line.length;
-  while (line[end - 1] === "\t") end--;
-  return line.slice(0, end);
 }
 
 function parseSamples(columnLine: string, file: string, line: number): string[] {
