@@ -66,6 +66,8 @@ describe("openTextTable", () => {
     "Counts,,\n,,\nid,x,y\na,1,2\n,,\n  \nb,3,4\n,,\n",
     "Exported by,me\nDate,2024-01-01\n\nid,x,y\na,1,2\nb,3,4\n",
     '# made "so", then, saved\n#\nid,x,y\na,1,2\nb,3,4\n',
+    '"# made, then saved",,\nid,x,y\na,1,2\nb,3,4\n',
+    '"# made, then saved"\nid,x,y\na,1,2\nb,3,4\n',
     "id,x,y,,\na,1,2,,\nb,3,4,,\n",
     "id,x,y\na,1,2,\nb,3,4,\n",
   ])("reads %j as the clean table", async (text) => {
@@ -145,3 +147,10 @@ it("does not guess whether a # line with the table's shape is a comment", async 
   expect(await table(spaced, { skip: 0 })).toEqual(grid("# id|name/a|b/c|d"));
   expect(await table(spaced, { skip: 1 })).toEqual(grid("a|b/c|d"));
 });
+
+it.each(["#id,x\n#a,1\nb,2\n", "#id,x\n#a,\nb,2\n", '"# made, then saved"\n#\nid\na\n'])(
+  "asks which of the # lines of %j belong to the table",
+  async (text) => {
+    await expect(table(text)).rejects.toThrow(/line 1: .* Set skip to 2 to leave it out, or to 0 to read it/);
+  },
+);

@@ -83,6 +83,12 @@ describe("CSV and TSV", () => {
     for (const source of [
       frame({ "a\tb": ["x", " y ", "a\nb", "c;d", "it's"], n: [0.1, null, 1e-300, Infinity, 3] }),
       frame({ only: [1, null, 3] }),
+      frame({ "#id": ["#a", "b"], n: [1, 2] }),
+      frame({ "#id": ["#a", "#b\nc"], n: [null, 2] }),
+      frame({ "# of reads": ["few", "many"], "##": ["x", "y"] }),
+      frame({ "##id": ["a"], n: [1] }),
+      frame({ "#colour": ["#fff", "red"] }),
+      frame({ "# reads": [1, 2] }),
     ])
       expect(await (await readFrame(await written(source, writer, "a.txt.gz"))).toRows()).toEqual(
         await source.toRows(),

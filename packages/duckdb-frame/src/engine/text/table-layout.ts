@@ -2,6 +2,7 @@
 import { DuckomicsError } from "../errors.js";
 import { looksNumeric } from "./number-reader.js";
 import { filledWidth, RecordSplitter, type TextRecord } from "./record-splitter.js";
+import { firstRemarkLikeRow, isQuotedAsText, isRemark, mayBeComment } from "./remarks.js";
 
 export interface LayoutOptions {
   /** One character, or several to choose from. By default tab, semicolon or comma. */
@@ -33,11 +34,6 @@ export interface TableLayout {
 /** In order of preference: where two fit equally, the later is the likelier to be part of the values. */
 const DELIMITERS = ["\t", ";", ","];
 
-/** A blank line, or one that starts with `#`, which a spreadsheet may have put in quotes. */
-export function isRemark(line: string): boolean {
-  return /^(\s*$|"?#)/.test(line);
-}
-
 export function findLayout(file: string, lines: readonly string[], options: LayoutOptions): TableLayout {
   const { skip, header: wantsHeader = true, quote = true } = options;
   const declared = /^"?sep=(.)"?[\s,;]*$/i.exec(lines[0] ?? "")?.[1];
@@ -49,6 +45,13 @@ export function findLayout(file: string, lines: readonly string[], options: Layo
     splitLeniently(new RecordSplitter(file, delimiter, quote), lines, from, to);
   const given = typeof options.delimiter === "string" ? options.delimiter : declared;
   const choices = given === undefined ? [...(options.delimiter ?? DELIMITERS)] : [given];
+  if (start > top && quote && lines[top].startsWith('"#')) {
+    const fromTop = (delimiter: string): TextRecord[] => split(delimiter, top);
+    const all = fromTop(chooseDelimiter(choices, fromTop));
+    if (isQuotedAsText(all, lines[start] ?? "")) start = top;
+    else if (all.length > 0 && usual(all, (cells) => cells.length) === 1)
+      throw mayBeComment(file, top, start);
+  }
   const delimiter = chooseDelimiter(choices, split);
   const rows = split(delimiter);
   if (rows.length === 0) {
@@ -76,19 +79,20 @@ export function findLayout(file: string, lines: readonly string[], options: Layo
   };
   if (rows.length === 0) return layout(undefined, rows);
 
-  const [remark] = start > top ? split(delimiter, start - 1, start) : [];
-  if (remark && hasShapeOfRow(remark, lines[start - 1], rows[0], delimiter)) {
+  const shaped = firstRemarkLikeRow(
+    lines,
+    top,
+    start,
+    rows[0],
+    delimiter,
+    (i) => split(delimiter, i, i + 1)[0],
+  );
+  if (shaped) {
+    const isLast = shaped.line === start;
     const isSpaced = /^"?#\s/.test(lines[start - 1]);
-    if (wantsHeader !== false && (!isSpaced || rows[0].cells.some(looksNumeric))) return layout(remark, rows);
-    throw new DuckomicsError(
-      "INVALID_INPUT",
-      "it starts with #, and may be a comment or part of the table.",
-      {
-        file,
-        line: start,
-        remedy: `Set skip to ${start} to leave it out, or to ${start - 1} to read it.`,
-      },
-    );
+    if (isLast && wantsHeader !== false && (!isSpaced || rows[0].cells.some(looksNumeric)))
+      return layout(shaped, rows);
+    throw mayBeComment(file, shaped.line - 1, start);
   }
   if (wantsHeader === false) return layout(undefined, rows);
 
@@ -143,13 +147,6 @@ function chooseDelimiter(choices: readonly string[], split: (delimiter: string) 
     return rows.filter((row) => row.cells.length === width).length + shortHeader;
   });
   return choices[scores.indexOf(Math.max(...scores))];
-}
-
-/** Whether the last `#` line splits as the table does, like `#chr start end`, and is not prose. */
-function hasShapeOfRow(remark: TextRecord, text: string, next: TextRecord, delimiter: string): boolean {
-  const width = filledWidth(remark.cells);
-  if (width < 2 || remark.cells.length !== next.cells.length || width < filledWidth(next.cells)) return false;
-  return !/^"?##/.test(text) && !(/^"?#\s/.test(text) && text.includes(`${delimiter} `));
 }
 
 /** How many of the first rows are a title or details of an export. */

@@ -3,7 +3,8 @@ import { DuckomicsError, fileError, listNames } from "../errors.js";
 import { type RunOptions, warn } from "../progress.js";
 import { readLines, type TextOptions } from "./read-lines.js";
 import { filledWidth, RecordSplitter, type TextRecord } from "./record-splitter.js";
-import { findLayout, isRemark, type LayoutOptions, type TableLayout } from "./table-layout.js";
+import { isRemark } from "./remarks.js";
+import { findLayout, type LayoutOptions, type TableLayout } from "./table-layout.js";
 
 export interface TextTableOptions extends TextOptions, LayoutOptions {}
 

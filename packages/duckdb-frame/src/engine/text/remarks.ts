@@ -1,0 +1,57 @@
+// Tells comments above a table from a header or rows that happen to start with #.
+import { DuckomicsError } from "../errors.js";
+import { filledWidth, type TextRecord } from "./record-splitter.js";
+
+/** A blank line, or one that starts with `#`, which a spreadsheet may have put in quotes. */
+export function isRemark(line: string): boolean {
+  return /^(\s*$|"?#)/.test(line);
+}
+
+/**
+ * Whether the quotes around a leading `#` mark the first row as part of the table, as `writeCSV` means them to.
+ * A spreadsheet quotes a comment only for the delimiters or quotes in it, or when it quotes all text.
+ */
+export function isQuotedAsText(rows: readonly TextRecord[], firstPlainLine: string): boolean {
+  if (rows.length === 0) return false;
+  const { cells } = rows[0];
+  if (filledWidth(cells) < cells.length || rows.some((row) => row.cells.length !== cells.length))
+    return false;
+  const quotesAllText = /^"\w+"/.test(firstPlainLine);
+  if (cells.length === 1) return !quotesAllText && !/[",;\t]/.test(cells[0]);
+  const isProse = /^#[#\s]/.test(cells[0]) && (quotesAllText || cells.some((cell) => cell.startsWith(" ")));
+  return !isProse;
+}
+
+/** Of the `#` lines of the table's width directly above the line `start`, the first that could be its header. */
+export function firstRemarkLikeRow(
+  lines: readonly string[],
+  top: number,
+  start: number,
+  next: TextRecord,
+  delimiter: string,
+  recordAt: (index: number) => TextRecord | undefined,
+): TextRecord | undefined {
+  let found: TextRecord | undefined;
+  for (let i = start - 1; i >= top; i--) {
+    const remark = recordAt(i);
+    if (remark?.cells.length !== next.cells.length) break;
+    if (hasShapeOfRow(remark, lines[i], next, delimiter)) found = remark;
+  }
+  return found;
+}
+
+/** Whether a `#` line splits as the table does, like `#chr start end`, and is not prose. */
+function hasShapeOfRow(remark: TextRecord, text: string, next: TextRecord, delimiter: string): boolean {
+  const width = filledWidth(remark.cells);
+  if (width < 2 || width < filledWidth(next.cells)) return false;
+  return !/^"?##/.test(text) && !(/^"?#\s/.test(text) && text.includes(`${delimiter} `));
+}
+
+/** For the lines from the 0-based `from` up to `to`. */
+export function mayBeComment(file: string, from: number, to: number): DuckomicsError {
+  return new DuckomicsError("INVALID_INPUT", "it starts with #, and may be a comment or part of the table.", {
+    file,
+    line: from + 1,
+    remedy: `Set skip to ${to} to leave it out, or to ${from} to read it.`,
+  });
+}
