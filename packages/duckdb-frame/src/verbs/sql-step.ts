@@ -91,6 +91,22 @@ export function sqlQuery(expression: SqlExpression): Plan {
   };
 }
 
+/** DuckDB is asked, since macros hide an unnest and a subquery may have one. QUALIFY takes windows, but no unnest. */
+export async function refuseUnnest({ execution }: Run, value: Sql, source: Sql): Promise<void> {
+  const probe = sql`SELECT 1 FROM ${source} QUALIFY count(*) OVER () > 0 AND ${value} IS NULL`;
+  await execution.describe(probe).catch((error) => {
+    // Any other fault is reported by the query itself.
+    if (!/^[^\n]*UNNEST[^\n]* not supported/i.test(error.message)) return;
+    throw new DuckomicsError(
+      "INVALID_ARGUMENT",
+      "An SQL expression must give one value a row, so it cannot unnest.",
+      {
+        remedy: "Make a list column, and then call the frame's unnest verb.",
+      },
+    );
+  });
+}
+
 /** A filter, or with `name` a new column, from an SQL expression. */
 export function sqlStep(input: Plan, expression: SqlExpression, label: string, name?: string): Plan {
   const shape = outline(input);
@@ -107,6 +123,7 @@ export function sqlStep(input: Plan, expression: SqlExpression, label: string, n
       const relation = await run.open(input);
       if (hasPending(relation)) return added(relation, sql`NULL`);
       const value = sql`(${await expression.resolve(run)})`;
+      await refuseUnnest(run, value, sql`(${relation.query})`);
       const [{ type }] = await run.execution.describe(
         sql`SELECT ${value} AS ${id("value")}, * FROM (${relation.query})`,
       );

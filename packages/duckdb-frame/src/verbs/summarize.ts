@@ -8,7 +8,7 @@ import { type ParsedFunction, parseFunction } from "../row-function/parse.js";
 import { fieldsNamed } from "./columns.js";
 import { type Context, settled } from "./mutate.js";
 import { rowStep } from "./row-step.js";
-import { hasPending, SqlExpression } from "./sql-step.js";
+import { hasPending, refuseUnnest, SqlExpression } from "./sql-step.js";
 
 /** One row for each group, in the order of the keys. */
 export function summarize(input: Plan, columns: object, { keys, parameters }: Context): Plan {
@@ -131,6 +131,7 @@ function aggregation(
       const written = new Map<unknown, Computed>();
       for (const expression of hasPending(relation) ? [] : expressions) {
         const value = sql`(${await expression.resolve(run)})`;
+        await refuseUnnest(run, value, source(relation));
         const [{ type }] = await run.execution.describe(sql`SELECT ${value} FROM ${source(relation)}`);
         written.set(expression, { value, type });
       }

@@ -133,3 +133,14 @@ describe("explain", () => {
     );
   });
 });
+
+it("refuses an SQL expression that would add rows", async () => {
+  const lists = frame({ xs: [[1, 2], [3]] });
+  for (const x of [sql.expr`unnest(xs)`, sql.expr`1 + generate_subscripts(xs, 1)`]) {
+    await expect(lists.mutate({ x }).toRows()).rejects.toThrow(/unnest verb/);
+    await expect(lists.mutate({ x }).nrow()).rejects.toThrow(/unnest verb/);
+  }
+  await expect(lists.summarize({ x: sql.expr`unnest(first(xs))` }).toRows()).rejects.toThrow(/unnest verb/);
+  const x = sql.expr`(SELECT max(v) FROM (SELECT unnest(xs) AS v)) + count(*) OVER ()`;
+  expect(await lists.mutate({ x }).pull("x")).toEqual([4, 5]);
+});
