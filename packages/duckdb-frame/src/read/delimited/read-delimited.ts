@@ -60,13 +60,12 @@ export async function readDelimited(
   }
 
   const fields = plans.map((plan, i): ComputedField => {
-    const text = withoutMarkers(
-      id(`c${i}`),
+    const text = castable(id(`c${i}`), plan);
+    const value = unlessMarker(
+      i,
       options.missing ?? defaultMarkers(plan, declared[i] !== undefined, profile, i),
-      plan,
+      declared[i] && !isFloat(plan.type) ? exactCast(text, plan.type, names[i]) : cast(text, plan.type),
     );
-    const value =
-      declared[i] && !isFloat(plan.type) ? exactCast(text, plan.type, names[i]) : cast(text, plan.type);
     return { name: names[i], type: plan.type, value };
   });
   const converting = asStage(options, `Reading ${file}`, 0.5, 1);
@@ -144,14 +143,22 @@ function defaultMarkers(
   return !isDeclared && profile.columns[i].size === 0 && profile.markers[i].has("NA") ? ["NA"] : [];
 }
 
-/** The cell as text that DuckDB can cast, or NULL. */
-function withoutMarkers(cell: Sql, markers: readonly string[], { mark }: ColumnPlan): Sql {
+function unlessMarker(column: number, markers: readonly string[], value: Sql): Sql {
+  if (markers.length === 0) return value;
+  const cell = id(`c${column}`);
+  // DuckDB's hash of an expression cancels a column that is in it twice. Without this true but distinct test,
+  // every column's CASE collides in the search for repeats, whose time then grows with the square of the columns.
+  const distinct = sql`strlen(${cell}) <> ${-1 - column}`;
   // Not IN, which DuckDB plans as a join for each column.
-  const isValue = allOf(markers.map((marker) => sql`${cell} <> ${marker}`));
-  const present = markers.length === 0 ? cell : sql`CASE WHEN ${isValue} THEN ${cell} END`;
-  if (!mark) return present;
+  const isValue = allOf([...markers.map((marker) => sql`${cell} <> ${marker}`), distinct]);
+  return sql`CASE WHEN ${isValue} THEN ${value} END`;
+}
+
+/** The cell as text that DuckDB can cast. */
+function castable(cell: Sql, { mark }: ColumnPlan): Sql {
+  if (!mark) return cell;
   // Characters without a counterpart are deleted.
-  return sql`translate(${present}, ${mark === "," ? ",.' \u00a0\u202f" : ".,' \u00a0\u202f"}, '.')`;
+  return sql`translate(${cell}, ${mark === "," ? ",.' \u00a0\u202f" : ".,' \u00a0\u202f"}, '.')`;
 }
 
 /** The rows that are not empty, as the text columns c0, c1, ... */
