@@ -5,8 +5,9 @@ import { ownValue } from "./members.js";
 import { isSafeWhole } from "./numbers.js";
 import type { ParsedFunction } from "./parse.js";
 import { type Findings, Scope } from "./scope.js";
+import type { Use } from "./statements.js";
 import { concrete, constant, OBJECT, refuse, stored, type Term, truthy, Untranslatable } from "./term.js";
-import { Translator, type Use } from "./translator.js";
+import { Translator } from "./translator.js";
 
 /** A row function with its arguments. */
 export interface RowCall {

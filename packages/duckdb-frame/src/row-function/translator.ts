@@ -13,8 +13,9 @@ import { equality, inequality, relational } from "./compare.js";
 import { meansGlobal } from "./globals.js";
 import { type Arguments, GLOBALS, globalCall, member, method, ownValue, requirePresent } from "./members.js";
 import { arithmetic, bitwise, negate, toNumber } from "./numbers.js";
-import { destructured, memberName, type ParsedFunction } from "./parse.js";
+import { memberName, type ParsedFunction } from "./parse.js";
 import type { Binding, Scope } from "./scope.js";
+import { applyFunction, type Reader, type Use } from "./statements.js";
 import { concatenate } from "./strings.js";
 import {
   condition,
@@ -28,13 +29,10 @@ import {
   Untranslatable,
 } from "./term.js";
 
-/** Whether a value is needed, or only whether it is truthy, which lets `&&` and `||` mix types. */
-export type Use = "value" | "test";
-
 /** Each `if` repeats the statements after it, so the work is capped. */
 const MOST_NODES = 5000;
 
-/** Walks a function's tree. What each operation means in SQL is in the modules beside this one. */
+/** Walks a function's expressions. What each operation means in SQL is in the modules beside this one. */
 export class Translator {
   readonly #function: ParsedFunction;
   #nodes = 0;
@@ -44,73 +42,9 @@ export class Translator {
   }
 
   /** The result of calling a function with the given arguments. */
-  apply({ params, body, id }: FunctionNode, args: readonly Binding[], outer: Scope, use: Use): Term {
-    let scope = id ? outer.with(id.name, unusable) : outer;
-    for (const [i, parameter] of params.entries()) {
-      const argument = args[i] ?? refuse("it takes more arguments than are translated");
-      if (parameter.type === "Identifier") scope = scope.with(parameter.name, argument);
-      else {
-        const keys = destructured(parameter);
-        if (!keys || typeof argument !== "function") refuse("its parameters have defaults or patterns");
-        for (const [name, key] of keys) scope = scope.with(name, argument(key));
-      }
-    }
-    return body.type === "BlockStatement" ? this.#block(body.body, scope, use) : this.#term(body, scope, use);
-  }
-
-  /** A run of `const`, `if` and `return`. `after` gives the result where it ends without returning. */
-  #block(
-    statements: readonly AnyNode[],
-    outer: Scope,
-    use: Use,
-    after = (_: Sql[]): Term => constant(undefined),
-  ): Term {
-    // A name is the block's own from its first line, not only from its declaration.
-    const declared = statements.flatMap((node) =>
-      node.type === "VariableDeclaration" ? node.declarations : [],
-    );
-    if (statements.some(({ type }) => !/^(Return|If|Block|Empty)Statement$|^VariableDeclaration$/.test(type)))
-      refuse("it has statements other than const, if and return");
-    let start = outer;
-    for (const { id } of declared)
-      start = start.with(id.type === "Identifier" ? id.name : refuse("it destructures"), unusable);
-
-    const from = (index: number, reached: Scope, path: Sql[]): Term => {
-      const node = statements[index];
-      if (!node) return after(path);
-      let scope = reached;
-      const rest = (more: Sql[]): Term =>
-        from(
-          index + 1,
-          more.reduce((at, test) => at.when(test), scope),
-          [...path, ...more],
-        );
-      if (node.type === "ReturnStatement")
-        return node.argument ? this.#term(node.argument, scope, use) : constant(undefined);
-      if (node.type === "BlockStatement") return this.#block(node.body, scope, use, rest);
-      if (node.type === "IfStatement") {
-        const test = truthy(this.#term(node.test, scope, "test"));
-        const branch = (body: AnyNode | null | undefined, taken: Sql): Term =>
-          this.#block(body ? [body] : [], scope.when(taken), use, (more) => rest([taken, ...more]));
-        return choose(test, branch(node.consequent, test), branch(node.alternate, not(test)), scope);
-      }
-      if (node.type === "VariableDeclaration") {
-        for (const { id, init } of node.declarations) {
-          if (!["const", "let"].includes(node.kind) || !init || id.type !== "Identifier")
-            refuse("it declares with var, or without a value");
-          scope = scope.with(id.name, this.#term(init, scope));
-        }
-      }
-      return rest([]);
-    };
-    // A var in a branch that is never reached would still be hoisted.
-    if (
-      /\b(var|function)\b/.test(
-        this.#function.source.slice(statements[0]?.start ?? 0, statements.at(-1)?.end ?? 0),
-      )
-    )
-      refuse("it declares with var or function");
-    return from(0, start, []);
+  apply(node: FunctionNode, args: readonly Binding[], outer: Scope, use: Use): Term {
+    const term: Reader["term"] = (expression, scope, wanted) => this.#term(expression, scope, wanted);
+    return applyFunction({ source: this.#function.source, term }, node, args, outer, use);
   }
 
   #term(node: AnyNode, scope: Scope, use: Use = "value"): Term {
@@ -275,10 +209,6 @@ export class Translator {
 
 function isLink(node: AnyNode): node is MemberExpression | CallExpression {
   return node.type === "MemberExpression" || node.type === "CallExpression";
-}
-
-function unusable(): never {
-  return refuse("it uses a name before it has a value");
 }
 
 function outside(): never {
