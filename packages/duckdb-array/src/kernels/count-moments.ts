@@ -30,11 +30,19 @@ export function tryCountMoments(scan: Scan, axis: number, moments: Float64Array)
   return true;
 }
 
+/** Four at a time, since the checks that V8 makes on each turn of a loop cost as much as an addition. */
 function addCounts(packed: Float64Array, at: IndexArray, values: Int32Array): void {
-  for (let k = 0, end = values.length; k < end; k++) {
-    const value = values[k];
-    const slot = at[k] << 1;
-    packed[slot] += value + ONE_VALUE;
-    packed[slot | 1] += value * value;
+  let k = 0;
+  for (const end = values.length - 3; k < end; k += 4) {
+    addCount(packed, at[k], values[k]);
+    addCount(packed, at[k | 1], values[k | 1]);
+    addCount(packed, at[k | 2], values[k | 2]);
+    addCount(packed, at[k | 3], values[k | 3]);
   }
+  for (; k < values.length; k++) addCount(packed, at[k], values[k]);
+}
+
+function addCount(packed: Float64Array, cell: number, value: number): void {
+  packed[cell << 1] += value + ONE_VALUE;
+  packed[(cell << 1) | 1] += value * value;
 }

@@ -1,6 +1,7 @@
 // Parquet's two integer encodings, decoded straight into typed arrays. Their input must be followed by
 // `PADDING` readable bytes, since bits are fetched a word at a time.
 import { readVarInt, readZigZagBigInt } from "hyparquet/src/thrift.js";
+import { codeUnpacker, deltaUnpacker, GROUP, MOST_WIDTH } from "./unpackers.js";
 
 export const PADDING = 8;
 
@@ -17,12 +18,14 @@ export function decodeRuns(reader: Reader, width: number, out: Int32Array, dicti
     const count = header & 1 ? 8 * (header >>> 1) : header >>> 1;
     const end = Math.min(out.length, at + count);
     if (header & 1) {
-      if (dictionary && width <= 25) unpackCodes(view, reader.offset, width, dictionary, out, at, end);
-      else {
-        for (let k = at; k < end; k++) {
-          const code = bitsAt(view, reader.offset, (k - at) * width, width);
-          out[k] = dictionary ? dictionary[code] : code;
-        }
+      let k = at;
+      if (dictionary && width <= MOST_WIDTH) {
+        k = groupsEnd(at, end);
+        codeUnpacker(width)(view, reader.offset, out, at, k, dictionary);
+      }
+      for (; k < end; k++) {
+        const code = bitsAt(view, reader.offset, (k - at) * width, width);
+        out[k] = dictionary ? dictionary[code] : code;
       }
       reader.offset += (count / 8) * width;
     } else {
@@ -34,30 +37,9 @@ export function decodeRuns(reader: Reader, width: number, out: Int32Array, dicti
   }
 }
 
-/** Up to 25 bits lie within one word, wherever they start. */
-function unpackCodes(
-  view: DataView,
-  offset: number,
-  width: number,
-  dictionary: Int32Array,
-  out: Int32Array,
-  start: number,
-  end: number,
-): void {
-  const mask = (1 << width) - 1;
-  let k = start;
-  let bit = 0;
-  if (width <= 7) {
-    for (; k + 4 <= end; k += 4, bit += 4 * width) {
-      const word = view.getInt32(offset + (bit >>> 3), true) >> (bit & 7);
-      out[k] = dictionary[word & mask];
-      out[k + 1] = dictionary[(word >> width) & mask];
-      out[k + 2] = dictionary[(word >> (2 * width)) & mask];
-      out[k + 3] = dictionary[(word >> (3 * width)) & mask];
-    }
-  }
-  for (; k < end; k++, bit += width)
-    out[k] = dictionary[(view.getInt32(offset + (bit >>> 3), true) >> (bit & 7)) & mask];
+/** Where the last whole group ends. */
+function groupsEnd(start: number, end: number): number {
+  return end - ((end - start) % GROUP);
 }
 
 function bitsAt(view: DataView, offset: number, bit: number, width: number): number {
@@ -84,58 +66,14 @@ export function decodeDeltas(reader: Reader, out: Int32Array, shift: number): vo
     for (let mini = 0; mini < miniblocks && at < out.length; mini++) {
       const width = view.getUint8(widths + mini);
       const end = Math.min(out.length, at + size);
-      if (width <= 25) addDeltas(view, reader.offset, width, least, out, at, end);
-      else
-        for (let k = at; k < end; k++)
-          out[k] = out[k - 1] + least + bitsAt(view, reader.offset, (k - at) * width, width);
+      let k = at;
+      if (width <= MOST_WIDTH) {
+        k = groupsEnd(at, end);
+        deltaUnpacker(width)(view, reader.offset, out, at, k, least);
+      }
+      for (; k < end; k++) out[k] = out[k - 1] + least + bitsAt(view, reader.offset, (k - at) * width, width);
       reader.offset += (size / 8) * width;
       at = end;
     }
-  }
-}
-
-function addDeltas(
-  view: DataView,
-  offset: number,
-  width: number,
-  least: number,
-  out: Int32Array,
-  start: number,
-  end: number,
-): void {
-  const mask = (1 << width) - 1;
-  let value = out[start - 1];
-  let k = start;
-  let bit = 0;
-  if (width <= 12) {
-    for (; k + 2 <= end; k += 2, bit += 2 * width) {
-      const word = view.getInt32(offset + (bit >>> 3), true) >> (bit & 7);
-      value = (value + least + (word & mask)) | 0;
-      out[k] = value;
-      value = (value + least + ((word >> width) & mask)) | 0;
-      out[k + 1] = value;
-    }
-  } else if (width <= 16) {
-    // Sorted indices that start again with each line take these widths. Four fit two words.
-    for (; k + 4 <= end; k += 4, bit += 4 * width) {
-      const at = offset + (bit >>> 3);
-      const shift = bit & 7;
-      const low = view.getInt32(at, true) >>> shift;
-      const high = view.getInt32(at + 4, true);
-      const first = low | ((high << 1) << (31 - shift));
-      const second = ((first >>> 1) >>> (2 * width - 1)) | ((high >>> shift) << (32 - 2 * width));
-      value = (value + least + (first & mask)) | 0;
-      out[k] = value;
-      value = (value + least + ((first >>> width) & mask)) | 0;
-      out[k + 1] = value;
-      value = (value + least + (second & mask)) | 0;
-      out[k + 2] = value;
-      value = (value + least + ((second >>> width) & mask)) | 0;
-      out[k + 3] = value;
-    }
-  }
-  for (; k < end; k++, bit += width) {
-    value = (value + least + ((view.getInt32(offset + (bit >>> 3), true) >> (bit & 7)) & mask)) | 0;
-    out[k] = value;
   }
 }
