@@ -23,7 +23,10 @@ export function kindOf<T extends NumberArray>(items: T): ArrayKind<T> {
   return items.constructor as ArrayKind<T>;
 }
 
-/** An array that worker threads see without a copy. */
+/**
+ * An array that worker threads see without a copy. Its size prompts no garbage collection, in any thread that
+ * has seen it, so never make one for each block of a stream.
+ */
 export function newShared<T extends NumberArray>(Kind: ArrayKind<T>, length: number): T {
   return new Kind(new SharedArrayBuffer(length * Kind.BYTES_PER_ELEMENT));
 }

@@ -20,11 +20,11 @@ export interface SpilledShard extends Pick<Shard, "firstLine" | "pointers"> {
   readonly offset: number;
 }
 
-export function loadShard(shard: Shard | SpilledShard, allocate: (bytes: number) => Uint8Array): Shard {
+export function loadShard(shard: Shard | SpilledShard, space: Scratch): Shard {
   if (!("file" in shard)) return shard;
   const { file, offset, firstLine, pointers } = shard;
   const count = pointers[pointers.length - 1];
-  const bytes = allocate(12 * count);
+  const bytes = space.take(Uint8Array, 12 * count);
   const descriptor = openSync(file, "r");
   try {
     if (readSync(descriptor, bytes, 0, bytes.length, offset) < bytes.length)
@@ -56,7 +56,7 @@ const scratch = new Scratch();
 
 export function multiplyShard({ shard: stored, size, t, x, combine }: ProductTask): Float64Array[] {
   scratch.reset();
-  const shard = loadShard(stored, (bytes) => scratch.take(Uint8Array, bytes));
+  const shard = loadShard(stored, scratch);
   return t.map((weights, p) => {
     const y = new Float64Array(combine ? PANEL * size : 0);
     for (let line = 0; line + 1 < shard.pointers.length; line++) {

@@ -1,14 +1,9 @@
 import type { Execution } from "@duckomics/duckdb-frame/engine";
 import { runAll, runTasks } from "../entries/pool.js";
 import { newShared } from "../kernels/entries.js";
-import {
-  type Band,
-  loadShard,
-  PANEL,
-  type ProductTask,
-  type Shard,
-  type SpilledShard,
-} from "../kernels/products.js";
+import { type Band, PANEL, type ProductTask, type Shard, type SpilledShard } from "../kernels/products.js";
+import { Scratch } from "../kernels/scratch.js";
+import { sharedShard } from "./shards.js";
 import type { Term } from "./split.js";
 import { addCombination, addScaled, type Block, dot, fromPanels, newPanels, toPanels } from "./vectors.js";
 
@@ -27,6 +22,8 @@ export class Operator {
   readonly #terms: readonly Term[];
   readonly #shards: () => Shards;
   readonly #count: number;
+  /** The panels of a pass, which the next one uses again. */
+  readonly #space = new Scratch(SharedArrayBuffer);
 
   /** `count` is about how many entries the shards have. */
   constructor(
@@ -45,21 +42,21 @@ export class Operator {
 
   /** A·T */
   async times(t: Block): Promise<Block> {
-    const y = await this.#pass({ t: toPanels(t), combine: true }, t.length);
+    const y = await this.#pass({ t: this.#panels(t), combine: true }, t.length);
     return this.#addTerms(y, 0, t);
   }
 
   /** Aᵀ·X */
   async transposedTimes(x: Block): Promise<Block> {
     const t = this.#start(x);
-    await this.#pass({ x: toPanels(x), t, combine: false }, x.length);
+    await this.#pass({ x: this.#panels(x), t, combine: false }, x.length);
     return fromPanels(t, x.length);
   }
 
   /** A·Aᵀ·X */
   async gramTimes(x: Block): Promise<Block> {
     const t = this.#start(x);
-    const y = await this.#pass({ x: toPanels(x), t, combine: true }, x.length);
+    const y = await this.#pass({ x: this.#panels(x), t, combine: true }, x.length);
     return this.#addTerms(y, 0, fromPanels(t, x.length));
   }
 
@@ -80,11 +77,13 @@ export class Operator {
         work,
       );
       if (terms.length > 0) await this.#sum(shards, { t, combine: true }, sums);
+      space.reset();
     };
     this.passes++;
     const batch: Shard[] = [];
+    const space = new Scratch(SharedArrayBuffer);
     for await (const shard of this.#shards()) {
-      batch.push(loadShard(shard, (bytes) => newShared(Uint8Array, bytes)));
+      batch.push(sharedShard(shard, space));
       if (batch.reduce((count, { values }) => count + values.length, 0) >= GRAM_BATCH_ENTRIES)
         await add(batch.splice(0));
     }
@@ -110,8 +109,13 @@ export class Operator {
     return matrix;
   }
 
+  #panels(block: Block): Float64Array[] {
+    const panel = (): Float64Array => this.#space.take(Float64Array, PANEL * block[0].length).fill(0);
+    return toPanels(block, Array.from({ length: Math.ceil(block.length / PANEL) }, panel));
+  }
+
   #start(x: Block): Float64Array[] {
-    return toPanels(
+    return this.#panels(
       this.#addTerms(
         x.map(() => new Float64Array(this.#shape[1])),
         1,
@@ -132,6 +136,7 @@ export class Operator {
     this.passes++;
     const y = task.t.map(() => new Float64Array(task.combine ? PANEL * this.#shape[0] : 0));
     await this.#sum(this.#shards(), task, y);
+    this.#space.reset();
     return fromPanels(y, width);
   }
 

@@ -5,7 +5,8 @@ import { elementStream } from "../entries/filled-stream.js";
 import { compress } from "../entries/realize.js";
 import { regroup } from "../entries/regroup.js";
 import { toShared } from "../kernels/entries.js";
-import type { Shard, SpilledShard } from "../kernels/products.js";
+import { loadShard, type Shard, type SpilledShard } from "../kernels/products.js";
+import type { Scratch } from "../kernels/scratch.js";
 import type { Split } from "./split.js";
 
 const LEAST_SHARD_ENTRIES = 2 ** 19;
@@ -36,11 +37,22 @@ export async function* shardStream(execution: Execution, { rest, isSparse }: Spl
     );
     yield {
       firstLine,
-      pointers: toShared(pointers),
-      indices: toShared(indices),
-      values: toShared(values, Float64Array) as Float64Array,
+      pointers,
+      indices,
+      values: values instanceof Float64Array ? values : new Float64Array(values),
     };
   }
+}
+
+/** The shard in shared memory, which is borrowed from `space` unless it lies there already. */
+export function sharedShard(shard: Shard | SpilledShard, space: Scratch): Shard {
+  if ("file" in shard) return loadShard(shard, space);
+  if (shard.values.buffer instanceof SharedArrayBuffer) return shard;
+  const indices = space.take(Int32Array, shard.indices.length);
+  const values = space.take(Float64Array, shard.values.length);
+  indices.set(shard.indices);
+  values.set(shard.values);
+  return { ...shard, indices, values };
 }
 
 export interface ShardStore {
@@ -68,12 +80,17 @@ export async function storeShards(
       count += values.length;
       for (let line = 1; line < pointers.length; line++) pairs += (pointers[line] - pointers[line - 1]) ** 2;
       if (12 * count <= budget) {
-        shards.push(shard);
+        shards.push({
+          firstLine,
+          pointers: toShared(pointers),
+          indices: toShared(indices),
+          values: toShared(values),
+        });
         continue;
       }
-      for (const { buffer } of [values, indices]) {
+      for (const { buffer, byteOffset, byteLength } of [values, indices]) {
         await handle
-          .appendFile(new Uint8Array(buffer))
+          .appendFile(new Uint8Array(buffer, byteOffset, byteLength))
           .catch((error) => Promise.reject(fileError(error, file)));
       }
       shards.push({ firstLine, pointers, file, offset });
