@@ -23,7 +23,7 @@ const VARIANCES = [
   { model: "modelGeneVar" },
   { model: "modelGeneVar", block },
   { model: "modelGeneVar", block, equiweight: false, method: "stouffer" },
-  { model: "modelGeneVar", block, method: "simes", densityWeights: false, span: 0.5 },
+  { model: "modelGeneVar", block, method: "simes", parametric: false, densityWeights: false, span: 0.5 },
   { model: "modelGeneVar", block, method: "berger", parametric: false, minMean: 0.05 },
   { model: "modelGeneCV2" },
   { model: "modelGeneCV2", block },
@@ -165,9 +165,7 @@ describe("scran", () => {
     // Below minMean the trend is the parametric curve alone, and on these counts R's nls never leaves its start.
     const fitted = (values: Table[string]) =>
       Array.from(values).filter((_, gene) => theirs.mean[gene] >= 0.1);
-    // Without density weights, the few most abundant genes lean on that curve too.
-    const tolerance = isSimulated ? 0.06 : "densityWeights" in options ? 0.03 : 0.02;
-    expectClose(trend, fitted(ours[trend]), fitted(theirs[trend]), tolerance);
+    expectClose(trend, fitted(ours[trend]), fitted(theirs[trend]), isSimulated ? 0.06 : 0.02);
     expectClose(trend, ours[trend], theirs[trend], 0.06);
     expectClose("p.value", fitted(ours["p.value"]), fitted(theirs["p.value"]), isSimulated ? 0.25 : 0.05, 1);
   });
