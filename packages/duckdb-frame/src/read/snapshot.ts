@@ -13,6 +13,8 @@ import {
   type Sql,
   sql,
 } from "../engine/index.js";
+import { selectFrom } from "../plan/project.js";
+import { storeRows } from "../plan/store.js";
 import { projectRelation } from "./project-relation.js";
 
 export interface ComputedField extends NamedType {
@@ -22,13 +24,16 @@ export interface ComputedField extends NamedType {
 /** A row group is held in memory whole, so a wide table gets short ones. */
 const ROW_GROUP_CELLS = 2_000_000;
 
+/** DuckDB reads Parquet in time that grows with the square of the columns, and its own tables in linear time. */
+const MOST_PARQUET_COLUMNS = 1000;
+
 const unreachable = new FinalizationRegistry<string>(
   (file) => void rm(file, { force: true }).catch(() => undefined),
 );
 
 /**
  * Keeps parsed rows as Parquet in the session's folder, so that text is parsed once and not by every query.
- * The file goes when nothing refers to it, or the session closes.
+ * The file goes when nothing refers to it, or the session closes. A very wide table is kept in its database.
  */
 export async function snapshot(
   fields: readonly ComputedField[],
@@ -36,6 +41,10 @@ export async function snapshot(
   session: Session,
   options: RunOptions,
 ): Promise<Relation> {
+  if (fields.length > MOST_PARQUET_COLUMNS) {
+    const rows = selectFrom(from, fields, [], { sorted: true });
+    return session.execute((execution) => storeRows(execution, rows), options);
+  }
   const file = session.tempPath(".parquet");
   const select = fields.map(({ value }, i) => sql`${value} AS ${id(`v${i}`)}`);
   const rowGroupSize = Math.max(2048, Math.min(122_880, Math.floor(ROW_GROUP_CELLS / fields.length)));

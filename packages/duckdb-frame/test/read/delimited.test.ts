@@ -147,7 +147,7 @@ describe("files", () => {
 });
 
 it("reads a wide table with markers in every column", async () => {
-  const places = Array.from({ length: 600 }, (_, i) => i);
+  const places = Array.from({ length: 1001 }, (_, i) => i);
   const rows = [(i) => `t${i}`, (i) => i + 0.5, (i) => (i % 2 ? "NA" : "null"), () => ""];
   const { columns } = await read(rows.map((cell) => ["id", ...places.map(cell)].join()).join("\n"));
   expect(Object.values(columns).slice(1)).toEqual(places.map((i) => [i + 0.5, null, null]));
