@@ -17,6 +17,7 @@ export class Run {
   readonly notes: Map<Plan, string>;
   readonly #opened = new Map<Plan, Promise<Relation>>();
   readonly #wanted = new Map<Plan, Set<string> | undefined>();
+  readonly #paths = new Map<Plan, number>();
   #live?: Run;
 
   constructor(execution: Execution, { prudence, dry = false }: RunSettings, notes = new Map<Plan, string>()) {
@@ -34,12 +35,30 @@ export class Run {
 
   /** Declares, before anything is opened, that only these columns of the plan will be read. */
   want(plan: Plan, names: Demand): void {
+    this.#reach(plan);
+    this.#demand(plan, names);
+  }
+
+  /** Whether the plan's query is known to stand only once in the result's. Another package may use it at will. */
+  isUsedOnce(plan: Plan): boolean {
+    return this.#paths.get(plan) === 1;
+  }
+
+  /** Counts the ways to each step, up to two. */
+  #reach(plan: Plan): void {
+    const paths = (this.#paths.get(plan) ?? 0) + 1;
+    if (paths > 2) return;
+    this.#paths.set(plan, paths);
+    for (const input of plan.inputs) this.#reach(input);
+  }
+
+  #demand(plan: Plan, names: Demand): void {
     const isNew = !this.#wanted.has(plan);
     const before = isNew ? new Set<string>() : this.#wanted.get(plan);
     if (!before || (!isNew && names?.every((name) => before.has(name)))) return;
     const after = names && new Set([...before, ...names]);
     this.#wanted.set(plan, after);
-    for (const input of plan.inputs) this.want(input, plan.demand?.(after && [...after]));
+    for (const input of plan.inputs) this.#demand(input, plan.demand?.(after && [...after]));
   }
 
   isWanted(plan: Plan, name: string): boolean {

@@ -6,6 +6,7 @@ import {
   orderedQuery,
   type Relation,
   rawSql,
+  repeatable,
   type Sql,
   sql,
   toFields,
@@ -72,7 +73,7 @@ export function hasPending({ fields }: Relation): boolean {
 /** A whole query. Its rows are in the order in which DuckDB gives them. */
 export function sqlQuery(expression: SqlExpression): Plan {
   const { inputs } = expression;
-  return {
+  const plan: Plan = {
     label: "sql",
     inputs,
     open: async (dry) => {
@@ -86,9 +87,11 @@ export function sqlQuery(expression: SqlExpression): Plan {
         const name = renamed.find(({ column }) => column === field.column)?.name;
         return name === undefined || taken.has(name) ? field : { ...field, name };
       });
-      return withPositions({ query, fields: restored, order: [], sorted: true });
+      const rows = dry.dry || dry.isUsedOnce(plan) ? query : repeatable(query);
+      return withPositions({ query: rows, fields: restored, order: [], sorted: true });
     },
   };
+  return plan;
 }
 
 /** DuckDB is asked, since macros hide an unnest and a subquery may have one. QUALIFY takes windows, but no unnest. */

@@ -144,3 +144,12 @@ it("refuses an SQL expression that would add rows", async () => {
   const x = sql.expr`(SELECT max(v) FROM (SELECT unnest(xs) AS v)) + count(*) OVER ()`;
   expect(await lists.mutate({ x }).pull("x")).toEqual([4, 5]);
 });
+
+it("keeps the rows of a query without an order together when it is used twice", async () => {
+  const session = new Session({ threads: 4 });
+  const keys = await sql.using(session)`SELECT range AS k FROM range(500000)`.compute();
+  const groups = sql.using(session)`SELECT min(k) AS a, max(k) AS b FROM ${keys} GROUP BY hash(k)`;
+  const both = groups.select("a").bindCols(groups.select("b"));
+  expect(await both.filter(sql.expr`a <> b`).nrow()).toBe(0);
+  await session.close();
+});

@@ -1,4 +1,5 @@
-// The only two ways to depend on the order in which rows arrive. See `Relation.sorted` for when that is safe.
+// The ways to depend on the order in which rows arrive. See `Relation.sorted` for when that is safe.
+import { toValues } from "../columns/to-values.js";
 import { deferred, type Sql, sql } from "../sql/nodes.js";
 
 /**
@@ -22,4 +23,20 @@ export function numberAsTheyCome(build: (position: Sql) => Sql): Sql {
 /** The first rows of a sorted query. */
 export function firstRows(query: Sql, count: number): Sql {
   return fenced(sql`SELECT * FROM (${query}) LIMIT ${count}`);
+}
+
+/** The steps of a plan whose rows, or tied rows, come in an order that depends on the timing of threads. */
+const UNSTEADY = /"name": "(\w*(JOIN|GROUP_BY|SAMPLE)|WINDOW|ORDER_BY|TOP_N|CROSS_PRODUCT|\w*CTE)"/;
+
+/**
+ * For SQL that a person wrote, which has no keys: its rows in one order throughout an execution, so that a
+ * position means the same row wherever it is used. They are stored first if DuckDB might vary the order.
+ */
+export function repeatable(query: Sql): Sql {
+  return deferred(async (execution) => {
+    const rows = sql`SELECT * FROM (${query})`;
+    const plan = await execution.query(sql`EXPLAIN (FORMAT json) ${rows}`);
+    if (!UNSTEADY.test(toValues(plan.columns[1]).join())) return query;
+    return sql`SELECT * FROM ${await execution.materialize(rows)}`;
+  });
 }
