@@ -123,7 +123,8 @@ const suite: Suite = async (bench) => {
   await bench.section("wilcoxon", async () => {
     const { result: r, peakBytes } = await peer<Stages>("Rscript", "single-cell.R", workload, "wilcox");
     const ours = await timeIsolated<number[]>(SELF, "ranking", workload, "wilcox");
-    checkAnswers("AUCs", ours.result, r.markers.result, 1e-6);
+    // Two cells with the same share of a gene may round to a tie on one side only, which moves an AUC by half a pair.
+    checkAnswers("AUCs", ours.result, r.markers.result, 1e-3);
     bench.compare("Wilcoxon markers", ours, "scran", { ...r.markers, peakBytes });
   });
   if (!bench.options.large) return;
