@@ -182,6 +182,12 @@ importers:
       d3-random:
         specifier: ^3.0.2
         version: 3.0.2
+      h5wasm-plugins:
+        specifier: 0.2.1
+        version: 0.2.1(h5wasm@0.10.3)
+      hdf5-wasm:
+        specifier: npm:h5wasm@0.10.3
+        version: h5wasm@0.10.3
       linkedom:
         specifier: ^0.18.15
         version: 0.18.15
@@ -2326,6 +2332,17 @@ packages:
 
   graceful-fs@4.2.12:
     resolution: {integrity: sha512-iuyGF2E4oafQfPsRrG2wtY2ILupMhvtdrhzrxB+0VcjsPpSPttpfYdjnGFGsTi5MaJFjI1jOKHPQ6UTbTj9TAw==}
+
+  h5wasm-plugins@0.2.1:
+    resolution: {integrity: sha512-79l7F9kuQEJrMPwX96Q7dJjVtOaxxbldujmFcBLYuMn2n28q1OBLlvtAthWckZ6U/opPIxy4/cNrS8kOTiSrNw==}
+    peerDependencies:
+      h5wasm: ^0.8.8
+    peerDependenciesMeta:
+      h5wasm:
+        optional: true
+
+  h5wasm@0.10.3:
+    resolution: {integrity: sha512-W4Jy5ExtX/VNbyD8GdOBckDuj6AL16TemppVNxZsV3rJZEWCv2sxlCzOttZLer3zkMttbDYsWHl0qt1z3Bln+Q==}
 
   hasown@2.0.4:
     resolution: {integrity: sha512-T2UbfbBEF32wiepXIsMlTW9+dDYC6wMh/t/vYA4tuOMKqWz/n3vr1NFSxQiyP+zk2mXsoMA/i/7qV6LKut1t1A==}
@@ -5154,6 +5171,12 @@ snapshots:
       slash: 3.0.0
 
   graceful-fs@4.2.12: {}
+
+  h5wasm-plugins@0.2.1(h5wasm@0.10.3):
+    optionalDependencies:
+      h5wasm: 0.10.3
+
+  h5wasm@0.10.3: {}
 
   hasown@2.0.4:
     dependencies:

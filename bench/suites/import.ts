@@ -1,17 +1,28 @@
 // Text to Parquet: counts beside scanpy and pandas (to .h5ad), and readFrame beside DuckDB's own readers.
+// With --large, also a matrix of 350 million entries from .h5ad and back.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { copyToParquet, defaultSession, literalPath, sql, toValues } from "@duckomics/duckdb-frame/engine";
 import { PYTHON } from "@duckomics/testing/peers";
-import { importExperiment, readFrame, readParquet, type SummarizedExperiment, writeParquet } from "duckomics";
+import {
+  exportExperiment,
+  importExperiment,
+  readFrame,
+  readParquet,
+  SummarizedExperiment,
+  writeParquet,
+} from "duckomics";
 import { type Bench, checkAnswers } from "../harness/bench.js";
 import { timeIsolated, timeProgram } from "../harness/measure.js";
+import { matrixWorkload, openCounts } from "../workloads/matrix.js";
 import { countTableWorkload, longTableWorkload, tenxWorkload } from "../workloads/text.js";
 
 const SELF = new URL(import.meta.url);
 const PEER = fileURLToPath(new URL("../peers/import.py", import.meta.url));
+const H5AD_SUMS = fileURLToPath(new URL("../peers/h5ad-sums.py", import.meta.url));
 const MOST_BYTES_PER_ENTRY = 1.85;
+const MOST_H5AD_GIGABYTES = 2;
 
 export default async function imports(bench: Bench): Promise<void> {
   const counts = [
@@ -34,6 +45,38 @@ export default async function imports(bench: Bench): Promise<void> {
       bench.compare(`readFrame ${format}`, ours, "DuckDB", theirs);
     });
   }
+  if (bench.options.large) await largeAnnData(bench);
+}
+
+async function largeAnnData(bench: Bench): Promise<void> {
+  const workload = await matrixWorkload(bench, 10);
+  const counts = await openCounts(workload);
+  // As single-precision floats, which is how scanpy keeps counts.
+  const source = await bench.data(`matrix-${workload.cells}-h5ad`, (folder) =>
+    exportExperiment(
+      new SummarizedExperiment({ assays: { X: counts.cast("float32") } }),
+      join(folder, "counts.h5ad"),
+    ),
+  );
+  await bench.section("h5ad", () =>
+    bench.scratch(async (folder) => {
+      const [stored, copy] = [join(folder, "package"), join(folder, "copy.h5ad")];
+      const imported = await timeIsolated(SELF, "importToPackage", join(source, "counts.h5ad"), stored);
+      const sums = await counts.colSums();
+      checkAnswers("h5ad in", await (await readParquet(stored)).assay().colSums(), sums);
+      bench.figure("h5ad in, time", imported.seconds, "s");
+      bench.figure("h5ad in, peak memory", Number(imported.peakBytes) / 1e9, "GB", MOST_H5AD_GIGABYTES);
+      const exported = await timeIsolated(SELF, "exportPackage", stored, copy);
+      checkAnswers("h5ad out", JSON.parse((await timeProgram(PYTHON, [H5AD_SUMS, copy])).result), sums);
+      bench.figure("h5ad out, time", exported.seconds, "s");
+      bench.figure("h5ad out, peak memory", Number(exported.peakBytes) / 1e9, "GB");
+    }),
+  );
+}
+
+export async function exportPackage(input: string, output: string): Promise<null> {
+  await exportExperiment(await readParquet(input), output);
+  return null;
 }
 
 async function compareImport(

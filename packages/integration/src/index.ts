@@ -5,6 +5,7 @@ export * from "@duckomics/duckdb-granges";
 export * from "@duckomics/vcf-ingest";
 export * from "./analyze/index.js";
 export * from "./experiment/index.js";
+export * from "./export/index.js";
 export * from "./import/index.js";
 export * from "./single-cell/index.js";
 export * from "./storage/index.js";

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { analyzeCommand } from "./commands/analyze.js";
 import { demoCommand } from "./commands/demo.js";
+import { exportCommand } from "./commands/export.js";
 import { genoCommand } from "./commands/geno.js";
 import { importCommand } from "./commands/import.js";
 import { infoCommand } from "./commands/info.js";
@@ -18,6 +19,7 @@ const COMMANDS = [
   validateCommand,
   sqlCommand,
   analyzeCommand,
+  exportCommand,
   vcfCommand,
   lakeCommand,
   genoCommand,

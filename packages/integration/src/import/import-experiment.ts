@@ -1,16 +1,28 @@
 import { stat } from "node:fs/promises";
 import { DuckomicsError, fileError } from "@duckomics/duckdb-frame/engine";
 import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
+import { MultiAssayExperiment } from "../study/multi-assay-experiment.js";
 import { countTableImporter } from "./count-table/import-count-table.js";
 import { readFeatures, withFeatures } from "./features.js";
 import { genoImporter } from "./genotypes/import-geno.js";
 import { vcfImporter } from "./genotypes/import-vcf.js";
+import { hdf5Importer } from "./hdf5/import-hdf5.js";
 import type { Importer, ImportOptions } from "./importer.js";
 import { readSampleTable, withSampleTable } from "./sample-table.js";
+import { visiumImporter } from "./spatial/import-visium.js";
+import { xeniumImporter } from "./spatial/import-xenium.js";
 import { tenxImporter } from "./tenx/import-tenx.js";
 
 /** Asked in order. Count tables come last, since they have no name or first bytes of their own. */
-const importers: Importer[] = [tenxImporter, vcfImporter, genoImporter, countTableImporter];
+const importers: Importer[] = [
+  visiumImporter,
+  xeniumImporter,
+  hdf5Importer,
+  tenxImporter,
+  vcfImporter,
+  genoImporter,
+  countTableImporter,
+];
 
 /** Adds a kind of input. It is asked before those already known. */
 export function registerImporter(importer: Importer): void {
@@ -19,22 +31,28 @@ export function registerImporter(importer: Importer): void {
 
 /**
  * Reads counts that another tool wrote. The matrix streams into the session's temporary folder; `writeParquet`
- * keeps it. A 10x folder gives a `SingleCellExperiment`, which the type argument can state.
+ * keeps it. 10x and AnnData files give a `SingleCellExperiment`, and Visium and Xenium folders a
+ * `MultiAssaySpatialExperiment`, which the type argument can state.
  *
  * @example
  * const airway = await importExperiment("counts.csv", { samples: "samples.csv" });
  */
-export async function importExperiment<Experiment extends SummarizedExperiment = SummarizedExperiment>(
-  path: string,
-  options: ImportOptions = {},
-): Promise<Experiment> {
+export async function importExperiment<
+  Experiment extends SummarizedExperiment | MultiAssayExperiment = SummarizedExperiment,
+>(path: string, options: ImportOptions = {}): Promise<Experiment> {
   const importer = await findImporter(path);
   // First, so that a fault in it shows before the long work.
   const samples = options.samples === undefined ? undefined : await readSampleTable(options.samples, options);
   const features = options.features === undefined ? undefined : await readFeatures(options.features, options);
-  const counts = await importer.import(path, options);
-  const experiment = features ? await withFeatures(counts, features, options) : counts;
-  return (samples ? await withSampleTable(experiment, samples, options) : experiment) as Experiment;
+  const annotate = async (counts: SummarizedExperiment): Promise<SummarizedExperiment> => {
+    const experiment = features ? await withFeatures(counts, features, options) : counts;
+    return samples ? withSampleTable(experiment, samples, options) : experiment;
+  };
+  const imported = await importer.import(path, options);
+  if (!(imported instanceof MultiAssayExperiment)) return (await annotate(imported)) as Experiment;
+  if (!samples && !features) return imported as Experiment;
+  const [[name, first], ...others] = imported.experiments;
+  return imported.with({ experiments: new Map([[name, await annotate(first)], ...others]) }) as Experiment;
 }
 
 async function findImporter(path: string): Promise<Importer> {

@@ -2,6 +2,7 @@ import type { DecimalMark, OpenOptions } from "@duckomics/duckdb-frame/engine";
 import type { TableInput } from "../experiment/parts/aligned-table.js";
 import type { RowRanges } from "../experiment/parts/row-ranges.js";
 import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
+import type { MultiAssayExperiment } from "../study/multi-assay-experiment.js";
 
 export interface ImportOptions extends OpenOptions {
   /** A table with a row for each sample, in any order, or its path. It is matched by name and joins `colData`. */
@@ -38,6 +39,6 @@ export interface Importer {
   readonly name: string;
   /** Whether a path that exists is of its kind. It should read little or nothing. */
   recognises(path: string, isFolder: boolean): boolean | Promise<boolean>;
-  /** The sample table is matched afterwards, for every importer alike. */
-  import(path: string, options: ImportOptions): Promise<SummarizedExperiment>;
+  /** The sample table is matched afterwards, for every importer alike. In a study, it is matched to the first experiment. */
+  import(path: string, options: ImportOptions): Promise<SummarizedExperiment | MultiAssayExperiment>;
 }

@@ -1,12 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { SummarizedExperiment } from "../../experiment/summarized-experiment.js";
 import { importExperiment } from "../../import/import-experiment.js";
 import type { ImportOptions } from "../../import/importer.js";
 import { writeParquet } from "../../storage/write-parquet.js";
+import { MultiAssayExperiment } from "../../study/multi-assay-experiment.js";
 import { type CommonFlags, createCommand, runJob } from "../command.js";
 
 export function importCommand(): Command {
   return createCommand("import", "store counts from another tool as a package", { writes: true })
-    .argument("<input>", "a 10x folder or matrix file, or a count table")
+    .argument("<input>", "a 10x, Visium or Xenium folder, an .h5 or .h5ad file, a count table, VCF or .geno")
     .argument("<dir>", "the package to write")
     .option("--samples <table>", "a table with a row for each sample, matched by name")
     .option("--sample-column <name>", "the column of that table which holds the names")
@@ -27,8 +29,12 @@ export function importCommand(): Command {
     .option("--no-quote", "a double quote is an ordinary character")
     .action((input: string, dir: string, flags: CommonFlags & ImportOptions) =>
       runJob(flags, async (job) => {
-        const experiment = await importExperiment(input, { ...flags, ...job });
-        await writeParquet(experiment, dir, job);
+        const imported = await importExperiment<SummarizedExperiment | MultiAssayExperiment>(input, {
+          ...flags,
+          ...job,
+        });
+        await writeParquet(imported, dir, job);
+        const experiment = imported instanceof MultiAssayExperiment ? imported.experiment(0) : imported;
         const [features, samples] = experiment.shape.map((length) => length.toLocaleString("en"));
         job.note(`Wrote ${features} features x ${samples} samples to ${dir}.`);
       }),

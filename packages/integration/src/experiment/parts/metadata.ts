@@ -1,8 +1,9 @@
+import { DuckDBArray } from "@duckomics/duckdb-array";
 import { Frame } from "@duckomics/duckdb-frame";
 import type { RunOptions } from "@duckomics/duckdb-frame/engine";
 import { realizeTable } from "./aligned-table.js";
 
-/** JSON values and frames, nested in any way. */
+/** JSON values, frames and arrays, nested in any way. */
 export type Metadata = Readonly<Record<string, unknown>>;
 
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
@@ -25,7 +26,9 @@ export async function mapMembers(
 }
 
 export function realizeMetadata(metadata: Metadata, options?: RunOptions): Promise<Metadata> {
-  const realize = (value: unknown): Promise<unknown> =>
-    value instanceof Frame ? realizeTable(value, options) : mapMembers(value, realize);
+  const realize = (value: unknown): Promise<unknown> => {
+    if (value instanceof DuckDBArray) return value.realize(options);
+    return value instanceof Frame ? realizeTable(value, options) : mapMembers(value, realize);
+  };
   return realize(metadata) as Promise<Metadata>;
 }

@@ -16,7 +16,7 @@ export const tenxImporter: Importer = {
   import: importTenx,
 };
 
-async function importTenx(path: string, options: ImportOptions): Promise<SingleCellExperiment> {
+export async function importTenx(path: string, options: ImportOptions): Promise<SingleCellExperiment> {
   const files = await findTenxFiles(path, (await stat(path)).isDirectory(), options);
   const features = await readList(files.features, options);
   const barcodes = await readList(files.barcodes, options);

@@ -1,0 +1,19 @@
+import { type Command, Option } from "commander";
+import { type ExportOptions, exportExperiment } from "../../export/export-experiment.js";
+import { readParquet } from "../../storage/read-parquet.js";
+import { type CommonFlags, createCommand, runJob } from "../command.js";
+
+export function exportCommand(): Command {
+  return createCommand("export", "write a package as an .h5ad file or a 10x folder", { writes: true })
+    .argument("<dir>", "the package")
+    .argument("<output>", "a name that ends in .h5ad, or a folder")
+    .addOption(new Option("--format <name>", "whatever the output's name says").choices(["h5ad", "10x"]))
+    .option("--assay <name>", "the assay that becomes X or matrix.mtx")
+    .option("--experiment <name>", "which of a study's experiments")
+    .action((dir: string, output: string, flags: CommonFlags & ExportOptions) =>
+      runJob(flags, async (job) => {
+        await exportExperiment(await readParquet(dir, job), output, { ...flags, ...job });
+        job.note(`Wrote ${output}.`);
+      }),
+    );
+}

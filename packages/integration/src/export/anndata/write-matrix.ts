@@ -1,0 +1,102 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { DuckDBMatrix, MatrixBlock } from "@duckomics/duckdb-array";
+import { DuckomicsError, isNumeric, type NumberArray, toFloat64 } from "@duckomics/duckdb-frame/engine";
+import type { Embedding } from "../../experiment/parts/embedding.js";
+import type { Graph } from "../../experiment/parts/graph.js";
+import { encoded, type NumberKind, packed, restored, type Writing } from "./writing.js";
+
+const DENSE_BLOCK_ELEMENTS = 2 ** 20;
+const INT32_LIMIT = 2 ** 31;
+
+/** Writes the matrix's transpose, so that cells are rows: as CSR, unless it was imported from a dense array. */
+export async function writeTransposed(path: string, matrix: DuckDBMatrix, writing: Writing): Promise<void> {
+  const { file, forms, options } = writing;
+  const [width, height] = matrix.shape;
+  const kind = await storedKind(matrix, writing);
+  const empty = packed(new Float64Array(), kind);
+  async function* blocks(size?: number): AsyncGenerator<MatrixBlock> {
+    for await (const block of matrix.colBlocks({ signal: options.signal, size })) {
+      await nextTurn();
+      options.signal?.throwIfAborted();
+      options.onProgress?.({ stage: `Writing ${path}`, fraction: block.start / height });
+      yield block;
+    }
+  }
+
+  if (forms.get(path)?.layout === "dense" && width > 0) {
+    const append = file.growing(path, empty, encoded("array"), width);
+    for await (const block of blocks(Math.ceil(DENSE_BLOCK_ELEMENTS / width)))
+      append(packed(densified(block), kind));
+    return;
+  }
+  startSparse(path, [height, width], writing);
+  const appendValues = file.growing(`${path}/data`, empty);
+  const appendIndices = file.growing(`${path}/indices`, new Int32Array());
+  const offsets = new Float64Array(height + 1);
+  for await (const { start, pointers, indices, values } of blocks()) {
+    appendValues(packed(values, kind));
+    appendIndices(indices);
+    for (let j = 1; j < pointers.length; j++) offsets[start + j] = offsets[start] + pointers[j];
+  }
+  writeOffsets(path, offsets, writing);
+}
+
+/** Only a float can be missing. */
+async function storedKind(matrix: DuckDBMatrix, { options: { signal } }: Writing): Promise<NumberKind> {
+  const { valueType } = matrix;
+  if (valueType.startsWith("float")) return valueType;
+  return (await matrix.isMissing().sum({ signal })) > 0 ? "float64" : valueType;
+}
+
+function densified({ shape: [width, count], pointers, indices, values }: MatrixBlock): Float64Array {
+  const dense = new Float64Array(width * count);
+  for (let j = 0; j < count; j++) {
+    for (let k = pointers[j]; k < pointers[j + 1]; k++) dense[j * width + indices[k]] = values[k];
+  }
+  return dense;
+}
+
+function startSparse(path: string, shape: readonly number[], { file }: Writing): void {
+  file.group(path, encoded("csr_matrix", { shape: BigInt64Array.from(shape, BigInt) }));
+}
+
+function writeOffsets(path: string, offsets: Float64Array, { file }: Writing): void {
+  const kind = offsets[offsets.length - 1] < INT32_LIMIT ? "int32" : "int64";
+  file.dataset(`${path}/indptr`, packed(offsets, kind), [offsets.length]);
+}
+
+export async function writeEmbedding(path: string, embedding: Embedding, writing: Writing): Promise<void> {
+  const { file, forms, leftOut, options } = writing;
+  const [{ type }] = await embedding.lists.fields();
+  const dense = await embedding.toDense({ signal: options.signal });
+  const isSingle = type.kind === "list" && type.item.kind === "float32";
+  const values = isSingle ? new Float32Array(dense) : restored(dense, forms.get(path)?.type);
+  file.dataset(path, values, embedding.shape, encoded("array"));
+  const attributes = Object.keys(embedding.attributes);
+  if (attributes.length > 0) leftOut.add(`${path}: ${attributes.join(", ")}`, "an array has no attributes");
+}
+
+/** The value of an edge is its `weight`, or else its first numeric column, or else 1. */
+export async function writeGraph(path: string, { edges, nodeCount }: Graph, writing: Writing): Promise<void> {
+  const { file, forms, leftOut, options } = writing;
+  const { names, columns, length } = await edges.arrange("from", "to").toBatch({ signal: options.signal });
+  const others = names.filter((name) => name !== "from" && name !== "to");
+  const numeric = others.filter((name) => isNumeric(columns[names.indexOf(name)].type));
+  const weight = numeric.includes("weight") ? "weight" : numeric[0];
+  for (const name of others) if (name !== weight) leftOut.add(`${path}/${name}`, "an edge has one value");
+  const pull = (name: string): Float64Array => toFloat64(columns[names.indexOf(name)]);
+  const [from, to] = [pull("from"), pull("to")];
+  if ([from, to].some((ends) => ends.some((end) => !(Number.isInteger(end) && end >= 0 && end < nodeCount))))
+    throw new DuckomicsError(
+      "INVALID_INPUT",
+      `An edge of ${path} has an end that is not one of its ${nodeCount} nodes.`,
+    );
+  const values: NumberArray = weight === undefined ? new Float64Array(length).fill(1) : pull(weight);
+  const offsets = new Float64Array(nodeCount + 1);
+  for (const node of from) offsets[node + 1]++;
+  for (let node = 0; node < nodeCount; node++) offsets[node + 1] += offsets[node];
+  startSparse(path, [nodeCount, nodeCount], writing);
+  file.dataset(`${path}/data`, restored(values, forms.get(path)?.type), [length]);
+  file.dataset(`${path}/indices`, new Int32Array(to), [length]);
+  writeOffsets(path, offsets, writing);
+}

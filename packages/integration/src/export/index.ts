@@ -1,0 +1,1 @@
+export { type ExportOptions, exportExperiment } from "./export-experiment.js";

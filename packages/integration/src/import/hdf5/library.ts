@@ -1,0 +1,74 @@
+// h5wasm, loaded on first use, and the one way in which it is called. It is installed as hdf5-wasm, because
+// h5wasm-plugins asks for an older h5wasm as a peer, and npm would refuse the pair.
+import type * as H5 from "hdf5-wasm/node";
+import { addFilters, isFilterPath, linkingFilters } from "./filters.js";
+
+export type Library = typeof H5;
+
+let loading: Promise<Library> | undefined;
+
+export function loadLibrary(): Promise<Library> {
+  loading ??= import("hdf5-wasm/node").then(async (library) => {
+    await library.ready;
+    addFilters(library);
+    return library;
+  });
+  return loading;
+}
+
+/** Emscripten's number for EACCES. */
+const NO_ACCESS = 2;
+const STANDARD_ERROR = 2;
+
+/** The part of Emscripten's file system that HDF5's own input and output pass through. */
+interface FileSystem {
+  open(path: string, ...rest: unknown[]): unknown;
+  write(stream: { fd: number }, heap: Int8Array, start: number, length: number, ...rest: unknown[]): number;
+  ErrnoError: new (code: number) => Error;
+}
+
+/**
+ * Runs synchronous calls so that no file but `file` can be opened: links, virtual datasets and external storage can
+ * all name another. A failure throws, where h5wasm only prints it and gives stale memory. Its own throwing handler
+ * is not used, since it skips the code that closes what a call has opened.
+ */
+export function confined<T>({ Module: core }: Library, file: string | undefined, work: () => T): T {
+  const system = core.FS as unknown as FileSystem;
+  const { open, write } = system;
+  let isRefused = false;
+  let printed = "";
+  system.open = (path, ...rest): unknown => {
+    if (path === file || isFilterPath(path)) return open(path, ...rest);
+    isRefused = true;
+    throw new system.ErrnoError(NO_ACCESS);
+  };
+  system.write = (stream, heap, start, length, ...rest): number => {
+    if (stream.fd !== STANDARD_ERROR) return write(stream, heap, start, length, ...rest);
+    printed += Buffer.from(heap.buffer, start, length).toString();
+    return length;
+  };
+  try {
+    const result = linkingFilters(work);
+    if (printed) throw new Error(printed);
+    return result;
+  } catch (cause) {
+    if (isRefused) throw new OtherFileError("it refers to another file", { cause });
+    throw printed ? new Error(printed, { cause }) : cause;
+  } finally {
+    Object.assign(system, { open, write });
+  }
+}
+
+export class OtherFileError extends Error {}
+
+/** The innermost reason in HDF5's stack of errors. */
+export function reasonOf(error: unknown): string {
+  const { message } = error as Error;
+  const [stack] = message.split("\nHDF5-DIAG");
+  return [...stack.matchAll(/#\d+: .* in \S+\(\): (.*)/g)].at(-1)?.[1] ?? message;
+}
+
+/** Where an object's header is in its file. Every link to one object gives the same. */
+export function addressOf(object: H5.Group | H5.Dataset): number {
+  return Number(Buffer.from(object.create_reference().ref_data).readBigUInt64LE());
+}

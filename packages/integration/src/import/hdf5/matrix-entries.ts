@@ -1,0 +1,94 @@
+// The entries of stored matrices, a block at a time.
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { EntryBlock } from "@duckomics/duckdb-array";
+import type { RunOptions } from "@duckomics/duckdb-frame/engine";
+import type { Hdf5Node } from "./node.js";
+
+const USUAL_ELEMENTS = 2 ** 20;
+const MOST_ELEMENTS = 2 ** 24;
+
+/** A chunk is unpacked whole by each read that touches it, so reads end where chunks do. */
+function wholeChunks(wanted: number, chunk = 1): number {
+  return Math.max(1, Math.floor(wanted / chunk)) * chunk;
+}
+
+/** HDF5 is read synchronously, so an abort could not arrive without this. */
+async function pause(node: Hdf5Node, fraction: number, { signal, onProgress }: RunOptions): Promise<void> {
+  await nextTurn();
+  signal?.throwIfAborted();
+  onProgress?.({ stage: `Reading ${node.path}`, fraction });
+}
+
+export async function* transposed(blocks: AsyncIterable<EntryBlock>): AsyncGenerator<EntryBlock> {
+  for await (const { rows, cols, values } of blocks) yield { rows: cols, cols: rows, values };
+}
+
+/** A group of `data`, `indices` and `indptr`, taken as compressed by column. */
+export async function* compressedEntries(
+  group: Hdf5Node,
+  [height, width]: readonly number[],
+  options: RunOptions,
+): AsyncGenerator<EntryBlock> {
+  const [data, indices, indptr] = ["data", "indices", "indptr"].map((name) => group.child(name));
+  const pointers = indptr.numbers();
+  const [count] = data.shape;
+  if (String(indices.shape) !== String(count) || data.shape.length !== 1)
+    throw group.invalid(`has ${data.shape.join(" x ")} values and ${indices.shape.join(" x ")} indices`);
+  if (pointers.length !== width + 1) throw indptr.invalid(`has ${pointers.length} entries, not ${width + 1}`);
+  if (
+    pointers[0] !== 0 ||
+    pointers[width] !== count ||
+    pointers.some((at, j) => j > 0 && !(at >= pointers[j - 1]))
+  )
+    throw indptr.invalid(`does not rise from 0 to the number of values, ${count}`);
+
+  const step = Math.min(MOST_ELEMENTS, wholeChunks(USUAL_ELEMENTS, data.chunks?.[0]));
+  for (let start = 0, column = 0; start < count; start += step) {
+    await pause(group, start / count, options);
+    const end = Math.min(count, start + step);
+    const rows = indices.numbers([[start, end]]);
+    for (let k = 0; k < rows.length; k++) {
+      if (!(rows[k] >= 0 && rows[k] < height))
+        throw indices.invalid(`has ${rows[k]}, on an axis of length ${height}`);
+    }
+    const cols = new Int32Array(end - start);
+    for (let at = start; at < end; at = pointers[column + 1]) {
+      while (pointers[column + 1] <= at) column++;
+      cols.fill(column, at - start, pointers[column + 1] - start);
+    }
+    yield { rows, cols, values: data.numbers([[start, end]]) };
+  }
+}
+
+/** The elements of a two-dimensional dataset that are not zero. */
+export async function* denseEntries(dataset: Hdf5Node, options: RunOptions): AsyncGenerator<EntryBlock> {
+  const [height, width] = dataset.shape;
+  if (width === 0) return;
+  const down = Math.min(height, wholeChunks(USUAL_ELEMENTS / width, dataset.chunks?.[0]));
+  const across = wholeChunks(MOST_ELEMENTS / down, dataset.chunks?.[1]);
+  for (let top = 0; top < height; top += down) {
+    for (let left = 0; left < width; left += across) {
+      await pause(dataset, top / height, options);
+      const [bottom, right] = [Math.min(height, top + down), Math.min(width, left + across)];
+      const values = dataset.numbers([
+        [top, bottom],
+        [left, right],
+      ]);
+      const [rows, cols] = [new Int32Array(values.length), new Int32Array(values.length)];
+      let count = 0;
+      for (let row = top, k = 0; row < bottom; row++) {
+        for (let col = left; col < right; col++, k++) {
+          if (values[k] === 0) continue;
+          rows[count] = row;
+          cols[count] = col;
+          values[count++] = values[k];
+        }
+      }
+      yield {
+        rows: rows.subarray(0, count),
+        cols: cols.subarray(0, count),
+        values: values.subarray(0, count),
+      };
+    }
+  }
+}

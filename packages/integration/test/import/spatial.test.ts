@@ -1,0 +1,96 @@
+import { join } from "node:path";
+import { hasShared, sharedPath, useScratch } from "@duckomics/testing";
+import { describe, expect, it } from "vitest";
+import {
+  importExperiment,
+  type MultiAssaySpatialExperiment,
+  readParquet,
+  type SingleCellExperiment,
+  writeParquet,
+} from "../../src/index.js";
+import { duckomics } from "../support/cli.js";
+import { useFolders } from "./support.js";
+
+const folder = useFolders();
+const scratch = useScratch();
+const load = (path: string, options = {}) => importExperiment<MultiAssaySpatialExperiment>(path, options);
+const counts = (name: string, barcodes: string) => ({
+  [`${name}/matrix.mtx`]: "%%MatrixMarket matrix coordinate integer general\n1 2 2\n1 1 5\n1 2 6\n",
+  [`${name}/features.tsv`]: "g\tG\tGene Expression\n",
+  [`${name}/barcodes.tsv`]: barcodes,
+});
+
+describe("Visium", () => {
+  const HEADER = "barcode,in_tissue,array_row,array_col,pxl_row_in_fullres,pxl_col_in_fullres\n";
+  const ROWS = "C,0,0,0,1,2\nB,1,0,1,30,40\nA,1,1,1,10,20\n";
+  const visium = (positions: string, scales = '{"spot_diameter_fullres": 4, "tissue_lowres_scalef": 0.5}') =>
+    folder({
+      ...counts("filtered_feature_bc_matrix", "A\nB\n"),
+      "spatial/tissue_positions.csv": positions,
+      "spatial/scalefactors_json.json": scales,
+      "spatial/tissue_lowres_image.png": "pixels",
+    });
+
+  it.each([HEADER + ROWS, ROWS])(
+    "matches spots by barcode, with or without a header: %#",
+    async (positions) => {
+      const study = await load(visium(positions), { samples: { name: ["B", "A"], zone: ["edge", "core"] } });
+      const rna = study.experiment("rna") as SingleCellExperiment;
+      expect(await rna.reducedDim("spatial").toArray()).toEqual([
+        [20, 10],
+        [40, 30],
+      ]);
+      expect(await rna.colData.pull("zone")).toEqual(["core", "edge"]);
+      expect(await study.shapes("outlines").pull("instance_id")).toEqual(["C", "B", "A"]);
+      expect(study.image("lowres").attributes).toEqual({ scale: 0.5 });
+      const part = await study.subsetByBoundingBox(
+        { xmin: 35, xmax: 45, ymin: 25, ymax: 35 },
+        { layers: ["spots"] },
+      );
+      expect(await part.experiment("rna").assay().toArray()).toEqual([[6]]);
+    },
+  );
+
+  it("names what is wrong", async () => {
+    await expect(load(visium(`${HEADER}A,1,1,1,10,20\n`))).rejects.toThrow(/tissue_positions.csv.*"B"/);
+    await expect(load(visium(HEADER.replace("pxl_col", "col") + ROWS))).rejects.toThrow(/no column "pxl_col/);
+    await expect(load(visium(ROWS, "{"))).rejects.toThrow(/scalefactors_json.json: it is not a JSON object/);
+  });
+
+  it("is imported by the command", async () => {
+    const out = scratch();
+    expect(await duckomics("import", visium(ROWS), out)).toMatchObject({ status: 0 });
+    const study = await readParquet<MultiAssaySpatialExperiment>(out);
+    expect(Buffer.from(await study.image("lowres").bytes()).toString()).toBe("pixels");
+  });
+});
+
+it("reads Xenium's numbered cells, and keeps a cell's nuclei apart", async () => {
+  const nucleus = (label: number) => [`1,${label},0,${label}`, `1,${label},1,${label}`, `1,9,9,${label}`];
+  const study = await load(
+    folder({
+      ...counts("cell_feature_matrix", "1\n2\n"),
+      "cells.csv.gz": "cell_id,x_centroid,y_centroid\n2,3,4\n1,1,2\n",
+      "nucleus_boundaries.csv": ["cell_id,vertex_x,vertex_y,label_id", ...nucleus(1), ...nucleus(2)].join(
+        "\n",
+      ),
+    }),
+  );
+  expect(await study.experiment("rna").colData.pull("x_centroid")).toEqual([1, 3]);
+  expect(await study.shapes("nucleus_boundaries").pull("instance_id")).toEqual(["1", "1"]);
+  expect(await study.spatialMap?.pull("colname")).toEqual(["1", "2", "1"]);
+});
+
+describe.skipIf(!hasShared)("public spatial data", () => {
+  it.each([
+    ["visium_v1", [100, 100], 4992],
+    ["visium_v2", [5, 12], 12],
+    ["xenium", [27, 526], 526],
+  ])("stores %s", async (name, shape, elements) => {
+    const out = join(scratch(), name);
+    await writeParquet(await load(sharedPath("data/singlecell", name)), out);
+    const study = await readParquet<MultiAssaySpatialExperiment>(out);
+    expect(study.experiment("rna").shape).toEqual(shape);
+    expect([await study.points().nrow(), await study.shapes().nrow()]).toEqual([elements, elements]);
+  });
+});
