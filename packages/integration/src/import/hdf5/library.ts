@@ -4,13 +4,13 @@ import type * as H5 from "hdf5-wasm/node";
 import { addFilters, isFilterPath, linkingFilters } from "./filters.js";
 
 export type Library = typeof H5;
+export type H5Module = Library["Module"];
 
 let loading: Promise<Library> | undefined;
 
 export function loadLibrary(): Promise<Library> {
   loading ??= import("hdf5-wasm/node").then(async (library) => {
-    await library.ready;
-    addFilters(library);
+    addFilters(await library.ready);
     return library;
   });
   return loading;
@@ -48,7 +48,7 @@ export function confined<T>({ Module: core }: Library, file: string | undefined,
     return length;
   };
   try {
-    const result = linkingFilters(work);
+    const result = linkingFilters(core, work);
     if (printed) throw new Error(printed);
     return result;
   } catch (cause) {

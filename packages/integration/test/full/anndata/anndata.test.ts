@@ -38,7 +38,7 @@ obs = pd.DataFrame({
     "batch": pd.Categorical([10, 2], ordered=True), "doublet": pd.Categorical([True, False]),
     "big": np.array([2**63 + 1, 0], dtype="uint64"), "Big": pd.array([None, True]),
 }, index=pd.Index(["é", "β"], name="cell"))
-anndata.AnnData(np.array([[1, 0], [0, 255]], dtype="uint8"), obs=obs).write_h5ad(source, compression="lzf")
+anndata.AnnData(np.array([[1, 0], [0, 255]], dtype="uint8"), obs=obs, uns={"words": [f"word {i}" for i in range(5000)]}).write_h5ad(source, compression="lzf")
 np.arange(2).tofile(other + ".bin")
 with h5py.File(other + ".h5", "w") as file:
     file["values"] = np.arange(2)
