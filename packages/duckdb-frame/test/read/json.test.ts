@@ -72,5 +72,10 @@ it("refuses what is not a table", async () => {
   await expect(read('[{"a":1},{"a":2}')).rejects.toThrow(/rows.json: /);
   await expect(read('[{"a":1},')).rejects.toThrow(/rows.json: /);
   await expect(read('[{"a":1}]\n[{"a":2}]')).rejects.toThrow(/rows.json: /);
-  await expect(read('{"a":1}\n{"a":\n', {}, "t.ndjson")).rejects.toThrow(/t.ndjson: Malformed JSON.*line/);
+  await expect(read('{"a":1}\n{"a":\n', {}, "t.ndjson")).rejects.toThrow(
+    /t.ndjson.* line 2: it is malformed/,
+  );
+  await expect(read('# note\n{"a":1}\n', {}, "t.ndjson")).rejects.toThrow(/line 1: it is malformed/);
+  await expect(read('{"a":1}\n\n \n{"a":1}\nbad\n{}\n', {}, "t.ndjson")).rejects.toThrow(/line 5: /);
+  await expect(read('[{"a":1},{"a":2},{"a":x}]')).rejects.toThrow(/row 3 is malformed/);
 });

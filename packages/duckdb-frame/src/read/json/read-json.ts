@@ -10,6 +10,7 @@ import {
   listNames,
   literalPath,
   type Relation,
+  readLines,
   readText,
   type Session,
   type Sql,
@@ -54,10 +55,30 @@ export async function readJson(file: string, session: Session, options: ReadFram
     const rows = sql`read_json_objects(${literalPath(copy)}, format = ${layout}, hive_partitioning = false)`;
     return await convertRows(file, rows, session, options);
   } catch (error) {
-    throw blameFile(fileError(error, copy), file);
+    throw (await malformedRow(error, file, copy)) ?? blameFile(fileError(error, copy), file);
   } finally {
     await rm(copy, { force: true });
   }
+}
+
+/** DuckDB's number for a malformed row is one too high, and leaves out blank lines. */
+async function malformedRow(error: unknown, file: string, copy: string): Promise<DuckomicsError | undefined> {
+  const found = /Malformed JSON .* in (line|record\/value) (\d+): ([^.]*)/.exec((error as Error)?.message);
+  if (!found) return undefined;
+  const [, unit, number, cause] = found;
+  let left = Number(number) - 1;
+  if (unit !== "line")
+    return new DuckomicsError("INVALID_INPUT", `row ${left} is malformed JSON: ${cause}.`, { file });
+  for await (const { firstLine, lines } of readLines(copy)) {
+    for (const [i, line] of lines.entries()) {
+      if (line.trim() !== "" && --left === 0)
+        return new DuckomicsError("INVALID_INPUT", `it is malformed JSON: ${cause}.`, {
+          file,
+          line: firstLine + i,
+        });
+    }
+  }
+  return undefined;
 }
 
 async function convertRows(
