@@ -123,19 +123,18 @@ export interface Band {
 
 /** Adds each line's outer product with itself to a band of the upper triangle. */
 export function addOuterProducts({ shards, band }: { shards: readonly Shard[]; band: Band }): void {
-  const rows = Array.from({ length: band.end - band.start }, (_, i) =>
-    band.matrix.subarray((band.start + i) * band.size, (band.start + i + 1) * band.size),
-  );
-  for (const { pointers, indices, values } of shards) {
+  const { size, start } = band;
+  const rows = band.matrix.subarray(start * size, band.end * size);
+  for (const shard of shards) {
+    const { pointers, indices, values } = shard;
     for (let line = 0; line + 1 < pointers.length; line++) {
       const end = pointers[line + 1];
-      let k = pointers[line] + lowerBound(indices.subarray(pointers[line], end), band.start);
-      for (; k + 3 < end && indices[k + 3] < band.end; k += 4)
-        addFourRows(rows, band.start, indices, values, k, end);
+      let k = pointers[line] + lowerBound(indices.subarray(pointers[line], end), start);
+      for (; k + 3 < end && indices[k + 3] < band.end; k += 4) addFourRows(rows, band, shard, k, end);
       for (; k < end && indices[k] < band.end; k++) {
-        const row = rows[indices[k] - band.start];
+        const row = Math.imul(indices[k] - start, size);
         const weight = values[k];
-        for (let other = k; other < end; other++) row[indices[other]] += weight * values[other];
+        for (let other = k; other < end; other++) rows[(row + indices[other]) | 0] += weight * values[other];
       }
     }
   }
@@ -143,28 +142,36 @@ export function addOuterProducts({ shards, band }: { shards: readonly Shard[]; b
 
 /** It adds a few products below the diagonal too, where nothing reads them. */
 function addFourRows(
-  rows: readonly Float64Array[],
-  start: number,
-  indices: Int32Array,
-  values: Float64Array,
+  rows: Float64Array,
+  { size, start }: Band,
+  { indices, values }: Shard,
   k: number,
   end: number,
 ): void {
-  const rowA = rows[indices[k] - start];
-  const rowB = rows[indices[k + 1] - start];
-  const rowC = rows[indices[k + 2] - start];
-  const rowD = rows[indices[k + 3] - start];
+  const rowA = Math.imul(indices[k] - start, size);
+  const rowB = Math.imul(indices[k + 1] - start, size);
+  const rowC = Math.imul(indices[k + 2] - start, size);
+  const rowD = Math.imul(indices[k + 3] - start, size);
   const a = values[k];
   const b = values[k + 1];
   const c = values[k + 2];
   const d = values[k + 3];
-  for (let other = k; other < end; other++) {
-    const at = indices[other];
-    const value = values[other];
-    rowA[at] += a * value;
-    rowB[at] += b * value;
-    rowC[at] += c * value;
-    rowD[at] += d * value;
+  // Two at a time. An odd number leaves out the first, which only its own row has on or above the diagonal.
+  const odd = (end - k) & 1;
+  if (odd) rows[rowA + indices[k]] += a * a;
+  for (let other = k + odd; other < end; other += 2) {
+    let at = indices[other];
+    let value = values[other];
+    rows[(rowA + at) | 0] += a * value;
+    rows[(rowB + at) | 0] += b * value;
+    rows[(rowC + at) | 0] += c * value;
+    rows[(rowD + at) | 0] += d * value;
+    at = indices[(other + 1) | 0];
+    value = values[(other + 1) | 0];
+    rows[(rowA + at) | 0] += a * value;
+    rows[(rowB + at) | 0] += b * value;
+    rows[(rowC + at) | 0] += c * value;
+    rows[(rowD + at) | 0] += d * value;
   }
 }
 
