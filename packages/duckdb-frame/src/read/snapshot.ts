@@ -23,6 +23,7 @@ export interface ComputedField extends NamedType {
 
 /** A row group is held in memory whole, so a wide table gets short ones. */
 const ROW_GROUP_CELLS = 2_000_000;
+const LEAST_GROUP_ROWS = 2048;
 
 /** DuckDB reads Parquet in time that grows with the square of the columns, and its own tables in linear time. */
 const MOST_PARQUET_COLUMNS = 1000;
@@ -33,21 +34,26 @@ const unreachable = new FinalizationRegistry<string>(
 
 /**
  * Keeps parsed rows as Parquet in the session's folder, so that text is parsed once and not by every query.
- * The file goes when nothing refers to it, or the session closes. A very wide table is kept in its database.
+ * The file goes when nothing refers to it, or the session closes. A very wide table of one row group is kept
+ * in its database; loading a longer one there would not keep to a small memory limit.
  */
 export async function snapshot(
   fields: readonly ComputedField[],
   from: Sql,
   session: Session,
   options: RunOptions,
+  rowCount: number,
 ): Promise<Relation> {
-  if (fields.length > MOST_PARQUET_COLUMNS) {
+  if (fields.length > MOST_PARQUET_COLUMNS && rowCount <= LEAST_GROUP_ROWS) {
     const rows = selectFrom(from, fields, [], { sorted: true });
     return session.execute((execution) => storeRows(execution, rows), options);
   }
   const file = session.tempPath(".parquet");
   const select = fields.map(({ value }, i) => sql`${value} AS ${id(`v${i}`)}`);
-  const rowGroupSize = Math.max(2048, Math.min(122_880, Math.floor(ROW_GROUP_CELLS / fields.length)));
+  const rowGroupSize = Math.max(
+    LEAST_GROUP_ROWS,
+    Math.min(122_880, Math.floor(ROW_GROUP_CELLS / fields.length)),
+  );
   try {
     const query = sql`SELECT ${joinSql(select)} FROM ${from}`;
     await session.run(copyToParquet(query, file, { compression: "snappy", rowGroupSize }), options);

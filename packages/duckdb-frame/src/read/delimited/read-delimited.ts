@@ -76,16 +76,20 @@ export async function readDelimited(
       skip: table.bodyLine - 1,
     };
     // DuckDB refuses mixed line ends and UTF-16, and a quote in a title can make it skip too far.
-    const direct = await snapshot(fields, scanCells(file, table.width, dialect), session, converting).catch(
-      (error) => (isQueryFailure(error) ? undefined : Promise.reject(error)),
-    );
+    const direct = await snapshot(
+      fields,
+      scanCells(file, table.width, dialect),
+      session,
+      converting,
+      profile.rowCount,
+    ).catch((error) => (isQueryFailure(error) ? undefined : Promise.reject(error)));
     if (direct?.rowCount === profile.rowCount) return direct;
   }
   const copy = session.tempPath(".csv");
   try {
     const lineBytes = await writePlainCopy(table, copy, converting);
     const cells = scanCells(copy, table.width, { delimiter: ",", quote: '"', skip: 1, lineBytes });
-    return await snapshot(fields, cells, session, converting);
+    return await snapshot(fields, cells, session, converting, profile.rowCount);
   } catch (error) {
     throw blameFile(fileError(error, copy), file);
   } finally {

@@ -127,7 +127,7 @@ async function convertRows(
     const isNested = found.kind === "list" || found.kind === "struct";
     return { name, type: found, value: isNested ? convert(cell(i)) : cast(cell(i), found) };
   });
-  return snapshot(fields, cellsOf(rows), session, options);
+  return snapshot(fields, cellsOf(rows), session, options, rowCount);
 }
 
 /** Merges the distinct structures here, since the memory of `json_group_structure` grows with the rows. */
