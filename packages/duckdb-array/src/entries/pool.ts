@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { DuckomicsError, type Execution } from "@duckomics/duckdb-frame/engine";
+import { DuckomicsError, type Execution, workerFlags } from "@duckomics/duckdb-frame/engine";
 import { Piscina } from "piscina";
 import { DAMAGED } from "../kernels/scan.js";
 import { KERNELS, type KernelName } from "../kernels/worker.js";
@@ -21,7 +21,7 @@ function poolOf(threads: number): Piscina {
   if (!pool) {
     pool = new Piscina({
       filename: new URL("../kernels/worker.js", import.meta.url).href,
-      execArgv: [],
+      execArgv: workerFlags(),
       minThreads: 0,
       maxThreads: threads,
       // With its next task at hand, a worker does not wait for a main thread that has no core.

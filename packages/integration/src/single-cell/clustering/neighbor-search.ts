@@ -1,7 +1,8 @@
 // Nearest neighbours by Euclidean distance. Many points start from a forest of random projection trees, and are
 // improved by nearest-neighbour descent (Dong, Charikar and Li, 2011), in rounds that each read the one before.
+
 import { setImmediate } from "node:timers/promises";
-import { asStage, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { asStage, type RunOptions, workerFlags } from "@duckomics/duckdb-frame/engine";
 import { randomLcg } from "d3-random";
 import type { Piscina } from "piscina";
 import { KERNELS, type KernelName, type Links, type Search, type Span } from "./neighbor-kernels.js";
@@ -143,7 +144,7 @@ async function openPool(threads: number): Promise<Piscina | undefined> {
   if (threads === 1) return undefined;
   const { Piscina } = await import("piscina");
   const filename = new URL("./neighbor-kernels.js", import.meta.url).href;
-  return new Piscina({ filename, execArgv: [], minThreads: threads, maxThreads: threads });
+  return new Piscina({ filename, execArgv: workerFlags(), minThreads: threads, maxThreads: threads });
 }
 
 function runnerOn(pool: Piscina | undefined): Run {

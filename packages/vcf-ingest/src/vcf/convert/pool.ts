@@ -1,3 +1,4 @@
+import { workerFlags } from "@duckomics/duckdb-frame/engine";
 import type { Piscina } from "piscina";
 import type { Task, TaskFailure, TaskResult } from "../decode/task.js";
 import { createRunner } from "../decode/worker.js";
@@ -43,7 +44,7 @@ export class Pool {
       minThreads: Math.min(wanted, this.#threads),
       maxThreads: this.#threads,
       idleTimeout: 60_000,
-      execArgv: [],
+      execArgv: workerFlags(),
     });
   }
 }
