@@ -105,7 +105,7 @@ describe("verbs that can refuse", () => {
   test("pairs", async () => {
     expect(await plain(x.punion(y, { fillGap: true }))).toEqual(["c 1 20 +", "c 1 12 *"]);
     expect(await plain(x.psetdiff(y))).toEqual(["c 1 7 +", "c 1 4 -"]);
-    expect(await plain(x.pgap(y))).toEqual(["c 8 7 +", "c 5 8 *"]);
+    expect(await plain(x.pgap(y))).toEqual(["c 11 10 +", "c 5 8 *"]);
     await expect(plain(x.punion(y))).rejects.toThrow(/position 1 has a gap/);
     await expect(plain(x.psetdiff(parse("c 3 4")))).rejects.toThrow(/cut in two/);
     await expect(x.distance(genes, { onWarning() {} })).rejects.toThrow(/2 ranges cannot be paired with 3/);

@@ -111,8 +111,9 @@ export function pgap(options: StrandOptions): PairVerb {
   return async (x, y, execution) => {
     const pairs = await pair(execution, x, y, options);
     await refuseIncomparable(execution, pairs);
-    const lo = sql`least(least(hi, y_hi) + 1, greatest(lo, y_lo))`;
-    return { ...unpair(pairs, lo, sql`greatest(lo, y_lo) - 1`), metadata: [] };
+    // A pair without a gap gives zero width, just after the end that comes first.
+    const hi = sql`greatest(greatest(lo, y_lo) - 1, least(hi, y_hi))`;
+    return { ...unpair(pairs, sql`least(hi, y_hi) + 1`, hi), metadata: [] };
   };
 }
 
