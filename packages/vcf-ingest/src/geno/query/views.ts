@@ -9,6 +9,7 @@ import {
   joinSql,
   literalPath,
   type Relation,
+  repeatable,
   type Sql,
   sql,
   toFields,
@@ -42,7 +43,7 @@ export async function queryViews(
   );
   const rows = sql`WITH ${joinSql(views)} FROM query(${text})`;
   const fields = toFields(await execution.describe(rows));
-  return withPositions({ query: rows, fields, order: [], sorted: true });
+  return withPositions({ query: repeatable(rows), fields, order: [], sorted: true });
 }
 
 /**
