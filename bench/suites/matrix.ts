@@ -162,8 +162,11 @@ async function scaling(bench: Bench, workloads: MatrixWorkload[]): Promise<void>
           await checkJob(bench, job, workload, out, run.result);
         });
       }
-      if (runs.length > 1)
-        bench.compare(`${job} at ten times the cells`, runs[1], "the usual size", runs[0], 11);
+      if (runs.length < 2) return;
+      bench.compare(`${job} at ten times the cells`, runs[1], "the usual size", runs[0], 11);
+      // A scan holds only the tasks in flight, so a peak that follows the size is a leak.
+      const growth = (runs[1].peakBytes ?? Number.NaN) / (runs[0].peakBytes ?? Number.NaN);
+      if (job === "reductions") bench.figure(`${job}, growth of peak memory`, growth, "times", 1.5);
     });
   }
 }
