@@ -14,8 +14,8 @@ import {
   writeParquet,
 } from "duckomics";
 import { type Bench, checkAnswers } from "../harness/bench.js";
-import { timeIsolated, timeProgram } from "../harness/measure.js";
-import { matrixWorkload, openCounts } from "../workloads/matrix.js";
+import { type Measurement, timeIsolated, timeProgram } from "../harness/measure.js";
+import { type MatrixWorkload, matrixWorkload, openCounts } from "../workloads/matrix.js";
 import { countTableWorkload, longTableWorkload, tenxWorkload } from "../workloads/text.js";
 
 const SELF = new URL(import.meta.url);
@@ -51,31 +51,36 @@ export default async function imports(bench: Bench): Promise<void> {
 async function largeAnnData(bench: Bench): Promise<void> {
   const workload = await matrixWorkload(bench, 10);
   const counts = await openCounts(workload);
-  // As single-precision floats, which is how scanpy keeps counts.
-  const source = await bench.data(`matrix-${workload.cells}-h5ad`, (folder) =>
-    exportExperiment(
-      new SummarizedExperiment({ assays: { X: counts.cast("float32") } }),
-      join(folder, "counts.h5ad"),
-    ),
-  );
-  await bench.section("h5ad", () =>
+  const source = await bench.data(`matrix-${workload.cells}-h5ad`, async (folder) => {
+    await exportWorkload(workload, join(folder, "counts.h5ad"));
+  });
+  const report = (name: string, { seconds, peakBytes }: Measurement<unknown>, atMost?: number): void => {
+    bench.figure(`${name}, time`, seconds, "s");
+    bench.figure(`${name}, peak memory`, Number(peakBytes) / 1e9, "GB", atMost);
+  };
+  await bench.section("h5ad in", () =>
     bench.scratch(async (folder) => {
-      const [stored, copy] = [join(folder, "package"), join(folder, "copy.h5ad")];
-      const imported = await timeIsolated(SELF, "importToPackage", join(source, "counts.h5ad"), stored);
-      const sums = await counts.colSums();
-      checkAnswers("h5ad in", await (await readParquet(stored)).assay().colSums(), sums);
-      bench.figure("h5ad in, time", imported.seconds, "s");
-      bench.figure("h5ad in, peak memory", Number(imported.peakBytes) / 1e9, "GB", MOST_H5AD_GIGABYTES);
-      const exported = await timeIsolated(SELF, "exportPackage", stored, copy);
-      checkAnswers("h5ad out", JSON.parse((await timeProgram(PYTHON, [H5AD_SUMS, copy])).result), sums);
-      bench.figure("h5ad out, time", exported.seconds, "s");
-      bench.figure("h5ad out, peak memory", Number(exported.peakBytes) / 1e9, "GB");
+      const stored = join(folder, "package");
+      const run = await timeIsolated(SELF, "importToPackage", join(source, "counts.h5ad"), stored);
+      checkAnswers("h5ad in", await (await readParquet(stored)).assay().colSums(), await counts.colSums());
+      report("h5ad in", run, MOST_H5AD_GIGABYTES);
+    }),
+  );
+  await bench.section("h5ad out", () =>
+    bench.scratch(async (folder) => {
+      const copy = join(folder, "counts.h5ad");
+      const run = await timeIsolated(SELF, "exportWorkload", workload, copy);
+      const peer = await timeProgram(PYTHON, [H5AD_SUMS, copy]);
+      checkAnswers("h5ad out", await counts.colSums(), JSON.parse(peer.result));
+      report("h5ad out", run);
     }),
   );
 }
 
-export async function exportPackage(input: string, output: string): Promise<null> {
-  await exportExperiment(await readParquet(input), output);
+/** As single-precision floats, which is how scanpy keeps counts. */
+export async function exportWorkload(workload: MatrixWorkload, output: string): Promise<null> {
+  const X = (await openCounts(workload)).cast("float32");
+  await exportExperiment(new SummarizedExperiment({ assays: { X } }), output);
   return null;
 }
 

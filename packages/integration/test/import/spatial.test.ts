@@ -31,7 +31,7 @@ describe("Visium", () => {
       "spatial/tissue_lowres_image.png": "pixels",
     });
 
-  it.each([HEADER + ROWS, ROWS])(
+  it.each([HEADER + ROWS, ROWS, (HEADER.toUpperCase() + ROWS).replace(/^(?=.)/gm, ",")])(
     "matches spots by barcode, with or without a header: %#",
     async (positions) => {
       const study = await load(visium(positions), { samples: { name: ["B", "A"], zone: ["edge", "core"] } });

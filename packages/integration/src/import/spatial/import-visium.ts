@@ -86,10 +86,16 @@ async function readPositions(file: string, options: ImportOptions): Promise<Fram
   if (file.endsWith(".parquet")) return readTable(file, options);
   const { signal, encoding } = options;
   const isHeader = (cells: readonly string[]): boolean => !/\d/.test(cells[cells.length - 1]);
-  const { header } = await openTextTable(file, { signal, encoding, header: isHeader });
-  const names = header?.map((name) => name.trim().toLowerCase()) ?? COLUMNS;
+  const { header } = await openTextTable(file, {
+    signal,
+    encoding,
+    header: isHeader,
+    onWarning: () => undefined,
+  });
   const table = await readTable(file, options, header ? true : COLUMNS);
-  return table.rename(Object.fromEntries((await table.names()).map((name, i) => [name, names[i] || name])));
+  return table.rename(
+    Object.fromEntries((await table.names()).map((name) => [name, name.trim().toLowerCase()])),
+  );
 }
 
 async function readTable(
