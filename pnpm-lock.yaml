@@ -7,6 +7,94 @@ settings:
 importers:
 
   .:
+    dependencies:
+      '@bokuweb/zstd-wasm':
+        specifier: ^0.0.27
+        version: 0.0.27
+      '@duckdb/node-api':
+        specifier: 1.5.5-r.5
+        version: 1.5.5-r.5
+      '@duckdb/node-bindings':
+        specifier: 1.5.5-r.5
+        version: 1.5.5-r.5
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
+      '@observablehq/plot':
+        specifier: ^0.6.19
+        version: 0.6.19
+      '@stdlib/math-base-special-betaln':
+        specifier: ^0.3.1
+        version: 0.3.1
+      '@stdlib/math-base-special-erfcx':
+        specifier: ^0.3.1
+        version: 0.3.1
+      '@toondepauw/node-zstd':
+        specifier: ^2.0.0
+        version: 2.0.0
+      acorn:
+        specifier: ^8.19.2
+        version: 8.19.2
+      acorn-walk:
+        specifier: ^8.3.5
+        version: 8.3.5
+      ajv:
+        specifier: ^8.21.0
+        version: 8.21.0
+      ajv-formats:
+        specifier: ^3.0.1
+        version: 3.0.1(ajv@8.21.0)
+      apache-arrow:
+        specifier: ^21.2.0
+        version: 21.2.0
+      aws4fetch:
+        specifier: ^1.0.20
+        version: 1.0.20
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      d3-array:
+        specifier: ^3.2.5
+        version: 3.2.5
+      d3-random:
+        specifier: ^3.0.2
+        version: 3.0.2
+      h5wasm-plugins:
+        specifier: 0.2.1
+        version: 0.2.1(h5wasm@0.10.3)
+      hdf5-wasm:
+        specifier: npm:h5wasm@0.10.3
+        version: h5wasm@0.10.3
+      hyparquet:
+        specifier: ^1.35.0
+        version: 1.35.0
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      linkedom:
+        specifier: ^0.18.15
+        version: 0.18.15
+      ml-levenberg-marquardt:
+        specifier: ^5.1.0
+        version: 5.1.0
+      ml-matrix:
+        specifier: ^6.15.1
+        version: 6.15.1
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
+      papaparse:
+        specifier: ^5.7.2
+        version: 5.7.2
+      piscina:
+        specifier: 5.4.0
+        version: 5.4.0
+      snappyjs:
+        specifier: ^0.7.0
+        version: 0.7.0
+      string-width:
+        specifier: ^7.2.0
+        version: 7.2.0
     devDependencies:
       '@biomejs/biome':
         specifier: 2.6.12
@@ -14,9 +102,6 @@ importers:
       '@changesets/cli':
         specifier: 2.31.1
         version: 2.31.1(@types/node@20.19.43)
-      '@duckomics/testing':
-        specifier: workspace:*
-        version: link:tools/testing
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
@@ -63,7 +148,7 @@ importers:
         specifier: ^3.0.2
         version: 3.0.2
       duckomics:
-        specifier: workspace:*
+        specifier: workspace:../packages/integration
         version: link:../packages/integration
     devDependencies:
       '@types/d3-random':
@@ -81,6 +166,10 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+    devDependencies:
+      '@duckomics/testing':
+        specifier: workspace:*
+        version: link:../../tools/testing
 
   packages/duckdb-array:
     dependencies:
@@ -103,6 +192,9 @@ importers:
         specifier: 5.4.0
         version: 5.4.0
     devDependencies:
+      '@duckomics/testing':
+        specifier: workspace:*
+        version: link:../../tools/testing
       '@types/d3-random':
         specifier: ^3.0.4
         version: 3.0.4
@@ -134,6 +226,9 @@ importers:
         specifier: ^7.2.0
         version: 7.2.0
     devDependencies:
+      '@duckomics/testing':
+        specifier: workspace:*
+        version: link:../../tools/testing
       '@types/papaparse':
         specifier: ^5.5.3
         version: 5.5.3
@@ -143,6 +238,10 @@ importers:
       '@duckomics/duckdb-frame':
         specifier: workspace:^
         version: link:../duckdb-frame
+    devDependencies:
+      '@duckomics/testing':
+        specifier: workspace:*
+        version: link:../../tools/testing
 
   packages/integration:
     dependencies:
@@ -204,6 +303,9 @@ importers:
         specifier: 5.4.0
         version: 5.4.0
     devDependencies:
+      '@duckomics/testing':
+        specifier: workspace:*
+        version: link:../../tools/testing
       '@types/d3-array':
         specifier: ^3.2.2
         version: 3.2.2
@@ -232,6 +334,9 @@ importers:
         specifier: ^0.7.0
         version: 0.7.0
     devDependencies:
+      '@duckomics/testing':
+        specifier: workspace:*
+        version: link:../../tools/testing
       '@types/snappyjs':
         specifier: ^0.7.1
         version: 0.7.1
@@ -257,8 +362,18 @@ importers:
         specifier: ^21.2.0
         version: 21.2.0
       duckomics:
-        specifier: workspace:*
+        specifier: workspace:../../packages/integration
         version: link:../../packages/integration
+    devDependencies:
+      '@duckomics/testing':
+        specifier: workspace:*
+        version: link:../testing
+
+  tools/packaging:
+    devDependencies:
+      '@duckomics/testing':
+        specifier: workspace:*
+        version: link:../testing
 
   tools/testing:
     dependencies:

@@ -1,8 +1,8 @@
 // Fails when a package's source imports what the architecture (docs/architecture.md) does not allow it.
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
-import { REPOSITORY } from "@duckomics/testing/peers";
 import ts from "typescript";
+import { REPOSITORY } from "../tools/testing/src/peers.js";
 
 const MAY_IMPORT: Record<string, string[]> = {
   datapackage: [],

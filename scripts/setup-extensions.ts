@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { REPOSITORY } from "@duckomics/testing/peers";
+import { REPOSITORY } from "../tools/testing/src/peers.js";
 
 const DUCKDB_VERSION = "1.5.5";
 const EXTENSIONS = ["ducklake", "httpfs", "spatial", "postgres_scanner", "sqlite_scanner"];

@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { PYTHON, REPOSITORY } from "@duckomics/testing/peers";
+import { PYTHON, REPOSITORY } from "../tools/testing/src/peers.js";
 
 const suffixes = process.argv.includes("--bench") ? ["", "-bench"] : [""];
 const lists = (kind: string): string[] =>

@@ -1,0 +1,25 @@
+// Makes the repository itself installable, with `npm install git+...`: compiles every package, with their imports
+// of each other as relative paths. npm runs this as the root's `prepare`.
+import { readdirSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import ts from "typescript";
+
+const PACKAGES = fileURLToPath(new URL("../packages", import.meta.url));
+const WORKSPACE_IMPORT = /(?<=(?:from |import\(?\s*)")@duckomics\/([\w-]+)(?:\/(\w+))?(?=")/g;
+
+function compile(folder: string): void {
+  const { config } = ts.readConfigFile(join(folder, "tsconfig.json"), ts.sys.readFile);
+  // The workspace's build checks the types. Here the packages' own development dependencies are absent.
+  const { fileNames, options } = ts.parseJsonConfigFileContent(config, ts.sys, folder, { noCheck: true });
+  ts.createProgram(fileNames, options).emit(undefined, (file, text) => {
+    const toPath = (_: string, name: string, subpath = ""): string =>
+      relative(dirname(file), join(PACKAGES, name, "dist", subpath, "index.js")).replaceAll("\\", "/");
+    ts.sys.writeFile(file, text.replace(WORKSPACE_IMPORT, toPath));
+  });
+}
+
+// pnpm runs `prepare` too, when it sets up the workspace, which turbo builds.
+if (!process.env.npm_config_user_agent?.startsWith("pnpm")) {
+  for (const name of readdirSync(PACKAGES)) compile(join(PACKAGES, name));
+}

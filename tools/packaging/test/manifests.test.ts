@@ -1,0 +1,37 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { REPOSITORY } from "@duckomics/testing";
+import { publint } from "publint";
+import { describe, expect, it } from "vitest";
+
+const manifest = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+const folders = readdirSync(join(REPOSITORY, "packages")).map((name) => join(REPOSITORY, "packages", name));
+const exportsOf = async (folder, subpath) =>
+  Object.keys(
+    await import(pathToFileURL(join(folder, manifest(folder).exports[subpath].default)).href),
+  ).sort();
+
+it("the umbrella at the root depends on just what the packages do", () => {
+  const wanted = folders
+    .flatMap((folder) => Object.entries(manifest(folder).dependencies))
+    .filter(([, range]) => !range.startsWith("workspace:"));
+  const listed = Object.entries(manifest(REPOSITORY).dependencies);
+  expect(new Set(listed.map(String))).toEqual(new Set(wanted.map(String)));
+});
+
+describe.each(folders.map((folder) => [manifest(folder).name, folder]))("%s", (name, folder) => {
+  it("passes publint, and has a README", async () => {
+    expect((await publint({ pkgDir: folder, pack: false, level: "warning" })).messages).toEqual([]);
+    expect(existsSync(join(folder, "README.md"))).toBe(true);
+  });
+
+  it("has the exports on record, and the facade has them all", async () => {
+    const facade = await exportsOf(join(REPOSITORY, "packages", "integration"), ".");
+    expect(facade).toEqual(expect.arrayContaining(await exportsOf(folder, ".")));
+    for (const subpath of Object.keys(manifest(folder).exports)) {
+      const file = `exports/${join(name, subpath).replace("@duckomics/", "").replace("/", "-")}.txt`;
+      await expect(`${(await exportsOf(folder, subpath)).join("\n")}\n`).toMatchFileSnapshot(file);
+    }
+  });
+});
