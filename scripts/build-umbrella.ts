@@ -1,6 +1,6 @@
 // Makes the repository itself installable, with `npm install git+...`: compiles every package, with their imports
 // of each other as relative paths. npm runs this as the root's `prepare`.
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import ts from "typescript";
@@ -19,7 +19,8 @@ function compile(folder: string): void {
   });
 }
 
-// pnpm runs `prepare` too, when it sets up the workspace, which turbo builds.
-if (!process.env.npm_config_user_agent?.startsWith("pnpm")) {
+// pnpm and npx run `prepare` too, in a workspace that turbo builds.
+const isWorkspace = existsSync(join(PACKAGES, "..", "node_modules", ".pnpm"));
+if (!isWorkspace || process.env.npm_command === "pack") {
   for (const name of readdirSync(PACKAGES)) compile(join(PACKAGES, name));
 }
