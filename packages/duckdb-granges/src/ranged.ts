@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import { type AnyRow, Frame, frame, type RowFunction } from "@duckomics/duckdb-frame";
 import {
   batchRelation,
+  checkAxes,
   type Execution,
   fieldNamed,
   fromValues,
@@ -127,7 +128,8 @@ export abstract class Ranged<Table extends RangeTable = RangeTable> {
   }
 
   /** The rows at the given positions, in that order. */
-  subset({ rows }: { rows?: Selector }): this {
+  subset(axes: { rows?: Selector }): this {
+    const { rows } = checkAxes(axes, "rows");
     if (rows === undefined) return this;
     const known = this.knownLength === undefined ? undefined : Selection.of(rows, this.knownLength, "ranges");
     return this.derive((table, execution) => subsetTable(execution, table, known ?? rows), known?.length);

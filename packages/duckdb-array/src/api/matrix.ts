@@ -1,4 +1,10 @@
-import type { NumberArray, ParquetInput, RunOptions, Selector } from "@duckomics/duckdb-frame/engine";
+import {
+  checkAxes,
+  type NumberArray,
+  type ParquetInput,
+  type RunOptions,
+  type Selector,
+} from "@duckomics/duckdb-frame/engine";
 import {
   type DenseOrder,
   expandPointers,
@@ -96,9 +102,7 @@ export class DuckDBMatrix extends MatrixReductions {
   /** The chosen rows and columns, in any order and with repeats. */
   override subset(selectors: { rows?: Selector; cols?: Selector } | readonly (Selector | undefined)[]): this {
     if (Array.isArray(selectors)) return super.subset(selectors);
-    const { rows, cols, ...others } = selectors as { rows?: Selector; cols?: Selector };
-    const [unknown] = Object.keys(others);
-    if (unknown !== undefined) throw invalid(`subset takes rows and cols, not ${JSON.stringify(unknown)}.`);
+    const { rows, cols } = checkAxes(selectors as { rows?: Selector; cols?: Selector }, "rows", "cols");
     return super.subset([rows, cols]);
   }
 

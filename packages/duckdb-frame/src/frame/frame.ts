@@ -1,6 +1,7 @@
 import {
   type Batch,
   batchRelation,
+  checkAxes,
   defaultSession,
   type Execution,
   type NamedType,
@@ -167,8 +168,8 @@ export class Frame<Row = AnyRow> extends CombiningVerbs<Row> {
   }
 
   /** The rows at the given positions, in that order. */
-  subset({ rows }: { rows?: Selector }): Frame<Row> {
-    return this.derive(subset(this.plan, rows));
+  subset(axes: { rows?: Selector }): Frame<Row> {
+    return this.derive(subset(this.plan, checkAxes(axes, "rows").rows));
   }
 
   /** Rows drawn at random, in the order drawn. Without `replace`, there are no more than the frame has. */

@@ -3,6 +3,7 @@ import { DuckDBMatrix } from "@duckomics/duckdb-array";
 import type { Frame } from "@duckomics/duckdb-frame";
 import {
   asStage,
+  checkAxes,
   DuckomicsError,
   defaultSession,
   type RunOptions,
@@ -177,7 +178,8 @@ export class SummarizedExperiment {
   }
 
   /** Chooses features and samples by 0-based position, in every part alike. It reads no data. */
-  subset({ rows, cols }: { rows?: Selector; cols?: Selector }): this {
+  subset(axes: { rows?: Selector; cols?: Selector }): this {
+    const { rows, cols } = checkAxes(axes, "rows", "cols");
     return this.with(
       this.subsetParts(Selection.of(rows, this.shape[0]), Selection.of(cols, this.shape[1], "columns")),
     );
@@ -190,10 +192,11 @@ export class SummarizedExperiment {
    * await experiment.filter({ rows: ["TP53", "MYC"], cols: (d, $) => d.age > $.min }, { min: 40 })
    */
   async filter(
-    { rows, cols }: { rows?: AxisFilter; cols?: AxisFilter },
+    axes: { rows?: AxisFilter; cols?: AxisFilter },
     params?: Record<string, unknown>,
     options?: RunOptions,
   ): Promise<this> {
+    const { rows, cols } = checkAxes(axes, "rows", "cols");
     const find = async (
       filter: AxisFilter | undefined,
       axis: "row" | "col",

@@ -98,3 +98,9 @@ it("prints its shape and parts without reading data, and is free of its files on
   expect(await inMemory.assay().colSums()).toEqual(Float64Array.of(18, 12));
   expect(await inMemory.colData.pull("age")).toEqual([50, 30]);
 });
+
+it("refuses a selection that it would ignore", async () => {
+  expect(() => sce.subset({ columns: [0] })).toThrow(/rows and cols, not "columns"/);
+  expect(() => sce.colData.subset([0])).toThrow(/an object of rows/);
+  await expect(sce.filter((d) => d.age > 1)).rejects.toThrow(/an object of rows and cols/);
+});

@@ -129,3 +129,12 @@ export function which<T>(
   for (let i = 0; i < values.length; i++) if (test(values[i], i)) positions.push(i);
   return positions;
 }
+
+/** The selectors, unless one has a name that would be ignored, which would quietly keep everything. */
+export function checkAxes<Axes extends object>(given: Axes, ...names: (keyof Axes & string)[]): Axes {
+  const isObject = typeof given === "object" && given !== null && !(Symbol.iterator in given);
+  const unknown = isObject ? Object.keys(given).find((key) => !(names as string[]).includes(key)) : undefined;
+  if (isObject && unknown === undefined) return given;
+  const found = unknown === undefined ? "" : `, not ${JSON.stringify(unknown)}`;
+  throw new DuckomicsError("INVALID_ARGUMENT", `A selection is an object of ${names.join(" and ")}${found}.`);
+}
