@@ -4,13 +4,14 @@ import { deferred, type Sql, sql } from "../sql/nodes.js";
 
 /**
  * Makes a query behave as it would as a whole statement, wherever it is put. Below a join or a grouping, DuckDB
- * runs the branches of a union at once, even into a window or a limit. A materialized CTE is planned apart from
- * what reads it. The word in a name or a value costs a needless copy, but never a wrong answer.
+ * runs the branches of a union at once, even into a window or a limit. So it is run first, into a table: a
+ * materialized CTE would not do, since a limit over its scan takes rows out of order. The word in a name or a
+ * value costs a needless copy, but never a wrong answer.
  */
 function fenced(query: Sql): Sql {
   return deferred(async (execution) =>
     /\bunion\b/i.test(await execution.compile(query))
-      ? sql`WITH __in_order__ AS MATERIALIZED (${query}) SELECT * FROM __in_order__`
+      ? sql`SELECT * FROM ${await execution.materialize(query)}`
       : query,
   );
 }
