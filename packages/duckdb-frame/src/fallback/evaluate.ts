@@ -4,12 +4,13 @@ import {
   type Execution,
   type Field,
   id,
+  mapLeaves,
   orderedQuery,
   type Relation,
   sql,
 } from "../engine/index.js";
 import { isHidden, type Output, selectFrom } from "../plan/project.js";
-import { BOOLEAN, containsType, mapLeaves, STRING, UNTYPED } from "../plan/types.js";
+import { BOOLEAN, containsType, STRING, UNTYPED } from "../plan/types.js";
 import type { RowCall } from "../row-function/translate.js";
 import { rowCaller } from "./call-rows.js";
 import { packTests, packValues } from "./pack.js";

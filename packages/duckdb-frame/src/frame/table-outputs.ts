@@ -3,6 +3,7 @@ import type * as Arrow from "apache-arrow";
 import {
   cast,
   type Execution,
+  mapLeaves,
   type Relation,
   type RunOptions,
   type StreamOptions,
@@ -13,7 +14,7 @@ import {
 } from "../engine/index.js";
 import { type Plan, step } from "../plan/plan.js";
 import { outputsOf, project } from "../plan/project.js";
-import { containsType, FLOAT64, mapLeaves, PENDING, STRING } from "../plan/types.js";
+import { containsType, FLOAT64, PENDING, STRING } from "../plan/types.js";
 import { counted, formatTable, listFields, type TableFormat } from "../print/format-table.js";
 import { checkCount, head } from "../verbs/rows.js";
 import { delimitedText, type WriteDelimitedOptions } from "../write/delimited.js";

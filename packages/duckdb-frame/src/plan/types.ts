@@ -120,10 +120,3 @@ export function unsized(type: DataType): DataType {
   if (type.kind !== "struct") return type;
   return { ...type, fields: type.fields.map(({ name, type }) => ({ name, type: unsized(type) })) };
 }
-
-/** The type with each of those nested in it, or itself, changed. */
-export function mapLeaves(type: DataType, change: (leaf: DataType) => DataType): DataType {
-  if (type.kind === "list") return { ...type, item: mapLeaves(type.item, change) };
-  if (type.kind !== "struct") return change(type);
-  return { ...type, fields: type.fields.map(({ name, type }) => ({ name, type: mapLeaves(type, change) })) };
-}

@@ -17,12 +17,13 @@ import {
   type RunOptions,
   type Sql,
   sql,
+  storableType,
   toValues,
   typeLabel,
   type WriteOptions,
   writeAtomically,
 } from "../engine/index.js";
-import { mapLeaves, STRING } from "../plan/types.js";
+import { STRING } from "../plan/types.js";
 import { fieldsExcept, fieldsNamed } from "../verbs/columns.js";
 
 export interface FrameParquetOptions<Name extends string = string>
@@ -73,13 +74,7 @@ function copy(query: Sql, file: string, fields: readonly Field[], options: Frame
 function storable(fields: readonly Field[]): Sql[] {
   if (fields.length === 0)
     throw new DuckomicsError("INVALID_ARGUMENT", "A Parquet file needs at least one column.");
-  return fields.map(({ column, type }) => {
-    // DuckDB would write a 128-bit integer as a double.
-    const exact = mapLeaves(type, (leaf) =>
-      leaf.kind === "other" && /^U?HUGEINT$/.test(leaf.sql) ? { ...leaf, sql: "DECIMAL(38,0)" } : leaf,
-    );
-    return sql`${cast(id(column), exact)} AS ${id(column)}`;
-  });
+  return fields.map(({ column, type }) => sql`${cast(id(column), storableType(type))} AS ${id(column)}`);
 }
 
 /** One file for each partition, with its rows in order, which DuckDB's own PARTITION_BY does not promise. */

@@ -190,3 +190,11 @@ describe("overwriting", () => {
     expect([(await d.readParquet(dir)).shape, readdirSync(dirname(dir))]).toEqual([[2, 3], ["out"]]);
   });
 });
+
+it("keeps a 128-bit integer inside a list exact", async () => {
+  const dir = await written(new Map([["t", d.sql`SELECT [9007199254740993::HUGEINT] AS sums`]]));
+  const stored = (await d.readParquet(dir)).get("t");
+  expect(await d.sql`SELECT sums[1]::VARCHAR AS text FROM ${stored}`.pull("text")).toEqual([
+    "9007199254740993",
+  ]);
+});

@@ -74,3 +74,17 @@ export function typeLabel(type: DataType): string {
   if (type.kind === "list") return `list<${typeLabel(type.item)}>`;
   return type.kind === "other" ? type.sql.toLowerCase() : type.kind;
 }
+
+/** The type with each of those nested in it, or itself, changed. */
+export function mapLeaves(type: DataType, change: (leaf: DataType) => DataType): DataType {
+  if (type.kind === "list") return { ...type, item: mapLeaves(type.item, change) };
+  if (type.kind !== "struct") return change(type);
+  return { ...type, fields: type.fields.map(({ name, type }) => ({ name, type: mapLeaves(type, change) })) };
+}
+
+/** The type to cast to before writing Parquet. DuckDB would write a 128-bit integer, which a sum gives, as a double. */
+export function storableType(type: DataType): DataType {
+  return mapLeaves(type, (leaf) =>
+    leaf.kind === "other" && /^U?HUGEINT$/.test(leaf.sql) ? { ...leaf, sql: "DECIMAL(38,0)" } : leaf,
+  );
+}

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Resource, ResourceDimension, SchemaField } from "@duckomics/datapackage";
 import type { Frame } from "@duckomics/duckdb-frame";
 import {
@@ -18,6 +19,7 @@ import {
   type Relation,
   sql,
   sqlNames,
+  storableType,
   toFloat64,
   toValues,
   which,
@@ -74,7 +76,9 @@ export function writeTable(
     for (const [i, { name, column, type }] of rows.fields.entries()) {
       const storable = storableType(type);
       const value = sql`rows.${id(column)}`;
-      select.push(sql`${storable === type ? value : cast(value, storable)} AS ${id(stored[i])}`);
+      select.push(
+        sql`${isDeepStrictEqual(storable, type) ? value : cast(value, storable)} AS ${id(stored[i])}`,
+      );
       fields.push({
         ...describeField(stored[i], storable),
         ...(stored[i] === name ? {} : { originalName: name }),
@@ -94,13 +98,6 @@ export function writeTable(
       },
     };
   }, target.options);
-}
-
-/** DuckDB would write a 128-bit integer, which is what a sum gives, as a rounded DOUBLE. */
-function storableType(type: DataType): DataType {
-  return type.kind === "other" && type.sql.endsWith("HUGEINT")
-    ? { kind: "other", sql: "DECIMAL(38,0)" }
-    : type;
 }
 
 /** The names made unique, as R needs them, with the 1-based indices of those that gained a suffix. */
