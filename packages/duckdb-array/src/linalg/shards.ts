@@ -1,4 +1,4 @@
-import { open, rm } from "node:fs/promises";
+import { open } from "node:fs/promises";
 import { DuckomicsError, type Execution, fileError } from "@duckomics/duckdb-frame/engine";
 import { entryStream } from "../entries/entry-stream.js";
 import { elementStream } from "../entries/filled-stream.js";
@@ -70,9 +70,8 @@ export async function storeShards(
   budget: number,
 ): Promise<ShardStore> {
   const shards: (Shard | SpilledShard)[] = [];
-  const file = execution.session.tempPath("-shards");
+  const file = execution.tempPath("-shards");
   const handle = await open(file, "w");
-  execution.onClose(() => rm(file, { force: true }));
   let [count, pairs, offset] = [0, 0, 0];
   try {
     for await (const shard of source) {

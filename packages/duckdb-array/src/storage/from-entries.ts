@@ -7,6 +7,7 @@ import {
   literalPath,
   type NumberArray,
   type OpenOptions,
+  removeWith,
   type Sql,
   sql,
 } from "@duckomics/duckdb-frame/engine";
@@ -60,10 +61,6 @@ interface Part {
   readonly hasZeros: boolean;
 }
 
-const unreachable = new FinalizationRegistry<string>((folder) => {
-  rm(folder, { recursive: true, force: true }).catch(() => undefined);
-});
-
 /** What `matrixFromEntries` is made of. */
 export async function planFromEntries(
   blocks: AsyncIterable<EntryBlock> | Iterable<EntryBlock>,
@@ -87,7 +84,7 @@ export async function planFromEntries(
       { signal },
     );
     const { plan, source } = await attach(files, { ...COLUMNS, shape, labels, session, check: false });
-    unreachable.register(source.files, folder);
+    removeWith(source.files, [folder]);
     return plan;
   } catch (error) {
     await rm(folder, { recursive: true, force: true });

@@ -14,16 +14,27 @@ export * from "./columns/to-typed-array.js";
 export { toRows, toValues } from "./columns/to-values.js";
 export * from "./errors.js";
 export * from "./files/atomic-output.js";
-export * from "./files/parquet-source.js";
+export {
+  type FileAccess,
+  guardFiles,
+  listParquetFiles,
+  literalPath,
+  openParquet,
+  openParquetAt,
+  type ParquetInput,
+  type ParquetSource,
+} from "./files/parquet-source.js";
 export * from "./files/parquet-writer.js";
 export * from "./files/read-bytes.js";
 export * from "./files/s3.js";
+export * from "./files/temporary-parquet.js";
 export * from "./plan/arrival.js";
 export * from "./plan/relation.js";
 export * from "./plan/selection.js";
 export * from "./progress.js";
 export * from "./session/execution.js";
 export * from "./session/memory-table.js";
+export { releaseWith, removeWith } from "./session/release.js";
 export * from "./session/session.js";
 export { formatBytes, type SessionOptions, type SessionSettings } from "./session/settings.js";
 export * from "./sql/names.js";

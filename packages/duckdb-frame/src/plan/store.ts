@@ -6,6 +6,7 @@ import {
   type NamedType,
   orderedQuery,
   type Relation,
+  releaseWith,
   type Session,
   type StagedTable,
   sql,
@@ -14,8 +15,6 @@ import {
 import { namedTypes } from "./plan.js";
 import { selectFrom } from "./project.js";
 import { BOOLEAN } from "./types.js";
-
-const unreachable = new FinalizationRegistry<StagedTable["drop"]>((drop) => void drop());
 
 /** Stores the rows in the session's database, until nothing refers to them. */
 export async function storeRows(execution: Execution, relation: Relation): Promise<Relation> {
@@ -53,7 +52,7 @@ function storedRelation(
       "A computed or very wide frame can be used only in its own session.",
     );
   });
-  unreachable.register(name, table.drop);
+  releaseWith(name, table.drop);
   const outputs = fields.map((field, i) => ({ ...field, value: id("stored", `c${i}`) }));
   const facts = { sorted: true, positioned: true, rowCount };
   return selectFrom(sql`${name} AS stored`, outputs, [{ value: sql`stored.rowid` }], facts);

@@ -1,17 +1,16 @@
-import { rm } from "node:fs/promises";
 import {
   copyToParquet,
   DuckomicsError,
   id,
   joinSql,
   type NamedType,
-  openParquet,
   parquetRelation,
   type Relation,
   type RunOptions,
   type Session,
   type Sql,
   sql,
+  temporaryParquet,
 } from "../engine/index.js";
 import { selectFrom } from "../plan/project.js";
 import { storeRows } from "../plan/store.js";
@@ -27,10 +26,6 @@ const LEAST_GROUP_ROWS = 2048;
 
 /** DuckDB reads Parquet in time that grows with the square of the columns, and its own tables in linear time. */
 const MOST_PARQUET_COLUMNS = 1000;
-
-const unreachable = new FinalizationRegistry<string>(
-  (file) => void rm(file, { force: true }).catch(() => undefined),
-);
 
 /**
  * Keeps parsed rows as Parquet in the session's folder, so that text is parsed once and not by every query.
@@ -48,26 +43,22 @@ export async function snapshot(
     const rows = selectFrom(from, fields, [], { sorted: true });
     return session.execute((execution) => storeRows(execution, rows), options);
   }
-  const file = session.tempPath(".parquet");
   const select = fields.map(({ value }, i) => sql`${value} AS ${id(`v${i}`)}`);
   const rowGroupSize = Math.max(
     LEAST_GROUP_ROWS,
     Math.min(122_880, Math.floor(ROW_GROUP_CELLS / fields.length)),
   );
-  try {
-    const query = sql`SELECT ${joinSql(select)} FROM ${from}`;
-    await session.run(copyToParquet(query, file, { compression: "snappy", rowGroupSize }), options);
-    const source = await openParquet(file, { session, signal: options.signal });
-    unreachable.register(source.scan, file);
-    const stored = parquetRelation(source);
-    return projectRelation(
-      stored,
-      fields.map(({ name, type }, i) => ({ name, type, from: stored.fields[i] })),
-    );
-  } catch (error) {
-    await rm(file, { force: true });
-    throw error;
-  }
+  const query = sql`SELECT ${joinSql(select)} FROM ${from}`;
+  const { source } = await temporaryParquet(
+    (newFile) =>
+      session.run(copyToParquet(query, newFile(), { compression: "snappy", rowGroupSize }), options),
+    { session, signal: options.signal },
+  );
+  const stored = parquetRelation(source);
+  return projectRelation(
+    stored,
+    fields.map(({ name, type }, i) => ({ name, type, from: stored.fields[i] })),
+  );
 }
 
 export function isQueryFailure(error: unknown): error is DuckomicsError {

@@ -1,12 +1,12 @@
-import { rm, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { Frame } from "@duckomics/duckdb-frame";
 import {
   defaultSession,
   type Execution,
   type OpenOptions,
-  openParquet,
   parquetRelation,
   type Relation,
+  temporaryParquet,
 } from "@duckomics/duckdb-frame/engine";
 import { openJob } from "./convert/job.js";
 import type { ReadVcfOptions } from "./convert/options.js";
@@ -14,10 +14,6 @@ import { vcfToParquet } from "./convert/vcf-to-parquet.js";
 import type { VcfHeader } from "./header/header.js";
 import { spoolHead, type VcfInput } from "./input/byte-source.js";
 import { openVcf } from "./input/vcf-file.js";
-
-const unreachable = new FinalizationRegistry<string>(
-  (path) => void rm(path, { force: true }).catch(() => undefined),
-);
 
 /** The samples, contigs and fields that a VCF or BCF declares. */
 export function readVcfHeader(input: VcfInput, options: OpenOptions = {}): Promise<VcfHeader> {
@@ -39,12 +35,12 @@ export async function readVcf(
   const session = options.session ?? defaultSession();
   let converted: Promise<Relation> | undefined;
   const convert = async ({ options: run }: Execution): Promise<Relation> => {
-    const path = session.tempPath(".parquet");
     const { signal, onProgress, onWarning = options.onWarning } = run;
-    const { fields } = await vcfToParquet(input, path, { ...options, signal, onProgress, onWarning });
-    const relation = { ...parquetRelation(await openParquet(path, { session })), fields };
-    unreachable.register(relation.query, path);
-    return relation;
+    const { source, written } = await temporaryParquet(
+      (newFile) => vcfToParquet(input, newFile(), { ...options, signal, onProgress, onWarning }),
+      { session },
+    );
+    return { ...parquetRelation(source), fields: written.fields };
   };
   const open = async (execution: Execution): Promise<Relation> => {
     // Another query's failure, such as its cancellation, is not this one's.

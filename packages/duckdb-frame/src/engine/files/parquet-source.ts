@@ -77,16 +77,17 @@ export async function listParquetFiles(path: string): Promise<string[]> {
 export async function openParquet(path: ParquetInput, options: OpenOptions = {}): Promise<ParquetSource> {
   if (typeof path !== "string" && "scan" in path) return path;
   const files = typeof path === "string" ? await listParquetFiles(path) : path.map((file) => resolve(file));
-  const unchanged = guardFiles(files);
-  return openParquetAt(
-    {
-      files,
-      remote: false,
-      paths: (some) => sql`${unchanged}${some.map(literalPath)}`,
-      fileOf: (name) => name,
-    },
-    options,
-  );
+  return openParquetAt(localAccess(files, guardFiles(files)), options);
+}
+
+/** Files on this machine, behind their `guardFiles`. */
+export function localAccess(files: readonly string[], guard: Sql): FileAccess {
+  return {
+    files,
+    remote: false,
+    paths: (some) => sql`${guard}${some.map(literalPath)}`,
+    fileOf: (name) => name,
+  };
 }
 
 /** Opens Parquet files wherever they are. */

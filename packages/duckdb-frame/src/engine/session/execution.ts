@@ -6,6 +6,7 @@ import type { RunOptions } from "../progress.js";
 import { compile } from "../sql/compile.js";
 import { id, joinSql, type Sql, sql, typeName } from "../sql/nodes.js";
 import { confirmed } from "./confirmed.js";
+import { removePaths } from "./release.js";
 import type { Session } from "./session.js";
 import { watch } from "./watch.js";
 
@@ -42,7 +43,7 @@ export class Execution {
   readonly #cleanups: (() => unknown)[] = [];
   #pinned?: Connection;
 
-  /** Made by `Session.execute` and `Session.begin`. */
+  /** @internal Made by `Session.execute` and `Session.begin`. */
   constructor(session: Session, connect: () => Promise<Connection>, options: RunOptions) {
     this.session = session;
     this.#connect = connect;
@@ -68,6 +69,13 @@ export class Execution {
 
   onClose(cleanup: () => unknown): void {
     this.#cleanups.push(cleanup);
+  }
+
+  /** A new path in the session's folder, for a file or a folder that lasts for this execution. */
+  tempPath(suffix = ""): string {
+    const path = this.session.tempPath(suffix);
+    this.onClose(() => removePaths([path]));
+    return path;
   }
 
   compile(statement: Sql): Promise<string> {

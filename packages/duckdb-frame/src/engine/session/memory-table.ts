@@ -1,14 +1,13 @@
 import { type Batch, fieldsOfBatch, sliceBatch } from "../columns/column.js";
 import { deferred, type Sql } from "../sql/nodes.js";
-import type { Execution, StagedTable } from "./execution.js";
+import type { Execution } from "./execution.js";
+import { releaseWith } from "./release.js";
 import type { Session } from "./session.js";
 
 /** Up to here, loading again for each execution costs a millisecond or two and leaves nothing behind. */
 const MOST_RELOADED_CELLS = 100_000;
 /** Appending blocks the event loop, so a large batch goes in steps. */
 const STEP_ROWS = 1 << 20;
-
-const unreachable = new FinalizationRegistry<StagedTable["drop"]>((drop) => void drop());
 
 /**
  * A table of data in memory, for use after FROM. Its `rowid` is the row's position. The batch must not
@@ -33,7 +32,7 @@ export function memoryTable(batch: Batch): Sql {
 
 async function load(execution: Execution, batch: Batch, owner: object): Promise<Sql> {
   const table = await execution.createTable(fieldsOfBatch(batch));
-  unreachable.register(owner, table.drop);
+  releaseWith(owner, table.drop);
   for (let start = 0; start < batch.length; start += STEP_ROWS) {
     await table.append(sliceBatch(batch, start, Math.min(start + STEP_ROWS, batch.length)));
   }

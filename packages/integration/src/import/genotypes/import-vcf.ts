@@ -11,7 +11,6 @@ import {
   id,
   isInteger,
   joinSql,
-  openParquet,
   parquetRelation,
   type Relation,
   type RunOptions,
@@ -19,6 +18,7 @@ import {
   type Session,
   type Sql,
   sql,
+  temporaryParquet,
   toFloat64,
 } from "@duckomics/duckdb-frame/engine";
 import { GRanges } from "@duckomics/duckdb-granges";
@@ -44,8 +44,11 @@ export const vcfImporter: Importer = {
 async function importVcf(path: string, options: ImportOptions): Promise<RangedSummarizedExperiment> {
   const { session = defaultSession(), signal, onProgress, onWarning } = options;
   const run = { session, signal, onProgress, onWarning };
-  const converted = await vcfToParquet(path, session.tempPath(".parquet"), { ...run, tidyFormat: true });
-  const { samples, records, fields, header } = converted;
+  const { source, written } = await temporaryParquet(
+    (newFile) => vcfToParquet(path, newFile(), { ...run, tidyFormat: true }),
+    run,
+  );
+  const { samples, records, fields, header } = written;
   if (!fields.some((field) => field.name === "FORMAT_GT")) {
     throw new DuckomicsError("INVALID_INPUT", "it has no genotypes (GT) to make an experiment of.", {
       file: path,
@@ -53,7 +56,7 @@ async function importVcf(path: string, options: ImportOptions): Promise<RangedSu
     });
   }
   // The tidy table has each record's samples in turn, so a row's position tells both.
-  const calls = { ...parquetRelation(await openParquet(converted.path, run)), fields };
+  const calls = { ...parquetRelation(source), fields };
   const shape = [records, samples.length];
   const dosage = await matrixFromEntries(dosages(calls, samples.length, session, run), { ...run, shape });
   const { rowNames, rowRanges, rowData } = sitesOf(calls, samples.length, records, session);

@@ -1,5 +1,5 @@
 import { createReadStream, createWriteStream } from "node:fs";
-import { open, rm, stat } from "node:fs/promises";
+import { open, stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
 import { DuckomicsError, type Execution, fileError } from "@duckomics/duckdb-frame/engine";
@@ -78,9 +78,8 @@ async function spoolToFile(
   label: string,
   execution: Execution,
 ): Promise<ByteSource> {
-  const path = execution.session.tempPath(".spool");
+  const path = execution.tempPath(".spool");
   const { signal, onProgress } = execution.options;
-  execution.onClose(() => rm(path, { force: true }));
   onProgress?.({ stage: `Reading ${label}` });
   await pipeline(stream, createWriteStream(path), { signal }).catch((error) => {
     signal?.throwIfAborted();

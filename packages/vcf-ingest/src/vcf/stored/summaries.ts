@@ -1,6 +1,16 @@
-import { open, rm, stat } from "node:fs/promises";
-import { type Frame, readFrame } from "@duckomics/duckdb-frame";
-import { copyToParquet, defaultSession, id, joinSql, type Sql, sql } from "@duckomics/duckdb-frame/engine";
+import { open, stat } from "node:fs/promises";
+import { Frame } from "@duckomics/duckdb-frame";
+import {
+  copyToParquet,
+  defaultSession,
+  type Execution,
+  id,
+  joinSql,
+  parquetRelation,
+  type Sql,
+  sql,
+  temporaryParquet,
+} from "@duckomics/duckdb-frame/engine";
 import { invalid, type ReadVcfOptions } from "../convert/options.js";
 import { vcfToParquet } from "../convert/vcf-to-parquet.js";
 import type { VcfInput } from "../input/byte-source.js";
@@ -90,23 +100,29 @@ async function summarize(
   query: (table: VariantTable) => Sql,
 ): Promise<Frame> {
   const session = options.session ?? defaultSession();
-  const result = session.tempPath(".parquet");
-  await session.execute(async (execution) => {
-    let path = session.tempPath(".parquet");
-    if (typeof input === "string" && (await isParquet(input))) {
-      if (options.region !== undefined || options.samples !== undefined) {
-        throw invalid("region and samples apply to VCF and BCF input, not to Parquet.");
-      }
-      path = input;
-    } else {
-      const converted = path;
-      execution.onClose(() => rm(converted, { force: true }));
-      const columns = [...SITE_COLUMNS, "SAMPLE_ID", "FORMAT_GT"];
-      await vcfToParquet(input, converted, { ...options, tidyFormat: true, columns });
-    }
-    await execution.run(copyToParquet(query(await openVariantTable(path, execution)), result));
-  }, options);
-  return readFrame(result, { session });
+  const write = (newFile: () => string): Promise<void> =>
+    session.execute(async (execution) => {
+      const table = await openVariantTable(await asParquet(input, options, execution), execution);
+      await execution.run(copyToParquet(query(table), newFile()));
+    }, options);
+  const { source } = await temporaryParquet(write, options);
+  return Frame.fromRelation(parquetRelation(source), session, "VCF summary");
+}
+
+/** The path of the input's genotypes as Parquet, converted for this execution where they are not. */
+async function asParquet(
+  input: VcfInput | readonly VcfInput[],
+  options: VcfSummaryOptions,
+  execution: Execution,
+): Promise<string> {
+  if (typeof input === "string" && (await isParquet(input))) {
+    if (options.region === undefined && options.samples === undefined) return input;
+    throw invalid("region and samples apply to VCF and BCF input, not to Parquet.");
+  }
+  const columns = [...SITE_COLUMNS, "SAMPLE_ID", "FORMAT_GT"];
+  const converted = execution.tempPath(".parquet");
+  await vcfToParquet(input, converted, { ...options, tidyFormat: true, columns });
+  return converted;
 }
 
 /** A folder, or a file with Parquet's first bytes. */
