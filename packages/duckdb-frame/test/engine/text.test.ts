@@ -78,6 +78,11 @@ describe("openTextTable", () => {
     ["x\ty\na\t1\t2\nb\t3\t4\n", "|x|y/a|1|2/b|3|4"],
     ["x\na\t1\nb\t3\n", "|x/a|1/b|3"],
     ["##v1\n#chr\tpos\n1\t5\n#2\t6\n", "#chr|pos/1|5/#2|6"],
+    ["#id\na\nb\n", "#id/a/b"],
+    ["# saved today\n#read count\n1\n2\n", "#read count/1/2"],
+    ["#version=2\n#made by the lab today\nid\na\n", "id/a"],
+    ['a,b,c\n"x ",x ,"y ""z"" "\n', 'a|b|c/x |x|y "z" '],
+    ['a,b\n"x\n", "\ny"\n', "a|b/x\n|\ny"],
     ["id;x\na;1,5\nb;2,5\n", "id|x/a|1,5/b|2,5"],
     ["id,x\na,1;2\nb,3;4\n", "id|x/a|1;2/b|3;4"],
     ["name\nAl\nSmith, J\nBo\nCy\n", "name/Al/Smith, J/Bo/Cy"],
@@ -144,6 +149,7 @@ it("does not guess whether a # line with the table's shape is a comment", async 
   await expect(table("#1,x\n2,y\n", { header: false })).rejects.toThrow(
     /may be a comment or part of the table/,
   );
+  await expect(table("#sample id\na\nb\n")).rejects.toThrow(/may be a comment or part of the table/);
   expect(await table(spaced, { skip: 0 })).toEqual(grid("# id|name/a|b/c|d"));
   expect(await table(spaced, { skip: 1 })).toEqual(grid("a|b/c|d"));
 });

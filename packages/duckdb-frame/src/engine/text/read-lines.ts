@@ -1,7 +1,8 @@
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { DuckomicsError } from "../errors.js";
-import { MOST_LINE_BYTES, readBytes } from "../files/read-bytes.js";
+import { readBytes } from "../files/read-bytes.js";
 import type { RunOptions } from "../progress.js";
+import { formatBytes } from "../session/settings.js";
 
 export interface TextOptions extends RunOptions {
   /** Such as `windows-1252`. By default UTF-8. A byte-order mark overrides it. */
@@ -15,6 +16,9 @@ export interface LineBatch {
   readonly lines: string[];
 }
 
+const MOST_LINE_CHARACTERS = 64_000_000;
+/** A sheet's million empty rows fit, and a small gzip file cannot keep a reader busy with nothing. */
+const MOST_BLANK_CHARACTERS = 16_000_000;
 const ENCODING_REMEDY = 'Save it as UTF-8 text, or give its encoding, such as encoding: "windows-1252".';
 
 /** A file's text in pieces, inflated if it is gzip. Bytes that are not valid in its encoding are an error. */
@@ -28,9 +32,16 @@ export async function* readText(file: string, options: TextOptions = {}): AsyncG
       throw new DuckomicsError("INVALID_INPUT", problem, { file, remedy: ENCODING_REMEDY, cause });
     }
   };
+  let blank = 0;
   for await (const bytes of readBytes(file, options)) {
     decoder ??= strictDecoder(getBOMEncoding(bytes) ?? options.encoding ?? "utf-8");
-    yield decode(bytes);
+    const text = decode(bytes);
+    blank = /\S/.test(text) ? 0 : blank + text.length;
+    if (blank > MOST_BLANK_CHARACTERS) {
+      const problem = `it has more than ${formatBytes(MOST_BLANK_CHARACTERS)} of blank space in a row.`;
+      throw new DuckomicsError("LIMIT_EXCEEDED", problem, { file });
+    }
+    yield text;
   }
   yield decode();
 }
@@ -76,8 +87,9 @@ export async function* readLines(file: string, options: TextOptions = {}): Async
       yield { firstLine, lines };
       firstLine += count;
     }
-    if (partial.length > MOST_LINE_BYTES) {
-      throw new DuckomicsError("LIMIT_EXCEEDED", "it is longer than 256 MiB.", { file, line: firstLine });
+    if (partial.length > MOST_LINE_CHARACTERS) {
+      const problem = `it is longer than ${formatBytes(MOST_LINE_CHARACTERS)}.`;
+      throw new DuckomicsError("LIMIT_EXCEEDED", problem, { file, line: firstLine });
     }
   }
   if (partial !== "") yield { firstLine, lines: [partial] };

@@ -8,13 +8,17 @@ export interface TextRecord {
   readonly cells: string[];
 }
 
-/** Past this, an opening quote is taken for a stray one, before it swallows the rest of a large file. */
-const MOST_QUOTED_CHARACTERS = 64 * 2 ** 20;
+/** Room for a count table with a column for each cell of an atlas. */
+const MOST_CELLS = 2_000_000;
+/** Past either, an opening quote is taken for a stray one, before it swallows the rest of a large file. */
+const MOST_QUOTED_CHARACTERS = 64_000_000;
+const MOST_QUOTED_LINES = 1_000_000;
 const QUOTE_REMEDY = "Correct the quotes or, if they are ordinary characters in this file, set quote: false.";
 
 /** Turns lines into records. Padding outside quotes is removed, and a line break inside them is an LF. */
 export class RecordSplitter {
   readonly #file: string;
+  readonly #delimiter: string;
   readonly #quote: boolean;
   readonly #parser: Papa.Parser;
   readonly #space: RegExp;
@@ -23,6 +27,7 @@ export class RecordSplitter {
 
   constructor(file: string, delimiter: string, quote: boolean) {
     this.#file = file;
+    this.#delimiter = delimiter;
     this.#quote = quote;
     this.#parser = new Papa.Parser({ delimiter, newline: "\n", fastMode: quote ? undefined : true });
     const escaped = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, "0")}`;
@@ -40,13 +45,33 @@ export class RecordSplitter {
   /** The record that this line completes. There is none while a quoted cell is open. */
   push(lineText: string, lineNumber: number): TextRecord | undefined {
     const open = this.#open;
-    if (open) {
-      open.text += `\n${lineText}`;
-      if (open.text.length > MOST_QUOTED_CHARACTERS) this.end();
-      if (!lineText.replaceAll('""', "").includes('"')) return undefined;
+    if (!open) {
+      const cells = this.#split(lineText, lineNumber);
+      if (cells) return { line: lineNumber, cells };
+      this.#open = { line: lineNumber, text: lineText };
+      return undefined;
     }
-    const line = open?.line ?? lineNumber;
-    const raw = open?.text ?? lineText;
+    open.text += `\n${lineText}`;
+    if (open.text.length > MOST_QUOTED_CHARACTERS || lineNumber - open.line > MOST_QUOTED_LINES) this.end();
+    // The line alone says whether the record ends, so the lines before it are split only once more.
+    if (!lineText.includes('"') || !this.#split(`"${lineText}`, open.line)) return undefined;
+    const cells = this.#split(open.text, open.line);
+    if (!cells) return undefined;
+    this.#open = undefined;
+    return { line: open.line, cells };
+  }
+
+  /** Call after the last line. */
+  end(): void {
+    if (this.#open) throw this.#error("a quote opens here and is never closed.", this.#open.line);
+  }
+
+  /** The cells, unless the text ends inside quotes. */
+  #split(raw: string, line: number): string[] | undefined {
+    if (raw.length >= MOST_CELLS && raw.split(this.#delimiter, MOST_CELLS + 1).length > MOST_CELLS) {
+      const problem = `it has more than ${MOST_CELLS.toLocaleString("en")} cells.`;
+      throw new DuckomicsError("LIMIT_EXCEEDED", problem, { file: this.#file, line });
+    }
     const spaced = this.#space.test(raw);
     const spaceAtQuote = spaced && this.#quote && /\s"|"\s/.test(raw);
     const text = spaceAtQuote ? raw.replace(this.#paddedQuote, "$1$2").replace(/" +$/, '"') : raw;
@@ -54,20 +79,21 @@ export class RecordSplitter {
     if (errors.some((error) => error.code === "InvalidQuotes")) {
       throw this.#error("a quoted cell has text after its closing quote, or is never closed.", line);
     }
-    this.#open = errors.length > 0 ? { line, text: raw } : undefined;
-    if (this.#open) return undefined;
+    if (errors.length > 0) return undefined;
     const cells = data[0] ?? [""];
-    if (!spaced) return { line, cells };
-    const unpad = (cell: string): string => {
-      const bare = cell.trim();
-      return spaceAtQuote && bare !== cell && text.includes(`"${cell.replaceAll('"', '""')}"`) ? cell : bare;
-    };
-    return { line, cells: cells.map(unpad) };
+    if (!spaced) return cells;
+    return spaceAtQuote ? this.#trimUnquoted(cells, text) : cells.map((cell) => cell.trim());
   }
 
-  /** Call after the last line. */
-  end(): void {
-    if (this.#open) throw this.#error("a quote opens here and is never closed.", this.#open.line);
+  /** The parser does not say which cells were in quotes, so each is found again in the text. */
+  #trimUnquoted(cells: readonly string[], text: string): string[] {
+    let at = 0;
+    return cells.map((cell) => {
+      const isQuoted = text[at] === '"';
+      const written = isQuoted ? cell.replaceAll('"', '""').length + 2 : cell.length;
+      at = text.indexOf(this.#delimiter, at + written) + 1;
+      return isQuoted ? cell : cell.trim();
+    });
   }
 
   #error(problem: string, line: number): DuckomicsError {

@@ -42,9 +42,16 @@ export function firstRemarkLikeRow(
 
 /** Whether a `#` line splits as the table does, like `#chr start end`, and is not prose. */
 function hasShapeOfRow(remark: TextRecord, text: string, next: TextRecord, delimiter: string): boolean {
+  // Any line has the shape of one column, so only a short name directly after the # counts.
+  if (next.cells.length === 1) return /^#[\p{L}\d_][\p{L}\d_.-]*( [\p{L}\d_.-]+){0,2}$/u.test(text.trimEnd());
   const width = filledWidth(remark.cells);
   if (width < 2 || width < filledWidth(next.cells)) return false;
   return !/^"?##/.test(text) && !(/^"?#\s/.test(text) && text.includes(`${delimiter} `));
+}
+
+/** Whether a line with the shape of a row also reads as a comment, as `# id,name` and `#sample id` do. */
+export function mayBeProse(remark: TextRecord, text: string): boolean {
+  return remark.cells.length === 1 ? remark.cells[0].includes(" ") : /^"?#\s/.test(text);
 }
 
 /** For the lines from the 0-based `from` up to `to`. */

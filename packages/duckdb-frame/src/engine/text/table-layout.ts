@@ -2,7 +2,7 @@
 import { DuckomicsError } from "../errors.js";
 import { looksNumeric } from "./number-reader.js";
 import { filledWidth, RecordSplitter, type TextRecord } from "./record-splitter.js";
-import { firstRemarkLikeRow, isQuotedAsText, isRemark, mayBeComment } from "./remarks.js";
+import { firstRemarkLikeRow, isQuotedAsText, isRemark, mayBeComment, mayBeProse } from "./remarks.js";
 
 export interface LayoutOptions {
   /** One character, or several to choose from. By default tab, semicolon or comma. */
@@ -89,9 +89,8 @@ export function findLayout(file: string, lines: readonly string[], options: Layo
   );
   if (shaped) {
     const isLast = shaped.line === start;
-    const isSpaced = /^"?#\s/.test(lines[start - 1]);
-    if (isLast && wantsHeader !== false && (!isSpaced || rows[0].cells.some(looksNumeric)))
-      return layout(shaped, rows);
+    const isSure = !mayBeProse(shaped, lines[start - 1]) || rows[0].cells.some(looksNumeric);
+    if (isLast && wantsHeader !== false && isSure) return layout(shaped, rows);
     throw mayBeComment(file, shaped.line - 1, start);
   }
   if (wantsHeader === false) return layout(undefined, rows);
@@ -117,7 +116,8 @@ function splitLeniently(
     try {
       const row = splitter.push(lines[i], i + 1);
       if (row && filledWidth(row.cells) > 0) rows.push(row);
-    } catch {
+    } catch (error) {
+      if ((error as DuckomicsError).code !== "INVALID_INPUT") throw error;
       break;
     }
   }

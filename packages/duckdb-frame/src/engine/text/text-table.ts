@@ -1,6 +1,7 @@
 import { stat } from "node:fs/promises";
 import { DuckomicsError, fileError, listNames } from "../errors.js";
 import { type RunOptions, warn } from "../progress.js";
+import { formatBytes } from "../session/settings.js";
 import { readLines, type TextOptions } from "./read-lines.js";
 import { filledWidth, RecordSplitter, type TextRecord } from "./record-splitter.js";
 import { isRemark } from "./remarks.js";
@@ -20,9 +21,14 @@ export interface TextTable extends TableLayout {
   records(options?: RecordOptions): AsyncGenerator<TextRecord[]>;
 }
 
-const HEAD_ROWS = 200;
-const HEAD_CHARACTERS = 4 * 2 ** 20;
+/** The layout is judged from the first rows: fewer where they are long, but always a header and two below it. */
+const HEAD_SIZES = [
+  { rows: 200, characters: 0 },
+  { rows: 11, characters: 4 * 2 ** 20 },
+  { rows: 3, characters: 16 * 2 ** 20 },
+];
 const MOST_PREAMBLE_LINES = 1_000_000;
+const MOST_PREAMBLE_CHARACTERS = 16_000_000;
 
 /**
  * Opens a CSV or TSV file, gzipped or not, as people save one: see docs/reading-tables.md. The file is read
@@ -90,14 +96,21 @@ async function readHead(file: string, options: TextTableOptions): Promise<string
   const head: string[] = [];
   let rows = 0;
   let characters = 0;
+  let preambleCharacters = 0;
   for await (const { lines } of readLines(file, { ...options, onProgress: undefined })) {
     for (const line of lines) {
-      if (head.push(line) > MOST_PREAMBLE_LINES) {
-        throw new DuckomicsError("LIMIT_EXCEEDED", "no table starts in its first million lines.", { file });
+      head.push(line);
+      if (head.length > (options.skip ?? 0) && (rows > 0 || !isRemark(line))) {
+        rows++;
+        characters += line.length;
+        if (HEAD_SIZES.some((size) => rows >= size.rows && characters >= size.characters)) return head;
+        continue;
       }
-      if (head.length <= (options.skip ?? 0) || (rows === 0 && isRemark(line))) continue;
-      characters += line.length;
-      if (++rows >= HEAD_ROWS || (characters > HEAD_CHARACTERS && rows > 10)) return head;
+      preambleCharacters += line.length;
+      if (head.length > MOST_PREAMBLE_LINES || preambleCharacters > MOST_PREAMBLE_CHARACTERS) {
+        const problem = `no table starts in its first million lines or ${formatBytes(MOST_PREAMBLE_CHARACTERS)}.`;
+        throw new DuckomicsError("LIMIT_EXCEEDED", problem, { file });
+      }
     }
   }
   return head;
