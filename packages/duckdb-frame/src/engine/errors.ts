@@ -46,6 +46,11 @@ export class DuckomicsError extends Error {
   }
 }
 
+/** The error for a call that is wrong. */
+export function invalid(problem: string, remedy?: string): DuckomicsError {
+  return new DuckomicsError("INVALID_ARGUMENT", problem, { remedy });
+}
+
 /** The `code` of a Node system error, such as `ENOENT`. */
 export function systemCode(error: unknown): string | undefined {
   return error instanceof Error && "syscall" in error ? (error as NodeJS.ErrnoException).code : undefined;

@@ -32,6 +32,7 @@ export * from "./plan/arrival.js";
 export * from "./plan/relation.js";
 export * from "./plan/selection.js";
 export * from "./progress.js";
+export * from "./session/check-fits.js";
 export * from "./session/execution.js";
 export * from "./session/memory-table.js";
 export { releaseWith, removeWith } from "./session/release.js";

@@ -1,3 +1,5 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+
 export interface Progress {
   /** What is being done, in words for a person. */
   readonly stage: string;
@@ -29,6 +31,15 @@ export function asStage<Options extends RunOptions>(
     onProgress: ({ fraction }: Progress): void =>
       onProgress({ stage, fraction: fraction === undefined ? undefined : from + fraction * (to - from) }),
   };
+}
+
+/**
+ * For loops that would otherwise hold the thread: lets timers and events run, since only they can abort the
+ * signal, and then rejects with its reason if one did.
+ */
+export async function checkpoint({ signal }: RunOptions): Promise<void> {
+  await nextTurn();
+  signal?.throwIfAborted();
 }
 
 export function warn(options: RunOptions, message: string): void {
