@@ -1,3 +1,8 @@
+/**
+ * Lazy data frames with dplyr's verbs, whose row functions are ordinary JavaScript.
+ *
+ * @module frames
+ */
 export {
   configure,
   type DataType,
@@ -23,19 +28,24 @@ export {
 export { type FrameOptions, factor, frame, frameFromBatches } from "./frame/create.js";
 export { Frame, type FrameSource } from "./frame/frame.js";
 export type { GroupedFrame } from "./frame/grouped-frame.js";
+export type * as RowTypes from "./frame/row-types.js";
 export type { AnyRow, RowFunction } from "./frame/row-types.js";
-export { type SqlTag, type SqlValue, sql } from "./frame/sql-tag.js";
+export { type QueryTag, type SqlTag, type SqlValue, sql } from "./frame/sql-tag.js";
 export type { PrintOptions } from "./frame/table-outputs.js";
 export * as agg from "./operations/aggregates.js";
-export type { Operation } from "./operations/operation.js";
+export type { Operation, TypeOf } from "./operations/operation.js";
 export * as win from "./operations/windows.js";
 export { lastRelation, type RelationRecord } from "./plan/explain.js";
 export { formatTable, type TableFormat } from "./print/format-table.js";
 export type { ColumnType, FrameFormat, ReadFrameOptions } from "./read/options.js";
 export { readFrame } from "./read/read-frame.js";
-export { desc, type SortBy } from "./verbs/arrange.js";
+export { type Descending, desc, type SortBy } from "./verbs/arrange.js";
+export type { Placement as ColumnPlacement } from "./verbs/columns.js";
 export type { JoinBy, JoinOptions } from "./verbs/join.js";
+export type { PivotLongerOptions, PivotWiderOptions } from "./verbs/pivot.js";
+export type { SampleOptions } from "./verbs/rows.js";
 export type { SqlExpression } from "./verbs/sql-step.js";
+export type { UnnestOptions } from "./verbs/unnest.js";
 export type { WriteDelimitedOptions } from "./write/delimited.js";
 export type { WriteJsonOptions } from "./write/json.js";
 export type { FrameParquetOptions } from "./write/parquet.js";

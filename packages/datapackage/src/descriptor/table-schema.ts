@@ -21,6 +21,7 @@ export type SchemaFieldType =
   | "any";
 
 export const ARRAY_ITEM_TYPES = ["boolean", "integer", "number", "string"] as const;
+/** @useDeclaredType */
 export type ArrayItemType = (typeof ARRAY_ITEM_TYPES)[number];
 
 export type ArrowIntegerType = `${"int" | "uint"}${8 | 16 | 32 | 64}`;

@@ -39,7 +39,11 @@ const UNARY = [
   "asinh",
 ] as const;
 
-/** A function of `Math` that arrays have too. */
+/**
+ * A function of `Math` that arrays have too.
+ *
+ * @useDeclaredType
+ */
 export type MathFunction = (typeof UNARY)[number];
 
 /**

@@ -29,7 +29,11 @@ const STATISTICS = {
   missing: { needs: {}, of: ({ missing }, cell) => missing[cell] },
 } satisfies Record<string, Definition>;
 
-/** `variance` and `sd` divide by n - 1. `nonZero` and `missing` are counts. */
+/**
+ * `variance` and `sd` divide by n - 1. `nonZero` and `missing` are counts.
+ *
+ * @useDeclaredType
+ */
 export type Statistic = keyof typeof STATISTICS;
 
 /** A group's label. `null`, `undefined` and NaN belong to no group. */

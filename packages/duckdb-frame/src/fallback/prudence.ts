@@ -5,7 +5,11 @@ import type { Refusal } from "../row-function/translate.js";
 /** From the most lenient to the strictest. */
 const LEVELS = ["lavish", "thrifty", "stingy"] as const;
 
-/** How much may run in JavaScript: anything (`lavish`), up to a million cells (`thrifty`), or nothing (`stingy`). */
+/**
+ * How much may run in JavaScript: anything (`lavish`), up to a million cells (`thrifty`), or nothing (`stingy`).
+ *
+ * @useDeclaredType
+ */
 export type Prudence = (typeof LEVELS)[number];
 
 const THRIFTY_CELLS = 1_000_000;

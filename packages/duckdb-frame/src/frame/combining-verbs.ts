@@ -8,8 +8,11 @@ import type { Frame } from "./frame.js";
 import type { Joined, NameOf, Shaped, Stacked } from "./row-types.js";
 import { TableOutputs } from "./table-outputs.js";
 
+/** @inline */
 type By<Row, Other> = JoinBy<NameOf<Row>, NameOf<Other>> | undefined;
+/** @inline */
 type Suffix = readonly [string, string];
+/** @inline */
 type Suffixed<Ends extends Suffix> = JoinOptions & { suffix?: Ends };
 
 /** A frame's verbs that take other frames. */

@@ -7,7 +7,7 @@ import type { SqlExpression } from "../verbs/sql-step.js";
 // biome-ignore lint/suspicious/noExplicitAny: with `unknown`, no row function on such a frame would compile.
 export type AnyRow = any;
 
-type Flat<T> = { [Name in keyof T]: T[Name] } & {};
+export type Flat<T> = { [Name in keyof T]: T[Name] } & {};
 
 /** `Result`, if the columns of `Row` are known. */
 export type Shaped<Row, Result> = string extends keyof Row
@@ -19,7 +19,7 @@ export type Shaped<Row, Result> = string extends keyof Row
 export type NameOf<Row> = keyof Row & string;
 
 /** A value as a row function sees it, with undefined where rows have null. */
-type Seen<Value> = 0 extends 1 & Value
+export type Seen<Value> = 0 extends 1 & Value
   ? Value
   : Value extends null
     ? undefined
@@ -30,7 +30,7 @@ type Seen<Value> = 0 extends 1 & Value
         : Value;
 
 /** A value as it comes back from a column. */
-type Stored<Value> = 0 extends 1 & Value
+export type Stored<Value> = 0 extends 1 & Value
   ? Value
   : Value extends undefined
     ? null
@@ -46,7 +46,7 @@ export type RowView<Row> = string extends keyof Row
   ? AnyRow
   : { readonly [Name in keyof Row]: Seen<Row[Name]> };
 
-type Resolved<Row, Value> =
+export type Resolved<Row, Value> =
   Value extends TypeOf<infer Name, infer AsList>
     ? AsList extends true
       ? Row[Name & keyof Row][]
@@ -115,21 +115,21 @@ export type Renamed<Row, Renames> = Shaped<
   { [Name in keyof Row as Name extends keyof Renames ? Renames[Name] & string : Name]: Row[Name] }
 >;
 
-type OrMissing<Row, IsOptional> = {
+export type OrMissing<Row, IsOptional> = {
   [Name in keyof Row]: IsOptional extends true ? Row[Name] | null : Row[Name];
 };
 
-type LeftKeys<Left, Right, By> = By extends string
+export type LeftKeys<Left, Right, By> = By extends string
   ? By
   : By extends readonly (infer Name)[]
     ? Name
     : By extends object
       ? keyof By
       : keyof Left & keyof Right;
-type RightKeys<Left, Right, By> = By extends string | readonly unknown[] | undefined
+export type RightKeys<Left, Right, By> = By extends string | readonly unknown[] | undefined
   ? LeftKeys<Left, Right, By>
   : By[keyof By];
-type Suffixed<Row, Clashes, Suffix extends string> = {
+export type Suffixed<Row, Clashes, Suffix extends string> = {
   [Name in keyof Row as Name extends Clashes ? `${Name & string}${Suffix}` : Name]: Row[Name];
 };
 

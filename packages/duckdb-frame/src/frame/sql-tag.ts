@@ -7,7 +7,7 @@ import type { AnyRow } from "./row-types.js";
 /** What can be interpolated: a value, a frame as a table, a name from `sql.id`, or a piece from `sql.expr`. */
 export type SqlValue = Literal | Frame | Sql | SqlExpression;
 
-type QueryTag = <Row = AnyRow>(text: TemplateStringsArray, ...values: SqlValue[]) => Frame<Row>;
+export type QueryTag = <Row = AnyRow>(text: TemplateStringsArray, ...values: SqlValue[]) => Frame<Row>;
 
 export interface SqlTag extends QueryTag {
   /** An expression over a frame's columns, for `filter`, `mutate` and `summarize`. It has SQL's rules. */

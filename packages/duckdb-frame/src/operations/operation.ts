@@ -47,11 +47,16 @@ export class Operation<
 > {
   readonly kind: Kind;
   readonly reads: readonly Name[];
-  /** Given the columns of `reads`. */
+  /**
+   * Given the columns of `reads`.
+   *
+   * @internal
+   */
   readonly build: (columns: Field[], group: Group) => Computed;
   /** Only for the type checker. */
   declare readonly value: Value;
 
+  /** @internal */
   constructor(kind: Kind, reads: readonly Name[], build: Operation["build"]) {
     if (reads.some((name) => typeof name !== "string")) {
       throw new DuckomicsError("INVALID_ARGUMENT", "An aggregate or window function takes a column's name.", {

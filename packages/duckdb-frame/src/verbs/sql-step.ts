@@ -31,19 +31,28 @@ export class SqlExpression {
   readonly #text: readonly string[];
   readonly #values: readonly (SqlExpression | Sql | Literal | TableValue)[];
 
+  /** @internal */
   constructor(text: readonly string[], values: readonly (SqlExpression | Sql | Literal | TableValue)[]) {
     this.#text = text;
     this.#values = values;
   }
 
-  /** The frames that it reads. */
+  /**
+   * The frames that it reads.
+   *
+   * @internal
+   */
   get inputs(): Plan[] {
     return this.#values.flatMap((value) =>
       value instanceof SqlExpression ? value.inputs : value instanceof TableValue ? [value.plan] : [],
     );
   }
 
-  /** Whether DuckDB may run it as a join or a window, which do not keep the order of rows. */
+  /**
+   * Whether DuckDB may run it as a join or a window, which do not keep the order of rows.
+   *
+   * @internal
+   */
   get reorders(): boolean {
     const isNested = this.#values.some(
       (value) => value instanceof TableValue || (value instanceof SqlExpression && value.reorders),
@@ -51,6 +60,7 @@ export class SqlExpression {
     return isNested || this.#text.some((text) => /\b(over|in|select|from|any|all|some)\b/i.test(text));
   }
 
+  /** @internal */
   async resolve(run: Run): Promise<Sql> {
     const parts = [rawSql(this.#text[0])];
     for (const [i, value] of this.#values.entries()) {

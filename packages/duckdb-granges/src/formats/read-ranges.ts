@@ -14,6 +14,7 @@ import { BED_COLUMNS } from "./bed.js";
 import { readParquetRanges } from "./parquet.js";
 import { readTextRanges, type TextFormat } from "./read-text.js";
 
+/** @useDeclaredType */
 export type RangeFormat = TextFormat | "parquet";
 
 /** The options that name columns are for Parquet, except `names`, which serves every format. */

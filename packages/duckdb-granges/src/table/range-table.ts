@@ -22,6 +22,7 @@ import type { Block } from "../scan/blocks.js";
 import { type Seqinfo, seqlevels } from "./seqinfo.js";
 
 export const STRANDS = ["+", "-", "*"] as const;
+/** @useDeclaredType */
 export type Strand = (typeof STRANDS)[number];
 /** Positions in `STRANDS`. */
 export const [PLUS, MINUS, UNSTRANDED] = [0, 1, 2];

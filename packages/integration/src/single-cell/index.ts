@@ -5,6 +5,7 @@ export { buildKNNGraph, type KNNGraphOptions } from "./clustering/knn-graph.js";
 export * from "./correlation/correlate-pairs.js";
 export type { AssayOptions, ExpressionData, NamesOrPositions } from "./inputs/assay.js";
 export type { Grouping, GroupLabels } from "./inputs/groups.js";
+export type { AnyFrame } from "./inputs/tables.js";
 export type { PairwiseOptions } from "./markers/comparison.js";
 export type { ComparisonOptions, GroupOptions, MarkerGene, MarkerRow } from "./markers/design.js";
 export { type FindMarkersOptions, findMarkers } from "./markers/find-markers.js";

@@ -29,7 +29,11 @@ export interface Placement {
   readonly names?: Frame;
 }
 
-/** As much of a layout as writing takes. Plain files have no layout's name. */
+/**
+ * As much of a layout as writing takes. Plain files have no layout's name.
+ *
+ * @inline
+ */
 type LayoutWriter<Value> = Pick<Layout<Value>, "write"> & { readonly name?: string };
 
 /** Writes a value into an empty folder, and gives its resource but for `name` and `path`. */

@@ -7,6 +7,7 @@ import { id, joinSql, type Literal, type Sql, sql } from "../sql/nodes.js";
 import { literalPath } from "./parquet-source.js";
 
 const COMPRESSIONS = ["zstd", "snappy", "gzip", "lz4_raw", "brotli", "uncompressed"] as const;
+/** @useDeclaredType */
 export type Compression = (typeof COMPRESSIONS)[number];
 
 export interface ParquetOptions {

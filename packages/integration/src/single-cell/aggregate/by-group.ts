@@ -7,6 +7,7 @@ import { codeLabels, type Grouping, type Groups, groupsOf, groupsOfLabels } from
 
 const STATISTICS = ["mean", "sum", "num.detected", "prop.detected", "median"] as const;
 
+/** @useDeclaredType */
 export type GroupStatistic = (typeof STATISTICS)[number];
 
 export interface SummarizeAssayOptions extends AssayOptions {

@@ -38,7 +38,11 @@ export function indexTypeFor(greatest: number): DataType {
   return { kind: greatest < 2 ** 31 ? "int32" : "int64" };
 }
 
-/** One of several parts of a table. Its names are stored as given, since only the whole can make them unique. */
+/**
+ * One of several parts of a table. Its names are stored as given, since only the whole can make them unique.
+ *
+ * @inline
+ */
 interface TablePart {
   readonly file: string;
   /** How many rows come before it. */

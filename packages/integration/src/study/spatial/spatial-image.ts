@@ -5,6 +5,7 @@ import { DuckomicsError, type RunOptions } from "@duckomics/duckdb-frame/engine"
 import { mapNamedAsync } from "../../experiment/parts/named.js";
 import { type FileContent, localFile, readContent } from "../../storage/stored-file.js";
 
+/** @inline */
 type Attributes = Readonly<Record<string, unknown>>;
 
 /** An image file of any format. It is never decoded, and writing a study copies it into the package. */

@@ -87,7 +87,11 @@ export class GenoPanels {
   readonly session: Session;
   readonly #panels: readonly StoredPanel[];
 
-  /** Made by `openGeno`. */
+  /**
+   * Made by `openGeno`.
+   *
+   * @internal
+   */
   constructor(panels: readonly StoredPanel[], session: Session) {
     this.#panels = panels;
     this.session = session;
