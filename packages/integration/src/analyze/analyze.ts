@@ -10,7 +10,7 @@ import { PackageWriter } from "../storage/package-writer.js";
 import { readParquet } from "../storage/read-parquet.js";
 import { foreignToPackage } from "../storage/write-parquet.js";
 import { RECORD } from "./annotate.js";
-import { asSingleCell } from "./input.js";
+import { asSingleCell, checkAnalysisFits } from "./input.js";
 import type { ClusterMarker } from "./markers.js";
 import { runPipeline } from "./pipeline.js";
 import { type AnalysisSettings, settingsOf } from "./settings.js";
@@ -53,6 +53,7 @@ export async function analyze(
   const settings = { ...settingsOf(options), assay };
   const run = runOptions(options);
   const sce = asSingleCell(typeof input === "string" ? await readParquet(input, options) : input);
+  checkAnalysisFits(sce, settings);
 
   // All the work is inside, so that a target that is taken is refused before any of it.
   const output = { kind: "folder", overwrite, signal, foreignEntries: foreignToPackage } as const;

@@ -1,8 +1,17 @@
 // What an analysis needs of its input, and the errors that say why an input will not do.
-import type { DuckDBMatrix } from "@duckomics/duckdb-array";
-import { asStage, DuckomicsError, listNames, type RunOptions, which } from "@duckomics/duckdb-frame/engine";
+
+import {
+  asStage,
+  checkFits,
+  DuckomicsError,
+  listNames,
+  type RunOptions,
+  which,
+} from "@duckomics/duckdb-frame/engine";
 import { SingleCellExperiment } from "../experiment/single-cell-experiment.js";
 import { SummarizedExperiment } from "../experiment/summarized-experiment.js";
+import { countsOf } from "../single-cell/inputs/assay.js";
+import type { AnalysisSettings } from "./settings.js";
 
 const LEAST_CELLS = 20;
 const LEAST_GENES = 10;
@@ -22,9 +31,9 @@ export function unsuitable(problem: string, remedy?: string): DuckomicsError {
   return new DuckomicsError("INVALID_INPUT", problem, { remedy });
 }
 
-export function checkCellCount(cells: number, which: string, remedy: string): void {
+export function checkCellCount(cells: number, found: string, remedy: string): void {
   if (cells < LEAST_CELLS)
-    throw unsuitable(`Clustering needs at least ${LEAST_CELLS} cells, and ${which}.`, remedy);
+    throw unsuitable(`Clustering needs at least ${LEAST_CELLS} cells, and ${found}.`, remedy);
 }
 
 export function asSingleCell(input: unknown): SingleCellExperiment {
@@ -47,6 +56,25 @@ export function asSingleCell(input: unknown): SingleCellExperiment {
   return input instanceof SingleCellExperiment ? input : new SingleCellExperiment(input.parts);
 }
 
+/** Refuses at the start what the PCA or the graph would refuse after minutes of work. */
+export function checkAnalysisFits(
+  { shape, session }: SingleCellExperiment,
+  settings: AnalysisSettings,
+): void {
+  const [genes, cells] = shape;
+  const [components, k] = [
+    Math.min(settings.components, settings.hvgs, genes, cells),
+    Math.min(settings.k, cells),
+  ];
+  const bytes = 8 * components * genes + 16 * (components + k) * cells;
+  checkFits(
+    session,
+    `An analysis of ${genes} genes and ${cells} cells`,
+    bytes,
+    "Take a subset, or raise memoryLimit (--memory-limit).",
+  );
+}
+
 /** The name of the assay to analyse. Fractions pass only in one that the caller chose. */
 export async function countsAssay(
   sce: SingleCellExperiment,
@@ -54,7 +82,7 @@ export async function countsAssay(
   options: RunOptions,
 ): Promise<string> {
   const name = chosen ?? (sce.assayNames.includes("counts") ? "counts" : (sce.assayNames[0] ?? "counts"));
-  const counts: DuckDBMatrix = sce.assay(name);
+  const counts = countsOf(sce, { assay: name });
   const run = asStage(options, "Checking the counts");
   const refuse = (found: string, more = ""): DuckomicsError =>
     unsuitable(

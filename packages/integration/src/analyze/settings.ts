@@ -1,5 +1,4 @@
-import { checkSeed } from "../single-cell/clustering/knn-graph.js";
-import { checkNumber } from "../single-cell/inputs/checks.js";
+import { checkNumber, checkSeed } from "../single-cell/inputs/checks.js";
 
 export interface AnalysisSettings {
   /** How many median absolute deviations from the median make a cell an outlier. By default 3. */

@@ -1,5 +1,5 @@
 import type { DuckDBMatrix } from "@duckomics/duckdb-array";
-import { asStage, DuckomicsError, Selection } from "@duckomics/duckdb-frame/engine";
+import { asStage, checkFits, DuckomicsError, invalid, Selection } from "@duckomics/duckdb-frame/engine";
 import { Embedding } from "../experiment/parts/embedding.js";
 import { SingleCellExperiment } from "../experiment/single-cell-experiment.js";
 import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
@@ -11,7 +11,7 @@ import {
   runOptions,
   selectionOf,
 } from "./inputs/assay.js";
-import { checkNumber, invalid } from "./inputs/checks.js";
+import { checkNumber } from "./inputs/checks.js";
 import { total } from "./stats/averages.js";
 import { orderOf } from "./stats/order.js";
 
@@ -45,6 +45,12 @@ export async function calculatePCA(data: ExpressionData, options: PCAOptions = {
   const [genes, cells] = matrix.shape;
   const count = Math.min(wanted, rows.length, cells - 1);
   if (count < 1) throw invalid(`PCA needs a gene and two cells, and has ${rows.length} and ${cells}.`);
+  checkFits(
+    matrix.session,
+    `PCA with ${count} components`,
+    8 * count * (genes + 2 * cells),
+    "Ask for fewer, or raise memoryLimit.",
+  );
   const values = matrix.subset({ rows });
   const run = runOptions(options);
   const { mean, variance: variances } = await values.rowStats(

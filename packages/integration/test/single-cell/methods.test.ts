@@ -201,6 +201,39 @@ describe("markers", () => {
     expect((await markers.get("x")?.toRows())?.[0]).toMatchObject({ "logFC.t": 7, "logFC.T": 4.5 });
   });
 
+  test("groups with blocks of their own keep their level", async () => {
+    const values = matrix([
+      [1, 2, 3, 4, 5, 9, 2, 0, 7, 3],
+      [0, 2, 0, 4, 0, 9, 2, 1, 0, 3],
+    ]);
+    const block = [1, 1, 1, 1, 2, 2, 2, 3, 3, 3];
+    const scores = await dk.scoreMarkers(values, { groups: [..."aabbccddcd"], block, onWarning: () => {} });
+    const ofAll = async (name: string) =>
+      (await Promise.all([...scores.values()].map((table) => table.pull(name)))).flat();
+    // From scran 1.26.
+    expectClose("means", await ofAll("self.average"), [1.5, 1, 3.5, 2, 41 / 6, 1.5, 19 / 12, 1.25]);
+    expectClose("shares", (await ofAll("self.detected")).slice(4, 6), [0.9650417930615, 0.0349582069385]);
+  });
+
+  test("a group whose cells have no block is left out with them", async () => {
+    const values = matrix([[1, 2, 3, 5, 8, 9]]);
+    const options = { groups: [..."aabbcc"], block: [1, 1, 1, 1, null, null] };
+    const scores = await dk.scoreMarkers(values, options);
+    expect([...scores.keys()]).toEqual(["a", "b"]);
+    expect(await scores.get("a")?.pull("other.average")).toEqual([4]);
+    const none = { groups: ["a", "b", null], block: [null, null, 1] };
+    await expect(dk.scoreMarkers(matrix([[1, 2, 3]]), none)).rejects.toThrow(/at least two groups/);
+  });
+
+  test("summaries over many groups are those of their comparisons", async () => {
+    const groups = Array.from({ length: 280 }, (_, cell) => cell >> 1);
+    const values = matrix([groups.map((_, cell) => Math.sin(cell * cell))]);
+    const [row] = await (await dk.scoreMarkers(values, { groups, fullStats: true })).get("7").toRows();
+    const each = Object.keys(row).filter((name) => name.startsWith("full.logFC.cohen"));
+    const sorted = each.map((name) => row[name]).sort((a, b) => a - b);
+    expect([row["median.logFC.cohen"], row["max.logFC.cohen"]]).toEqual([sorted[69], sorted[138]]);
+  });
+
   test("a missing value spoils only the comparisons of its group", async () => {
     const values = matrix([[1, 2, 3, 4, Number.NaN, 0]]);
     const [row] =
@@ -216,6 +249,9 @@ describe("markers", () => {
 test.each<[RegExp, () => Promise<unknown>]>([
   [/Run logNormCounts first/, () => dk.modelGeneVar(sce.withAssay("logcounts", undefined))],
   [/await it first/, () => dk.modelGeneVar(Promise.resolve(sce) as never)],
+  [/getTopHVGs takes a frame.*await it/, () => dk.getTopHVGs(dk.modelGeneVar(sce) as never)],
+  [/list of numbers.*await it/, async () => dk.isOutlier(sce.assay().colSums() as never)],
+  [/no cells to group/, () => dk.findMarkers(sce.subset({ cols: [] }))],
   [/each of 90 cells, and has 2/, () => dk.findMarkers(sce, { groups: ["a", "b"] })],
   [/at least two groups/, () => dk.findMarkers(sce, { restrict: ["a"] })],
   [/No group is named "z"/, () => dk.findMarkers(sce, { exclude: ["z"] })],

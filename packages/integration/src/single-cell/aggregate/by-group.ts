@@ -1,8 +1,8 @@
 import { DuckDBMatrix } from "@duckomics/duckdb-array";
-import type { RunOptions } from "@duckomics/duckdb-frame/engine";
+import { checkFits, invalid, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import { SummarizedExperiment } from "../../experiment/summarized-experiment.js";
 import { type AssayOptions, countsOf, type ExpressionData, runOptions } from "../inputs/assay.js";
-import { checkNumber, checkRoom, invalid, oneOf } from "../inputs/checks.js";
+import { checkNumber, oneOf } from "../inputs/checks.js";
 import { codeLabels, type Grouping, type Groups, groupsOf, groupsOfLabels } from "../inputs/groups.js";
 
 const STATISTICS = ["mean", "sum", "num.detected", "prop.detected", "median"] as const;
@@ -38,10 +38,10 @@ export async function summarizeAssayByGroup(
   const { groups, columns } = await combinations(data, options);
   const { session } = matrix;
   const shape = [matrix.shape[0], groups.sizes.length];
-  checkRoom(
+  checkFits(
     session,
     `A summary of ${shape[1]} groups`,
-    shape[0] * shape[1] * (2 + wanted.length),
+    8 * shape[0] * shape[1] * (2 + wanted.length),
     "Use fewer groups or genes.",
   );
 

@@ -1,11 +1,13 @@
-import { DuckomicsError, type RunOptions, toFloat64 } from "@duckomics/duckdb-frame/engine";
+import { checkFits, DuckomicsError, type RunOptions, toFloat64 } from "@duckomics/duckdb-frame/engine";
 import { Graph } from "../../experiment/parts/graph.js";
 import { runOptions } from "../inputs/assay.js";
-import { checkNumber, invalid } from "../inputs/checks.js";
+import { checkNumber, checkSeed, wrongKind } from "../inputs/checks.js";
 import { orderOf } from "../stats/order.js";
-import { checkSeed } from "./knn-graph.js";
 import { leiden } from "./leiden.js";
 import { type EdgeBlock, networkOf } from "./network.js";
+
+/** What the algorithm holds for each node, beside its edges. */
+const NODE_BYTES = 64;
 
 export interface ClusterGraphOptions extends RunOptions {
   /** A higher value gives more clusters. By default 1. */
@@ -33,10 +35,18 @@ export interface Clusters {
  * const markers = await findMarkers(sce, { groups: labels });
  */
 export async function clusterGraph(graph: Graph, options: ClusterGraphOptions = {}): Promise<Clusters> {
-  if (!(graph instanceof Graph)) throw invalid("clusterGraph takes a graph.", "Await buildKNNGraph for one.");
+  if (!(graph instanceof Graph))
+    throw wrongKind("clusterGraph takes a graph.", graph, "Make one with buildKNNGraph.");
   const resolution = checkNumber("resolution", options.resolution ?? 1, "a positive number");
   const seed = checkSeed(options.seed);
-  const network = networkOf(graph.nodeCount, await readEdges(graph, options));
+  const { edges, nodeCount } = graph;
+  checkFits(
+    edges.session,
+    `Clustering ${nodeCount} nodes`,
+    NODE_BYTES * nodeCount,
+    "Take a subset, or raise memoryLimit.",
+  );
+  const network = networkOf(nodeCount, await readEdges(graph, options));
   const { communities, count, modularity } = await leiden(network, { ...options, resolution, seed });
   const sizes = new Float64Array(count);
   for (const community of communities) sizes[community]++;

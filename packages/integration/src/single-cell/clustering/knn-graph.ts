@@ -1,9 +1,12 @@
 import { Frame } from "@duckomics/duckdb-frame";
-import { batchOf, DuckomicsError, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { batchOf, checkFits, DuckomicsError, invalid, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import { Embedding } from "../../experiment/parts/embedding.js";
 import { Graph } from "../../experiment/parts/graph.js";
-import { checkNumber, checkRoom, invalid } from "../inputs/checks.js";
+import { checkAtMost, checkNumber, checkSeed, wrongKind } from "../inputs/checks.js";
 import { searchNeighbors, shared } from "./neighbor-search.js";
+
+/** A list of neighbours is kept in order, so its cost grows with the square of its length. */
+const MOST_NEIGHBORS = 1000;
 
 export interface KNNGraphOptions extends RunOptions {
   /** The neighbours of each cell. By default 15. With too few cells, all the others. */
@@ -12,11 +15,6 @@ export interface KNNGraphOptions extends RunOptions {
   exact?: boolean;
   /** A whole number from 0 to 2^32 - 1. By default 0. */
   seed?: number;
-}
-
-export function checkSeed(seed = 0): number {
-  if (Number.isInteger(seed) && seed >= 0 && seed < 2 ** 32) return seed;
-  throw invalid(`seed must be a whole number from 0 to ${2 ** 32 - 1}, and it is ${seed}.`);
 }
 
 /**
@@ -28,18 +26,23 @@ export function checkSeed(seed = 0): number {
  */
 export async function buildKNNGraph(embedding: Embedding, options: KNNGraphOptions = {}): Promise<Graph> {
   if (!(embedding instanceof Embedding))
-    throw invalid("buildKNNGraph takes an embedding.", 'Pass one such as sce.reducedDim("PCA").');
+    throw wrongKind(
+      "buildKNNGraph takes an embedding.",
+      embedding,
+      'Pass one such as sce.reducedDim("PCA").',
+    );
   const [cells, dimensions] = embedding.shape;
   const { session } = embedding.lists;
   const k = Math.min(cells - 1, checkNumber("k", options.k ?? 15, "a positive whole number"));
   const seed = checkSeed(options.seed);
   if (k < 1 || dimensions < 1)
     throw invalid(`Neighbours need two cells and a dimension, and there are ${cells} and ${dimensions}.`);
-  checkRoom(
+  checkAtMost(k, MOST_NEIGHBORS, "neighbours of a cell", "Lower k.");
+  checkFits(
     session,
     `A graph of ${k} neighbours for ${cells} cells`,
-    2 * cells * k,
-    "Lower k, or raise the limit.",
+    cells * (16 * k + 12 * dimensions),
+    "Lower k, or raise memoryLimit.",
   );
 
   const points = centredPoints(await embedding.toDense(options), dimensions);

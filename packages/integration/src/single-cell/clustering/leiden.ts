@@ -1,6 +1,5 @@
 // The Leiden algorithm for modularity (Traag, Waltman and van Eck, 2019), with greedy refinement.
-import { setImmediate } from "node:timers/promises";
-import type { RunOptions } from "@duckomics/duckdb-frame/engine";
+import { checkpoint, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import { shuffler } from "d3-array";
 import { randomLcg } from "d3-random";
 import { total } from "../stats/averages.js";
@@ -11,6 +10,9 @@ const MOST_PASSES = 10;
 const SETTLED = 1e-4;
 /** A move must gain this share of the node's strength, or rounding could move it back and forth for ever. */
 const LEAST_GAIN = 1e-10;
+
+/** Nodes that are looked at between chances to abort. */
+const MOVES_PER_TURN = 2 ** 15;
 
 interface Context extends RunOptions {
   /** Times two strengths, the weight that chance would put between them, scaled by the resolution. */
@@ -47,10 +49,9 @@ export async function leiden(
 
 /** One pass: moves nodes, merges the well-connected parts of each community, and does the same with those. */
 async function improve(network: Network, communities: Int32Array, context: Context): Promise<void> {
-  await setImmediate();
-  context.signal?.throwIfAborted();
-  moveNodes(network, communities, context);
+  await moveNodes(network, communities, context);
   renumber(communities);
+  await checkpoint(context);
   const parts = refine(network, communities, context);
   const size = renumber(parts);
   if (size === network.size) {
@@ -64,7 +65,8 @@ async function improve(network: Network, communities: Int32Array, context: Conte
 }
 
 /** Moves each node to its best community, and looks again at those next to a node that moved. */
-function moveNodes(network: Network, communities: Int32Array, { chance, shuffled }: Context): void {
+async function moveNodes(network: Network, communities: Int32Array, context: Context): Promise<void> {
+  const { chance, shuffled } = context;
   const { size, starts, targets, weights, strengths } = network;
   const [totals, members] = [new Float64Array(size), new Int32Array(size)];
   for (let node = 0; node < size; node++) {
@@ -75,7 +77,8 @@ function moveNodes(network: Network, communities: Int32Array, { chance, shuffled
   const queue = shuffled(size);
   const isQueued = new Uint8Array(size).fill(1);
   const around = new GroupWeights(size);
-  for (let head = 0, waiting = size; waiting > 0; ) {
+  let [head, waiting] = [0, size];
+  const moveNext = (): void => {
     const node = queue[head];
     head = (head + 1) % size;
     waiting--;
@@ -100,13 +103,17 @@ function moveNodes(network: Network, communities: Int32Array, { chance, shuffled
     if (members[best]++ === 0) unused.pop();
     totals[best] += strengths[node];
     communities[node] = best;
-    if (best === own) continue;
+    if (best === own) return;
     for (let edge = starts[node]; edge < starts[node + 1]; edge++) {
       const other = targets[edge];
       if (isQueued[other] || communities[other] === best) continue;
       isQueued[other] = 1;
       queue[(head + waiting++) % size] = other;
     }
+  };
+  while (waiting > 0) {
+    await checkpoint(context);
+    for (let moves = 0; moves < MOVES_PER_TURN && waiting > 0; moves++) moveNext();
   }
 }
 

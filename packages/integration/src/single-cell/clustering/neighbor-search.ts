@@ -1,8 +1,7 @@
 // Nearest neighbours by Euclidean distance. Many points start from a forest of random projection trees, and are
 // improved by nearest-neighbour descent (Dong, Charikar and Li, 2011), in rounds that each read the one before.
 
-import { setImmediate } from "node:timers/promises";
-import { asStage, type RunOptions, workerFlags } from "@duckomics/duckdb-frame/engine";
+import { asStage, checkpoint, type RunOptions, workerFlags } from "@duckomics/duckdb-frame/engine";
 import { randomLcg } from "d3-random";
 import type { Piscina } from "piscina";
 import { KERNELS, type KernelName, type Links, type Search, type Span } from "./neighbor-kernels.js";
@@ -153,9 +152,9 @@ function runnerOn(pool: Piscina | undefined): Run {
     let [next, done] = [0, 0];
     const lane = async (): Promise<void> => {
       for (let i = next++; i < tasks.length; i = next++) {
-        signal?.throwIfAborted();
+        await checkpoint({ signal });
         const task = tasks[i] as never;
-        results[i] = (await (pool?.run({ name, task }) ?? setImmediate(KERNELS[name](task)))) as never;
+        results[i] = (await (pool?.run({ name, task }) ?? KERNELS[name](task))) as never;
         onProgress?.({ stage: "Finding neighbours", fraction: ++done / tasks.length });
       }
     };

@@ -2,6 +2,7 @@ import type { DuckDBMatrix } from "@duckomics/duckdb-array";
 import type { Frame } from "@duckomics/duckdb-frame";
 import {
   type ColumnInput,
+  checkpoint,
   DuckomicsError,
   fromValues,
   type RunOptions,
@@ -63,6 +64,7 @@ export async function correlatePairs(
   const rho = meanAcross(rhos, weights);
   const logP = twoSided(oneSided(-1), oneSided(1));
 
+  await checkpoint(options);
   const byStrength = orderOf(rho.map((value) => -Math.abs(value)));
   const order = options.pairs
     ? pairs.first.map((_, pair) => pair)
@@ -92,12 +94,9 @@ async function correlations(
   const { sum, sd } = await ranks.rowStats(["sum", "sd"], options);
   return (await products(ranks, options)).map((product, pair) => {
     const [a, b] = [first[pair], second[pair]];
+    if (!(sd[a] * sd[b] > 0)) return Number.NaN;
     const rho = (product - (sum[a] * sum[b]) / cells) / (sd[a] * sd[b] * (cells - 1));
     // Rounding must not take a perfect correlation past 1, or just short of it.
-    return Math.abs(rho) > 1 - 1e-14 && Number.isFinite(rho)
-      ? Math.sign(rho)
-      : sd[a] * sd[b] > 0
-        ? rho
-        : Number.NaN;
+    return Math.abs(rho) > 1 - 1e-14 ? Math.sign(rho) : rho;
   });
 }

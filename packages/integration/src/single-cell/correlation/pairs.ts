@@ -1,11 +1,13 @@
 import type { DuckDBMatrix } from "@duckomics/duckdb-array";
-import type { RunOptions } from "@duckomics/duckdb-frame/engine";
+import { checkFits, invalid, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import { type ExpressionData, type NamesOrPositions, selectionOf } from "../inputs/assay.js";
-import { checkRoom, invalid } from "../inputs/checks.js";
+import { checkAtMost } from "../inputs/checks.js";
 import { pick } from "../stats/order.js";
 
-/** Doubles for each pair, in the result and on the way to it. */
-const ROOM_PER_PAIR = 16;
+/** In the result, and on the way to it. */
+const PAIR_BYTES = 128;
+/** The pairs' names pass through JavaScript arrays, which can be little longer. */
+const MOST_PAIRS = 100_000_000;
 
 export interface PairOptions extends RunOptions {
   /** The genes to pair with each other. By default all. */
@@ -56,12 +58,9 @@ export async function pairsOf(data: ExpressionData, options: PairOptions): Promi
 
   const [a, b] = [placesOf(new Set(left)), placesOf(new Set(right))];
   const most = against ? a.length * b.length : (a.length * (a.length - 1)) / 2;
-  checkRoom(
-    data.session,
-    `Correlating ${most} pairs of genes`,
-    most * ROOM_PER_PAIR,
-    "Choose genes with rows, such as the most variable.",
-  );
+  const remedy = "Choose genes with rows, such as the most variable.";
+  checkAtMost(most, MOST_PAIRS, "pairs of genes to correlate", remedy);
+  checkFits(data.session, `Correlating ${most} pairs of genes`, most * PAIR_BYTES, remedy);
   const slots = new Float64Array(most);
   let count = 0;
   for (let i = 0; i < a.length; i++) {

@@ -1,5 +1,6 @@
 import { DuckDBMatrix } from "@duckomics/duckdb-array";
 import {
+  checkFits,
   DuckomicsError,
   listNames,
   type RunOptions,
@@ -8,7 +9,11 @@ import {
 } from "@duckomics/duckdb-frame/engine";
 import { positionsOfNames } from "../../experiment/find-positions.js";
 import { SummarizedExperiment } from "../../experiment/summarized-experiment.js";
-import { invalid } from "./checks.js";
+import { wrongKind } from "./checks.js";
+
+/** The least that a method holds for each gene, with its name, and for each cell. */
+const GENE_BYTES = 64;
+const CELL_BYTES = 8;
 
 /** An experiment, or a bare matrix of genes by cells. */
 export type ExpressionData = SummarizedExperiment | DuckDBMatrix;
@@ -29,24 +34,35 @@ export function countsName(experiment: SummarizedExperiment, { assay }: AssayOpt
 }
 
 export function countsOf(data: ExpressionData, options: AssayOptions): DuckDBMatrix {
-  return data instanceof DuckDBMatrix ? data : checkExperiment(data).assay(countsName(data, options));
+  return checkSize(
+    data instanceof DuckDBMatrix ? data : checkExperiment(data).assay(countsName(data, options)),
+  );
 }
 
 export function logCountsOf(data: ExpressionData, { assay }: AssayOptions): DuckDBMatrix {
-  if (data instanceof DuckDBMatrix) return data;
+  if (data instanceof DuckDBMatrix) return checkSize(data);
   const names = checkExperiment(data).assayNames;
-  if (assay !== undefined || names.includes("logcounts")) return data.assay(assay ?? "logcounts");
+  if (assay !== undefined || names.includes("logcounts")) return checkSize(data.assay(assay ?? "logcounts"));
   throw new DuckomicsError("NOT_FOUND", 'The experiment has no assay "logcounts".', {
     remedy: `Run logNormCounts first, or set assay to one of ${listNames(names)}.`,
   });
 }
 
+function checkSize(matrix: DuckDBMatrix): DuckDBMatrix {
+  const [genes, cells] = matrix.shape;
+  const bytes = GENE_BYTES * genes + CELL_BYTES * cells;
+  checkFits(
+    matrix.session,
+    `Work on ${genes} genes and ${cells} cells`,
+    bytes,
+    "Take a subset, or raise memoryLimit.",
+  );
+  return matrix;
+}
+
 function checkExperiment(data: unknown): SummarizedExperiment {
   if (data instanceof SummarizedExperiment) return data;
-  throw invalid(
-    "A single-cell method takes an experiment or a DuckDBMatrix.",
-    data instanceof Promise ? "This is a promise: await it first." : undefined,
-  );
+  throw wrongKind("A single-cell method takes an experiment or a DuckDBMatrix.", data);
 }
 
 /** The names of the genes (axis 0) or cells (axis 1); if they have none, their positions as text. */

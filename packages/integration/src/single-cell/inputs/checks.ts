@@ -1,8 +1,4 @@
-import { DuckomicsError, formatBytes, listNames, type Session } from "@duckomics/duckdb-frame/engine";
-
-export function invalid(problem: string, remedy?: string): DuckomicsError {
-  return new DuckomicsError("INVALID_ARGUMENT", problem, { remedy });
-}
+import { DuckomicsError, invalid, listNames } from "@duckomics/duckdb-frame/engine";
 
 /** The option's value, by default the first choice. */
 export function oneOf<const Choice extends string>(
@@ -32,10 +28,20 @@ export function checkLength(option: string, values: ArrayLike<unknown>, length: 
   throw invalid(`${option} needs a value for each of ${length} ${of}, and has ${values?.length ?? "none"}.`);
 }
 
-/** Refuses a result of `count` doubles that would pass the session's memory limit. */
-export function checkRoom(session: Session, what: string, count: number, remedy: string): void {
-  const { memoryLimit } = session.settings;
-  if (count * 8 <= memoryLimit) return;
-  const problem = `${what} would take ${formatBytes(count * 8)}, and memoryLimit is ${formatBytes(memoryLimit)}.`;
-  throw new DuckomicsError("LIMIT_EXCEEDED", problem, { remedy });
+export function checkSeed(seed = 0): number {
+  if (Number.isInteger(seed) && seed >= 0 && seed < 2 ** 32) return seed;
+  throw invalid(`seed must be a whole number from 0 to ${2 ** 32 - 1}, and it is ${seed}.`);
+}
+
+/** Refuses more of something than `most`, where the work grows faster than their number. */
+export function checkAtMost(count: number, most: number, what: string, remedy: string): void {
+  if (count <= most) return;
+  throw new DuckomicsError("LIMIT_EXCEEDED", `There can be at most ${most} ${what}, not ${count}.`, {
+    remedy,
+  });
+}
+
+/** The error for a wrong kind of value, which is most often the promise of a right one. */
+export function wrongKind(problem: string, value: unknown, remedy?: string): DuckomicsError {
+  return invalid(problem, value instanceof Promise ? "This is a promise: await it first." : remedy);
 }

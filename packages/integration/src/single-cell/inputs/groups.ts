@@ -1,8 +1,8 @@
 import { DuckDBMatrix, type GroupLabel } from "@duckomics/duckdb-array";
 import type { Frame } from "@duckomics/duckdb-frame";
-import { type RunOptions, toValues } from "@duckomics/duckdb-frame/engine";
+import { invalid, type RunOptions, toValues } from "@duckomics/duckdb-frame/engine";
 import type { ExpressionData } from "./assay.js";
-import { checkLength, invalid } from "./checks.js";
+import { checkLength } from "./checks.js";
 
 /** A label for each cell or gene. `null`, `undefined` and NaN belong to no group. */
 export type GroupLabels = ArrayLike<GroupLabel | null | undefined>;
@@ -50,9 +50,10 @@ export async function groupsOf(
   grouping: Grouping,
   options?: RunOptions,
 ): Promise<Groups> {
+  const noun = axis === 0 ? "genes" : "cells";
   let groups: Groups;
   if (typeof grouping !== "string") {
-    checkLength(option, grouping, data.shape[axis], axis === 0 ? "genes" : "cells");
+    checkLength(option, grouping, data.shape[axis], noun);
     groups = groupsOfLabels(grouping);
   } else if (data instanceof DuckDBMatrix) {
     throw invalid(`A bare matrix has no column ${JSON.stringify(grouping)}.`, `Pass labels as ${option}.`);
@@ -61,7 +62,10 @@ export async function groupsOf(
     const [column] = (await table.select(grouping).toBatch(options)).columns;
     groups = groupsOfLabels(toValues(column), column.type.kind === "factor" ? column.type.levels : undefined);
   }
-  if (groups.labels.length === 0) throw invalid(`Every label in ${option} is missing.`);
+  if (groups.labels.length === 0)
+    throw invalid(
+      data.shape[axis] === 0 ? `There are no ${noun} to group.` : `Every label in ${option} is missing.`,
+    );
   return groups;
 }
 

@@ -6,6 +6,7 @@ import {
   type Session,
   toFloat64,
 } from "@duckomics/duckdb-frame/engine";
+import { wrongKind } from "./checks.js";
 
 // biome-ignore lint/suspicious/noExplicitAny: a frame of any row type serves, and Frame is invariant in it.
 export type AnyFrame = Frame<any>;
@@ -15,6 +16,10 @@ export function resultFrame<Row>(
   session?: Session,
 ): Frame<Row> {
   return Frame.fromBatch<Row>(batchOf(new Map(columns)), session);
+}
+
+export function checkFrame(method: string, table: unknown): void {
+  if (!(table instanceof Frame)) throw wrongKind(`${method} takes a frame.`, table);
 }
 
 /** Columns as doubles, with NaN for missing values. */

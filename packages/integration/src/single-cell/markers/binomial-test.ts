@@ -1,8 +1,8 @@
 import type { RunOptions } from "@duckomics/duckdb-frame/engine";
 import { checkNumber } from "../inputs/checks.js";
 import { loadDistributions } from "../stats/p-values.js";
-import { acrossBlocks, type BlockTest, type Hypothesis, type PreparedTest } from "./comparison.js";
-import { type Design, sharedBlocks, stratumStats } from "./design.js";
+import { type BlockTest, type Hypothesis, type PreparedTest, testOnDemand } from "./comparison.js";
+import { type Design, stratumStats } from "./design.js";
 
 function weightOf(firstSize: number, secondSize: number): number {
   return firstSize + secondSize;
@@ -40,16 +40,5 @@ export async function prepareBinomialTest(
       down: excess(b, a),
     };
   };
-  return {
-    effectName: "logFC",
-    weightOf,
-    compare: (first, second) =>
-      acrossBlocks(
-        distributions,
-        sharedBlocks(design, first, second, weightOf),
-        test,
-        hypothesis,
-        design.geneNames.length,
-      ),
-  };
+  return testOnDemand(design, hypothesis, distributions, weightOf, test);
 }

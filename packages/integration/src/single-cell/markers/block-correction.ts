@@ -1,3 +1,4 @@
+import { total } from "../stats/averages.js";
 import type { Design } from "./design.js";
 
 /** Keeps the logit of a share of 0 or 1 finite. */
@@ -9,27 +10,70 @@ export type Correction = (byStratum: readonly Float64Array[]) => Float64Array[];
  * Turns a statistic of each stratum into one of each group: the group's coefficient in a linear model of groups
  * and blocks, weighted by cells. A plain mean would mistake a block's effect for that of the groups common in it.
  */
-export async function blockCorrection({ groups, blockCount, sizes }: Design): Promise<Correction> {
-  const { Matrix, pseudoInverse } = await import("ml-matrix");
-  const strata = [...sizes.keys()].filter((stratum) => sizes[stratum] > 0);
-  const firstBlock = Math.floor(strata[0] / groups.length);
-  const model = Matrix.zeros(strata.length, groups.length + blockCount);
-  for (const [row, stratum] of strata.entries()) {
-    const block = Math.floor(stratum / groups.length);
-    model.set(row, stratum % groups.length, Math.sqrt(sizes[stratum]));
-    if (block !== firstBlock) model.set(row, groups.length + block, Math.sqrt(sizes[stratum]));
-  }
-  const solution = pseudoInverse(model, 1e-8);
-  return (byStratum) =>
-    groups.map((_, group) => {
-      const coefficients = new Float64Array(byStratum[strata[0]].length);
-      for (const [row, stratum] of strata.entries()) {
-        const share = solution.get(group, row) * Math.sqrt(sizes[stratum]);
-        for (let gene = 0; gene < coefficients.length; gene++)
-          coefficients[gene] += share * byStratum[stratum][gene];
+export async function blockCorrection(design: Design): Promise<Correction> {
+  const { inverse, Matrix } = await import("ml-matrix");
+  const { groups, sizes } = design;
+  const blocks = blocksWithCells(design);
+  // A block's coefficient is the mean of what the groups leave in it. That leaves one equation for each group.
+  const equations = Matrix.zeros(groups.length, groups.length);
+  for (const { members, shareOf } of blocks) {
+    for (const { group, stratum } of members) {
+      for (const other of members) {
+        const weight = sizes[stratum] * (Number(other.group === group) - shareOf(other.stratum));
+        equations.set(group, other.group, equations.get(group, other.group) + weight);
       }
-      return coefficients;
-    });
+    }
+  }
+  const solution = inverse(equations).to2DArray();
+  return (byStratum) => {
+    const genes = byStratum[blocks[0].members[0].stratum].length;
+    const sumOf = (terms: readonly (readonly [number, Float64Array])[]): Float64Array => {
+      const sums = new Float64Array(genes);
+      for (const [weight, values] of terms) {
+        for (let gene = 0; weight !== 0 && gene < genes; gene++) sums[gene] += weight * values[gene];
+      }
+      return sums;
+    };
+    const terms = groups.map((): [number, Float64Array][] => []);
+    for (const { members, shareOf } of blocks) {
+      const level = sumOf(members.map(({ stratum }) => [shareOf(stratum), byStratum[stratum]]));
+      for (const { group, stratum } of members)
+        terms[group].push([sizes[stratum], byStratum[stratum]], [-sizes[stratum], level]);
+    }
+    const totals = terms.map(sumOf);
+    return solution.map((weights) => sumOf(weights.map((weight, group) => [weight, totals[group]])));
+  };
+}
+
+interface Block {
+  readonly members: readonly { readonly group: number; readonly stratum: number }[];
+  /** A stratum's share of the block's cells, or 0 in a block that has no coefficient. */
+  shareOf(stratum: number): number;
+}
+
+/**
+ * Blocks that are linked by common groups are measured against one of them. As in R's `lm`, that is the first
+ * block of all, and for those with no link to it, their last.
+ */
+function blocksWithCells({ groups, blockCount, sizes }: Design): Block[] {
+  const blocks = Array.from({ length: blockCount }, (_, block) =>
+    groups
+      .map((_, group) => ({ group, stratum: block * groups.length + group }))
+      .filter(({ stratum }) => sizes[stratum] > 0),
+  ).filter((members) => members.length > 0);
+  let families = groups.map((_, group) => group);
+  for (const members of blocks) {
+    const linked = new Set(members.map(({ group }) => families[group]));
+    const [joint] = linked;
+    families = families.map((family) => (linked.has(family) ? joint : family));
+  }
+  const familyOf = (members: Block["members"]): number => families[members[0].group];
+  const references = new Map([...blocks, blocks[0]].map((members) => [familyOf(members), members]));
+  return blocks.map((members) => {
+    const cells = total(members.map(({ stratum }) => sizes[stratum]));
+    const isReference = references.get(familyOf(members)) === members;
+    return { members, shareOf: (stratum) => (isReference ? 0 : sizes[stratum] / cells) };
+  });
 }
 
 /** The same for shares of cells, on the logit scale. */

@@ -1,5 +1,5 @@
 // What the three tests share: one-sided tests within each block, combined first across blocks and then across sides.
-import { listNames, type RunOptions, warn } from "@duckomics/duckdb-frame/engine";
+import { checkpoint, listNames, type RunOptions, warn } from "@duckomics/duckdb-frame/engine";
 import { checkNumber, oneOf } from "../inputs/checks.js";
 import { meanAcross } from "../stats/averages.js";
 import { combineStouffer, type Distributions, twoSided } from "../stats/p-values.js";
@@ -66,8 +66,23 @@ export function acrossBlocks(
   };
 }
 
+/** A test whose statistics are in memory, so that each comparison can be made when it is asked for. */
+export function testOnDemand(
+  design: Design,
+  hypothesis: Hypothesis,
+  distributions: Distributions,
+  weightOf: PreparedTest["weightOf"],
+  test: BlockTest,
+): PreparedTest {
+  const compare = (first: number, second: number): Comparison => {
+    const blocks = sharedBlocks(design, first, second, weightOf);
+    return acrossBlocks(distributions, blocks, test, hypothesis, design.geneNames.length);
+  };
+  return { effectName: "logFC", weightOf, compare };
+}
+
 /** The same two-sided comparison, seen from the other group. */
-export function reversed({ effect, logP }: Comparison, effectName: PreparedTest["effectName"]): Comparison {
+function reversed({ effect, logP }: Comparison, effectName: PreparedTest["effectName"]): Comparison {
   const middle = effectName === "AUC" ? 1 : 0;
   const opposite = new Float64Array(effect.length);
   for (let gene = 0; gene < effect.length; gene++) opposite[gene] = middle - effect[gene];
@@ -75,13 +90,15 @@ export function reversed({ effect, logP }: Comparison, effectName: PreparedTest[
 }
 
 /** Each group's comparisons with the others, in order. A two-sided one is made once for both of its groups. */
-export function* comparisonsByGroup(
+export async function* comparisonsByGroup(
   design: Design,
   test: PreparedTest,
   { direction }: Hypothesis,
-): Generator<[number, Comparison[]]> {
+  options: RunOptions,
+): AsyncGenerator<[number, Comparison[]]> {
   const waiting = new Map<string, Comparison>();
   for (const first of design.groups.keys()) {
+    await checkpoint(options);
     const comparisons = otherGroups(design, first).map((second) => {
       const earlier = waiting.get(`${second} ${first}`);
       waiting.delete(`${second} ${first}`);

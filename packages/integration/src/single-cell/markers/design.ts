@@ -2,6 +2,7 @@ import type { DuckDBMatrix, GroupLabel, Statistic } from "@duckomics/duckdb-arra
 import {
   type BytesColumn,
   type Column,
+  checkFits,
   DuckomicsError,
   fromTypedArray,
   fromValues,
@@ -18,8 +19,13 @@ import {
   runOptions,
   selectionOf,
 } from "../inputs/assay.js";
-import { checkRoom } from "../inputs/checks.js";
+import { checkAtMost } from "../inputs/checks.js";
 import { blocksOf, codeLabels, type Grouping, groupsOf } from "../inputs/groups.js";
+
+/** Each group is compared with every other. */
+export const MOST_GROUPS = 1000;
+/** What a column of a result takes, beside its values. */
+const COLUMN_BYTES = 256;
 
 export interface GroupOptions extends AssayOptions {
   /** Each cell's group. Cells without a label are left out. By default the column `label`. */
@@ -78,16 +84,33 @@ export async function designOf(
     throw new DuckomicsError("NOT_FOUND", `No group is named ${listNames(unknown)}.`, {
       remedy: `The groups are ${listNames(all.names)}.`,
     });
-  const kept = which(all.names, (name) => (restrict?.includes(name) ?? true) && !exclude?.includes(name));
+  // A group goes with its cells if none of them has a block.
+  const inBlocks = new Set(all.codes.filter((_, cell) => blocks.codes[cell] >= 0));
+  const kept = which(
+    all.names,
+    (name, code) => inBlocks.has(code) && (restrict?.includes(name) ?? true) && !exclude?.includes(name),
+  );
   if (kept.length < 2)
     throw new DuckomicsError(
       "INVALID_INPUT",
       `Markers need at least two groups, and there ${kept.length === 1 ? "is one" : "are none"}.`,
     );
-  checkRoom(
+  checkAtMost(
+    kept.length,
+    MOST_GROUPS,
+    "groups to compare",
+    "Merge some, or choose among them with restrict.",
+  );
+  checkFits(
+    matrix.session,
+    `Comparing ${kept.length} groups in ${blocks.sizes.length} blocks`,
+    32 * kept.length ** 2 * blocks.sizes.length,
+    "Use fewer groups or blocks.",
+  );
+  checkFits(
     matrix.session,
     `Comparing ${kept.length} groups on ${rows.length} genes`,
-    columnsFor(kept.length) * rows.length,
+    columnsFor(kept.length) * (COLUMN_BYTES + 8 * rows.length),
     "Choose fewer with restrict or rows.",
   );
   const places = new Map(kept.map((code, place) => [code, place]));

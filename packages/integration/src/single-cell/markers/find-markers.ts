@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import type { Frame } from "@duckomics/duckdb-frame";
 import type { ColumnInput } from "@duckomics/duckdb-frame/engine";
 import type { ExpressionData } from "../inputs/assay.js";
@@ -56,7 +55,7 @@ export async function findMarkers(
   const ranked = (logP: Float64Array): Float64Array =>
     ranks.get(logP) ?? (ranks.set(logP, ranksOf(logP, "first")).get(logP) as Float64Array);
   const tables = new Map<string, Frame<MarkerRow>>();
-  for (const [group, comparisons] of comparisonsByGroup(design, test, hypothesis)) {
+  for await (const [group, comparisons] of comparisonsByGroup(design, test, hypothesis, options)) {
     const logPs = comparisons.map(({ logP }) => logP);
     const logP =
       type === "any"
@@ -84,8 +83,6 @@ export async function findMarkers(
     if (top) table.set("Top", rankColumn(arranged(top)));
     for (const [name, values] of columns) table.set(name, arranged(values));
     tables.set(design.groups[group], resultFrame(table, design.values.session));
-    await setImmediate();
-    options.signal?.throwIfAborted();
   }
   return tables;
 }

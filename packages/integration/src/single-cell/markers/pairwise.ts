@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import type { Frame } from "@duckomics/duckdb-frame";
 import type { ExpressionData } from "../inputs/assay.js";
 import { resultFrame } from "../inputs/tables.js";
@@ -53,7 +52,7 @@ async function pairwise(
   warnOfMissingPairs(design, test.weightOf, options);
   const genes = geneColumns(design);
   const results: PairwiseResult[] = [];
-  for (const [first, comparisons] of comparisonsByGroup(design, test, hypothesis)) {
+  for await (const [first, comparisons] of comparisonsByGroup(design, test, hypothesis, options)) {
     for (const [i, second] of otherGroups(design, first).entries()) {
       const { effect, logP } = comparisons[i];
       const columns = [...genes, [test.effectName, effect] as const, ...pValueColumns(logP, options.logP)];
@@ -63,8 +62,6 @@ async function pairwise(
         statistics: resultFrame(columns, design.values.session),
       });
     }
-    await setImmediate();
-    options.signal?.throwIfAborted();
   }
   return results;
 }

@@ -1,5 +1,5 @@
 // Mann and Whitney's U for every pair of groups at once, from one sort of each gene's values that are not zero.
-import { asStage, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { asStage, checkpoint, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import { runOptions } from "../inputs/assay.js";
 import { orderOf } from "../stats/order.js";
 import type { Design } from "./design.js";
@@ -29,6 +29,7 @@ export async function* rankSums(
   const blocks = design.values.rowBlocks(asStage(runOptions(options), "Ranking the cells"));
   for await (const { start, shape, pointers, indices, values } of blocks) {
     for (let first = 0; first < shape[0]; first += most) {
+      await checkpoint(options);
       const count = Math.min(most, shape[0] - first);
       const [wins, ties] = [new Float64Array(pairs * count), new Float64Array(pairs * count)];
       for (let gene = 0; gene < count; gene++) {

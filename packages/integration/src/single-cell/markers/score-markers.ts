@@ -1,6 +1,5 @@
-import { setImmediate } from "node:timers/promises";
 import type { Frame } from "@duckomics/duckdb-frame";
-import type { ColumnInput, RunOptions } from "@duckomics/duckdb-frame/engine";
+import { type ColumnInput, checkpoint, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import type { ExpressionData } from "../inputs/assay.js";
 import { checkNumber } from "../inputs/checks.js";
 import { resultFrame } from "../inputs/tables.js";
@@ -78,8 +77,7 @@ export async function scoreMarkers(
         for (const [i, other] of others.entries()) columns.push([`full.${effect}.${groups[other]}`, each[i]]);
     }
     tables.set(name, resultFrame(columns, design.values.session));
-    await setImmediate();
-    options.signal?.throwIfAborted();
+    await checkpoint(options);
   }
   return tables;
 }

@@ -1,5 +1,5 @@
 import type { Frame } from "@duckomics/duckdb-frame";
-import type { RunOptions } from "@duckomics/duckdb-frame/engine";
+import { checkpoint, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import type { ExpressionData } from "../inputs/assay.js";
 import { resultFrame } from "../inputs/tables.js";
 import { meanAcross } from "../stats/averages.js";
@@ -31,12 +31,13 @@ export async function summaryMarkerStats(
   const design = await designOf(data, { ...options, block: undefined }, (groups) => 6 * groups);
   const { mean, detected } = await describeStrata(design, [], options);
   const genes = geneColumns(design);
-  return new Map(
-    design.groups.map((name, group) => [
-      name,
-      resultFrame([...genes, ...summaryColumns(design, group, mean, detected)], design.values.session),
-    ]),
-  );
+  const tables = new Map<string, Frame<MarkerSummaryRow>>();
+  for (const [group, name] of design.groups.entries()) {
+    await checkpoint(options);
+    const columns = [...genes, ...summaryColumns(design, group, mean, detected)];
+    tables.set(name, resultFrame(columns, design.values.session));
+  }
+  return tables;
 }
 
 /** Each stratum's means, shares of cells above zero, and any `extra` statistics. */

@@ -1,7 +1,7 @@
 import type { RunOptions } from "@duckomics/duckdb-frame/engine";
 import { type Distributions, loadDistributions } from "../stats/p-values.js";
-import { acrossBlocks, type BlockTest, type Hypothesis, type PreparedTest } from "./comparison.js";
-import { type Design, sharedBlocks, stratumStats } from "./design.js";
+import { type BlockTest, type Hypothesis, type PreparedTest, testOnDemand } from "./comparison.js";
+import { type Design, stratumStats } from "./design.js";
 
 /** A gene that is constant in a group gets this variance, so that a difference from it still has a p-value. */
 const LEAST_VARIANCE = 1e-8;
@@ -29,18 +29,7 @@ export async function prepareTTest(
   // A two-sided test in a single block reads only the smaller of its two tails.
   const needsBoth = hypothesis.direction !== "any" || design.blockCount > 1;
   const test: BlockTest = (a, b) => welch(distributions, sample(a), sample(b), hypothesis.lfc, needsBoth);
-  return {
-    effectName: "logFC",
-    weightOf,
-    compare: (first, second) =>
-      acrossBlocks(
-        distributions,
-        sharedBlocks(design, first, second, weightOf),
-        test,
-        hypothesis,
-        design.geneNames.length,
-      ),
-  };
+  return testOnDemand(design, hypothesis, distributions, weightOf, test);
 }
 
 interface Sample {

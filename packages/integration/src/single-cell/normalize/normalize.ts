@@ -1,8 +1,9 @@
 import { DuckDBMatrix } from "@duckomics/duckdb-array";
 import type { Frame } from "@duckomics/duckdb-frame";
+import { invalid } from "@duckomics/duckdb-frame/engine";
 import type { SummarizedExperiment } from "../../experiment/summarized-experiment.js";
 import { countsOf, type ExpressionData, runOptions } from "../inputs/assay.js";
-import { checkLength, checkNumber, invalid } from "../inputs/checks.js";
+import { checkLength, checkNumber } from "../inputs/checks.js";
 import { resultFrame } from "../inputs/tables.js";
 import { mean } from "../stats/averages.js";
 import {

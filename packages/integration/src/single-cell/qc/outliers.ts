@@ -1,8 +1,14 @@
 import type { Frame } from "@duckomics/duckdb-frame";
-import { fromValues, type RunOptions, Selection, type Selector } from "@duckomics/duckdb-frame/engine";
-import { checkLength, checkNumber, invalid, oneOf } from "../inputs/checks.js";
+import {
+  fromValues,
+  invalid,
+  type RunOptions,
+  Selection,
+  type Selector,
+} from "@duckomics/duckdb-frame/engine";
+import { checkLength, checkNumber, oneOf, wrongKind } from "../inputs/checks.js";
 import { type GroupLabels, groupsOfLabels, membersOf } from "../inputs/groups.js";
-import { type AnyFrame, numberColumns, resultFrame } from "../inputs/tables.js";
+import { type AnyFrame, checkFrame, numberColumns, resultFrame } from "../inputs/tables.js";
 import { MAD_SCALE, median } from "../stats/averages.js";
 import { pick } from "../stats/order.js";
 
@@ -41,6 +47,7 @@ export function isOutlier(
   metric: ArrayLike<number | null | undefined>,
   options: OutlierOptions = {},
 ): Outliers {
+  if (typeof metric?.length !== "number") throw wrongKind("isOutlier takes a list of numbers.", metric);
   const { log, batch, shareMedians, shareMads } = options;
   const type = oneOf("type", options.type, ["both", "lower", "higher"]);
   const nmads = checkNumber("nmads", options.nmads ?? 3, "zero or more");
@@ -111,6 +118,7 @@ export type QCFilters = Frame<QCFilterRow> & {
  * A cell without counts is always discarded.
  */
 export async function perCellQCFilters(metrics: AnyFrame, options: QCFilterOptions = {}): Promise<QCFilters> {
+  checkFrame("perCellQCFilters", metrics);
   const { sumField = "sum", detectedField = "detected", subFields = false } = options;
   const percentages =
     typeof subFields !== "boolean"

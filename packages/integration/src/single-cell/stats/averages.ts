@@ -3,6 +3,9 @@ import { orderOf } from "./order.js";
 /** Makes a median absolute deviation estimate the standard deviation of normal data. */
 export const MAD_SCALE = 1.4826;
 
+/** Up to this many values, sorting by insertion is quickest. */
+const MOST_INSERTED = 128;
+
 export function total(values: ArrayLike<number>): number {
   // Neumaier's compensation, so that factors which are already centred have a mean of exactly 1.
   let sum = 0;
@@ -62,15 +65,17 @@ export function sortedAcross(
 ): Float64Array {
   const summaries = new Float64Array(arrays[0].length);
   const sorted = new Float64Array(arrays.length);
+  const isFew = arrays.length <= MOST_INSERTED;
   for (let i = 0; i < summaries.length; i++) {
     let count = 0;
     for (let k = 0; k < arrays.length; k++) {
       const value = arrays[k][i];
       if (Number.isNaN(value)) continue;
       let slot = count++;
-      for (; slot > 0 && sorted[slot - 1] > value; slot--) sorted[slot] = sorted[slot - 1];
+      for (; isFew && slot > 0 && sorted[slot - 1] > value; slot--) sorted[slot] = sorted[slot - 1];
       sorted[slot] = value;
     }
+    if (!isFew) sorted.subarray(0, count).sort();
     summaries[i] = count > 0 ? summarize(sorted, count, i) : Number.NaN;
   }
   return summaries;

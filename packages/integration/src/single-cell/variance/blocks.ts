@@ -1,7 +1,7 @@
 // What the variance models share: each block of cells is modelled alone, and the blocks' results are combined.
 import type { DuckDBMatrix } from "@duckomics/duckdb-array";
 import type { Frame } from "@duckomics/duckdb-frame";
-import { DuckomicsError, which } from "@duckomics/duckdb-frame/engine";
+import { checkpoint, DuckomicsError, which } from "@duckomics/duckdb-frame/engine";
 import { type AssayOptions, runOptions } from "../inputs/assay.js";
 import { oneOf } from "../inputs/checks.js";
 import { codeLabels, type Grouping, type Groups } from "../inputs/groups.js";
@@ -58,7 +58,10 @@ export async function modelBlocks<Row>(
     loadDistributions(),
   ]);
   const fits: BlockFit[] = [];
-  for (const block of usable) fits.push(await model.fit(mean[block], variance[block], block));
+  for (const block of usable) {
+    await checkpoint(options);
+    fits.push(await model.fit(mean[block], variance[block], block));
+  }
   const logPs = fits.map(({ columns, expected, stdDev }) =>
     expected.map((value, gene) => distributions.logNormalTail((columns.total[gene] / value - 1) / stdDev)),
   );

@@ -1,6 +1,6 @@
 // The fits that need libraries, which are slow to load: import this module only with `await import`.
+import { invalid } from "@duckomics/duckdb-frame/engine";
 import { levenbergMarquardt } from "ml-levenberg-marquardt";
-import { invalid } from "../inputs/checks.js";
 import type { WeightedPoints } from "./lowess.js";
 
 export { inverseDensityWeights } from "./density.js";

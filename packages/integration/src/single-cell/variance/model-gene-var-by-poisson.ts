@@ -1,5 +1,4 @@
-import { setImmediate } from "node:timers/promises";
-import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
+import { checkpoint, DuckomicsError } from "@duckomics/duckdb-frame/engine";
 import { randomGamma, randomLcg, randomPoisson } from "d3-random";
 import { countsOf, type ExpressionData } from "../inputs/assay.js";
 import { checkNumber } from "../inputs/checks.js";
@@ -82,8 +81,7 @@ async function simulatedTrend(
     }
     means[gene] = origin + sum / cells;
     variances[gene] = (squares - (sum * sum) / cells) / (cells - 1);
-    if (gene % 100 === 0) await setImmediate();
-    options.signal?.throwIfAborted();
+    if (gene % 100 === 0) await checkpoint(options);
   }
   const { trend, stdDev } = await fitTrendVar(means, variances, options);
   // The scatter about the trend is sampling error, which falls with the square root of the number of cells.

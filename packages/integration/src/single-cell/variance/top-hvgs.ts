@@ -1,6 +1,6 @@
 import type { RunOptions } from "@duckomics/duckdb-frame/engine";
 import { checkNumber } from "../inputs/checks.js";
-import { type AnyFrame, numberColumns } from "../inputs/tables.js";
+import { type AnyFrame, checkFrame, numberColumns } from "../inputs/tables.js";
 import { orderOf } from "../stats/order.js";
 
 export interface TopHVGOptions extends RunOptions {
@@ -18,6 +18,7 @@ export interface TopHVGOptions extends RunOptions {
 
 /** The positions of the most variable genes in a variance model's table, best first. */
 export async function getTopHVGs(stats: AnyFrame, options: TopHVGOptions = {}): Promise<number[]> {
+  checkFrame("getTopHVGs", stats);
   const { n, prop, varField = "bio", varThreshold = 0, fdrField = "FDR", fdrThreshold } = options;
   if (n !== undefined) checkNumber("n", n, "zero or more");
   if (prop !== undefined) checkNumber("prop", prop, "from 0 to 1");

@@ -51,10 +51,7 @@ export function trendPoints(
 }
 
 /** Scales a curve so that half of the weight lies on each side of it. */
-export function centredTrend(
-  { x, y, weights }: WeightedPoints,
-  curve: (mean: number) => number,
-): FittedTrend {
+function centredTrend({ x, y, weights }: WeightedPoints, curve: (mean: number) => number): FittedTrend {
   const ratios = y.map((value, i) => value / curve(x[i]));
   const scale = weightedMedian(ratios, weights);
   const stdDev =
