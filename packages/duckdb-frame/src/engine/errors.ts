@@ -67,10 +67,19 @@ export function fileError(error: unknown, file: string): unknown {
     case "EISDIR":
       return new DuckomicsError("INVALID_INPUT", "this is a folder, and a file is needed.", details);
     case "ENOSPC":
-      return new DuckomicsError("IO", "the disk is full. Free some space and try again.", details);
+      return diskFull(file, error);
     default:
       return new DuckomicsError("IO", `${(error as Error).message}.`, details);
   }
+}
+
+/** The error for a write that ran out of space. */
+export function diskFull(file: string, cause: unknown): DuckomicsError {
+  return new DuckomicsError("IO", "the disk is full.", {
+    file,
+    cause,
+    remedy: "Free some space and try again.",
+  });
 }
 
 /** Quotes names for a message, and cuts a long list short. */

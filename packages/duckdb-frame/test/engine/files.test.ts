@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { useScratch } from "@duckomics/testing";
@@ -68,7 +68,9 @@ describe("atomic output", () => {
         async (staging) => fs.writeFileSync(staging + "/data", "new"));`;
     expect(spawnSync(process.execPath, ["--input-type=module", "-e", script, target]).signal).toBe("SIGKILL");
     expect(existsSync(target)).toBe(renames === 2);
-    await e.recoverOutput(target);
+    const link = scratch("link");
+    symlinkSync(target, link);
+    await e.recoverOutput(link);
     expect([content(target), readdirSync(dirname(target))]).toEqual([expected, ["out"]]);
   });
 });

@@ -1,8 +1,13 @@
 import "./built-ins.js";
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type DataPackage, DESCRIPTOR_FILE, type Resource, writeDescriptor } from "@duckomics/datapackage";
-import { DuckomicsError, listNames, type RunOptions, writeAtomically } from "@duckomics/duckdb-frame/engine";
+import {
+  DuckomicsError,
+  guardOutput,
+  listNames,
+  type RunOptions,
+  writeAtomically,
+} from "@duckomics/duckdb-frame/engine";
 import { bindSamples } from "../experiment/bind/bind-experiments.js";
 import { SummarizedExperiment } from "../experiment/summarized-experiment.js";
 import { PackageReader } from "./package-reader.js";
@@ -35,15 +40,14 @@ export async function appendSamples(
       "INVALID_ARGUMENT",
       'An append keeps every feature: match is "names" or "position".',
     );
-  const open = async (reader: PackageReader): Promise<[PackageReader, string, unknown]> => [
-    reader,
-    identityOf(reader.path),
-    await readModel(reader),
-  ];
-  const [reader, identity, stored] = await PackageReader.use(
+  const { reader, beforeSwap, stored } = await PackageReader.use(
     path,
     { ...run, session: samples.session },
-    open,
+    async (opened) => ({
+      reader: opened,
+      beforeSwap: guardOutput(join(opened.path, DESCRIPTOR_FILE)),
+      stored: await readModel(opened),
+    }),
   );
   const file = reader.path;
   if (!(stored instanceof SummarizedExperiment))
@@ -58,23 +62,11 @@ export async function appendSamples(
     prefixes: prefix ? ["", prefix] : undefined,
   });
 
-  const beforeSwap = (): void => {
-    if (identityOf(file) === identity) return;
-    throw new DuckomicsError("STALE_SOURCE", "another writer changed it during the append.", {
-      file,
-      remedy: "Try again.",
-    });
-  };
   const output = { overwrite: true, signal: run.signal, foreignEntries: foreignToPackage, beforeSwap };
   await writeAtomically(file, { ...output, kind: "folder" }, async (folder) => {
     const written = await PackageWriter.write(bound, folder, { ...run, linkParts: true });
     await writeDescriptor(folder, withDescriptions(written, reader.descriptor), { overwrite: true });
   });
-}
-
-function identityOf(folder: string): string {
-  const found = statSync(join(folder, DESCRIPTOR_FILE), { bigint: true, throwIfNoEntry: false });
-  return `${found?.ino}:${found?.mtimeNs}`;
 }
 
 /** An experiment does not hold what people add to a descriptor, such as a title or a licence. */

@@ -1,9 +1,21 @@
-import { existsSync, linkSync, renameSync, rmdirSync, rmSync } from "node:fs";
-import { mkdir, open, readdir, realpath, rm, stat } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { DuckomicsError, fileError, listNames, systemCode } from "../errors.js";
-import { isAbandoned, newOwnerTag, shortHash } from "./owner.js";
+import { existsSync, linkSync, renameSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { mkdir, open, readdir, stat } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { DuckomicsError, diskFull, fileError, listNames, systemCode } from "../errors.js";
+import {
+  clearHidden,
+  discard,
+  isMidSwap,
+  isStaged,
+  newHiddenPath,
+  realTarget,
+  recoverOutput,
+  whileLocked,
+} from "./staging.js";
+
+export { isAbandoned, newOwnerTag, shortHash } from "./owner.js";
+export { readWhole } from "./read-whole.js";
+export { recoverOutput };
 
 export interface WriteOptions {
   /** Replaces an existing output. A folder that holds anything else is never removed. */
@@ -16,13 +28,10 @@ export type OutputOptions = WriteOptions & { signal?: AbortSignal } & (
         kind: "folder";
         /** The entries of an existing folder that this writer would not have made. Any at all protect it. */
         foreignEntries(folder: string): Promise<string[]>;
-        /** Runs with nothing between it and the swap, which it stops by throwing. */
+        /** Runs with no other writer between it and the swap, which it stops by throwing. */
         beforeSwap?(): void;
       }
   );
-
-/** A swap is two renames in a row, so one that takes longer than this has lost its process. */
-const SWAP_PATIENCE_MILLISECONDS = 2000;
 
 /**
  * Lets `write` fill a hidden file or folder beside the target, and then renames it into place. The target
@@ -33,69 +42,98 @@ export async function writeAtomically<T>(
   options: OutputOptions,
   write: (staging: string) => Promise<T>,
 ): Promise<T> {
-  const target = await realpath(path).catch(() => resolve(path));
-  const hidden = join(dirname(target), hiddenPrefix(target) + newOwnerTag());
+  const target = await realTarget(path);
+  const hidden = newHiddenPath(target);
   const staging = `${hidden}.new`;
   try {
-    await recoverOutput(target);
-    await isReplacing(target, options);
+    await inspectTarget(target, options);
     await mkdir(options.kind === "folder" ? staging : dirname(target), { recursive: true });
     const result = await write(staging);
-    // Asked again, since the target may have appeared or changed in the meantime.
-    const replacing = await isReplacing(target, options);
-    if (replacing) await flush(staging);
-    options.signal?.throwIfAborted();
-    if (options.kind === "folder") options.beforeSwap?.();
-    if (options.kind === "folder") placeFolder(staging, target, replacing ? `${hidden}.old` : undefined);
-    else placeFile(staging, target, options.overwrite);
-    await rm(`${hidden}.old`, { recursive: true, force: true });
+    await place(hidden, target, options);
+    // A file that was placed by a link still has its hidden name too.
+    await discard(options.kind === "file" ? staging : `${hidden}.old`);
     return result;
   } catch (error) {
-    const failed = (error as NodeJS.ErrnoException | undefined)?.path;
-    throw fileError(error, failed === undefined || failed.startsWith(hidden) ? target : failed);
-  } finally {
-    await rm(staging, { recursive: true, force: true }).catch(() => undefined);
+    if (!isMidSwap(hidden, target)) await clearHidden(hidden);
+    // An abort, or a source that was swapped away, makes the work fail in many ways, and is the cause to report.
+    options.signal?.throwIfAborted();
+    if (options.kind === "folder") options.beforeSwap?.();
+    throw outputError(error, hidden, target);
   }
 }
 
-/** Undoes a swap of `path` that was interrupted, and clears what killed writers left beside it. */
-export async function recoverOutput(path: string): Promise<void> {
-  const target = await realpath(path).catch(() => resolve(path));
-  const names = await readdir(dirname(target)).catch((): string[] => []);
-  for (const name of names.filter((entry) => entry.startsWith(hiddenPrefix(target)))) {
-    const leftover = join(dirname(target), name);
-    const abandoned = isAbandoned(name);
-    if (name.endsWith(".old")) {
-      const deadline = Date.now() + (abandoned ? 0 : SWAP_PATIENCE_MILLISECONDS);
-      while (!existsSync(target) && Date.now() < deadline) await sleep(10);
-      // While its replacement is still staged, the old folder is whole. After that it may be half removed.
-      const unfinished = existsSync(leftover.replace(/old$/, "new"));
-      if (unfinished && !existsSync(target)) restore(leftover, target);
+/**
+ * A `beforeSwap` for an output that depends on what is at `path`. It throws once that has changed.
+ *
+ * @param current Where that is now, if it has yet to be renamed to `path`.
+ */
+export function guardOutput(path: string, current = path): () => void {
+  const identity = identityOf(current);
+  return () => {
+    if (identityOf(path) === identity) return;
+    throw new DuckomicsError("STALE_SOURCE", "another writer changed it during this write.", {
+      file: path,
+      remedy: "Try again.",
+    });
+  };
+}
+
+function identityOf(path: string): string | undefined {
+  const found = statSync(path, { bigint: true, throwIfNoEntry: false });
+  return found && `${found.ino}:${found.mtimeNs}`;
+}
+
+/** Names the target instead of its hidden stand-in, and words a full disk alike whichever library met it. */
+function outputError(error: unknown, hidden: string, target: string): unknown {
+  // A copy has two paths, and `dest` is the one that takes space.
+  const { path, dest, message } = Object(error) as { path?: string; dest?: string; message?: string };
+  if (systemCode(error)) {
+    const failed = systemCode(error) === "ENOSPC" ? (dest ?? path) : path;
+    return fileError(error, failed === undefined || failed.startsWith(hidden) ? target : failed);
+  }
+  const isFull = message?.includes(hidden) && /no space left on device|the disk is full/i.test(message);
+  return isFull ? diskFull(target, error) : error;
+}
+
+async function place(hidden: string, target: string, options: OutputOptions): Promise<void> {
+  const staging = `${hidden}.new`;
+  for (;;) {
+    // Asked again, since the target may have appeared or changed in the meantime.
+    const { identity, isReplacing } = await inspectTarget(target, options);
+    // The new data must be on the disk before the old is let go.
+    if (isReplacing) await flushOutput(staging);
+    options.signal?.throwIfAborted();
+    if (options.kind === "file") return placeFile(staging, target, options.overwrite);
+    const isPlaced = await whileLocked(target, options.signal, () => {
+      options.beforeSwap?.();
+      if (identityOf(target) !== identity) return false;
+      placeFolder(staging, target, isReplacing ? `${hidden}.old` : undefined);
+      return true;
+    });
+    if (isPlaced) return;
+  }
+}
+
+/** What is at the target. It throws if that must stay. */
+async function inspectTarget(
+  target: string,
+  options: OutputOptions,
+): Promise<{ identity?: string; isReplacing: boolean }> {
+  for (;;) {
+    options.signal?.throwIfAborted();
+    await recoverOutput(target);
+    const identity = identityOf(target);
+    try {
+      return { identity, isReplacing: identity !== undefined && (await isReplacing(target, options)) };
+    } catch (error) {
+      // A folder that was swapped while it was being looked through seems to hold strange files.
+      if (identityOf(target) === identity) throw error;
     }
   }
-  for (const name of names.filter((entry) => entry.startsWith(hiddenPrefix(target)) && isAbandoned(entry))) {
-    // A reader may lack the right to tidy up, and does not need to.
-    await rm(join(dirname(target), name), { recursive: true, force: true }).catch(() => undefined);
-  }
-}
-
-function restore(old: string, target: string): void {
-  try {
-    renameSync(old, target);
-  } catch (error) {
-    // Another process may have restored it first.
-    if (!existsSync(target)) throw fileError(error, target);
-  }
-}
-
-/** By hash, since the target's name may already be as long as a name can be. */
-function hiddenPrefix(target: string): string {
-  return `.duckomics-${shortHash(basename(target))}.`;
 }
 
 async function isReplacing(target: string, options: OutputOptions): Promise<boolean> {
-  const found = await stat(target).catch(() => undefined);
-  if (!found) return false;
+  const found = await stat(target);
   const kind = found.isDirectory() ? "folder" : found.isFile() ? "file" : "device";
   if (kind !== options.kind) {
     throw taken(
@@ -106,7 +144,8 @@ async function isReplacing(target: string, options: OutputOptions): Promise<bool
   }
   if (kind === "folder" && (await readdir(target)).length === 0) return false;
   if (!options.overwrite) throw taken(target);
-  const foreign = options.kind === "folder" ? await options.foreignEntries(target) : [];
+  const entries = options.kind === "folder" ? await options.foreignEntries(target) : [];
+  const foreign = entries.filter((entry) => !isStaged(entry));
   if (foreign.length === 0) return true;
   const problem = `overwriting would delete ${listNames(foreign, 3)}, which duckomics did not write.`;
   throw taken(target, problem, "Move that away, or choose another path.");
@@ -120,13 +159,14 @@ function taken(
   return new DuckomicsError("TARGET_EXISTS", problem, { file, remedy });
 }
 
-/** The new data must be on the disk before the old is let go. */
-async function flush(staging: string): Promise<void> {
-  const inside = (await stat(staging)).isDirectory() ? await readdir(staging, { recursive: true }) : [""];
+/** Waits until a file, or every file of a folder, is on the disk. */
+export async function flushOutput(path: string): Promise<void> {
+  const inside = (await stat(path)).isDirectory() ? await readdir(path, { recursive: true }) : [""];
   for (const name of inside) {
-    const file = join(staging, name);
+    const file = join(path, name);
     if (!(await stat(file)).isFile()) continue;
-    const handle = await open(file, "r+");
+    // Only Windows needs the right to write, which a part that an append has linked may not give.
+    const handle = await open(file, process.platform === "win32" ? "r+" : "r");
     await handle.sync().finally(() => handle.close());
   }
 }

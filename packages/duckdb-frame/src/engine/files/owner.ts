@@ -6,6 +6,7 @@ import { systemCode } from "../errors.js";
 
 const PID_NAMESPACE = "/proc/self/ns/pid";
 
+/** Eight hex digits that stand for a text in a file's name. */
 export function shortHash(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 8);
 }
@@ -15,11 +16,12 @@ function machine(): string {
   return shortHash(hostname() + (existsSync(PID_NAMESPACE) ? readlinkSync(PID_NAMESPACE) : ""));
 }
 
+/** A unique part for a file's name, by which `isAbandoned` knows this process. */
 export function newOwnerTag(): string {
   return `${machine()}-${process.pid}-${randomBytes(4).toString("hex")}`;
 }
 
-/** Whether the name holds the tag of a process that is known to have ended. */
+/** Whether the name ends, but for an extension, in the tag of a process that is known to have ended. */
 export function isAbandoned(name: string): boolean {
   const [, host, pid] = /([0-9a-f]{8})-(\d+)-[0-9a-f]{8}(?:\.\w+)?$/.exec(name) ?? [];
   if (host !== machine()) return false;
