@@ -1,5 +1,4 @@
-import { existsSync, statSync } from "node:fs";
-import { readdir, rm, writeFile } from "node:fs/promises";
+import { readdir, rm, rmdir, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import {
   INCOMPLETE_MARKER,
@@ -13,6 +12,7 @@ import {
   DuckomicsError,
   defaultSession,
   foreignParquetEntries,
+  guardOutput,
   type OpenOptions,
   recoverOutput,
   type Session,
@@ -45,7 +45,7 @@ export interface StreamingResourceOptions extends OpenOptions, WriteOptions {
 
 /**
  * Writes a table that arrives in blocks as one resource's folder, a part for each block that has rows. The
- * folder holds `_INCOMPLETE` until the end. A folder that is being overwritten stays as it was until then.
+ * folder holds only `_INCOMPLETE` until the end. A folder that is being overwritten stays as it was until then.
  *
  * @returns The resource, for `writeDatapackage`.
  */
@@ -63,51 +63,57 @@ export async function writeStreamingResource(
   if (!["feature", "sample", "unbound"].includes(dimension))
     throw new DuckomicsError("INVALID_ARGUMENT", 'dimension must be "feature", "sample" or "unbound".');
   const target = resolve(path);
-  const mark = (folder: string): Promise<void> => writeFile(join(folder, INCOMPLETE_MARKER), "");
-  const fill = async (folder: string): Promise<Resource> => {
-    const identity = statSync(folder).ino;
-    const assertOwn = (): void => {
-      if (statSync(folder, { throwIfNoEntry: false })?.ino === identity) return;
-      throw new DuckomicsError("STALE_SOURCE", "another writer replaced it during the write.", {
-        file: path,
-      });
-    };
+  const name = basename(target);
+  const fill = async (folder: string, assertOwn?: () => void): Promise<Resource> => {
     const parts = new TableParts({ folder, dimension, options: { signal } }, session, indexMax);
     let count = 0;
     for await (const block of typeof blocks === "function" ? calls(blocks) : blocks) {
       signal?.throwIfAborted();
-      assertOwn();
+      assertOwn?.();
       options.onProgress?.({ stage: `Writing block ${count}` });
       await addBlock(parts, block, count++, { ...options, session });
     }
-    assertOwn();
-    const described = {
+    const described = { ...(await parts.finish()), parts: await listParts(folder) };
+    return parquetResource({
+      name: options.name ?? name,
+      path: name,
       dimension,
       layout: "data_frame",
-      ...(await parts.finish()),
-      parts: await listParts(folder),
-    };
-    signal?.throwIfAborted();
-    assertOwn();
-    await rm(join(folder, INCOMPLETE_MARKER));
-    return parquetResource({ name: options.name ?? basename(target), path: basename(target), ...described });
-  };
-
-  const foreignEntries = async (folder: string): Promise<string[]> => {
-    const foreign = await foreignParquetEntries(folder, session);
-    return foreign.filter((entry) => entry !== INCOMPLETE_MARKER && !entry.startsWith(".duckomics-"));
-  };
-  await recoverOutput(target);
-  const isTaken = existsSync(target) && (await readdir(target).catch(() => [target])).length > 0;
-  if (isTaken) {
-    return writeAtomically(target, { kind: "folder", overwrite, signal, foreignEntries }, async (staging) => {
-      await mark(staging);
-      return fill(staging);
+      ...described,
     });
+  };
+  const foreignEntries = async (folder: string): Promise<string[]> =>
+    (await foreignParquetEntries(folder, session)).filter((entry) => entry !== INCOMPLETE_MARKER);
+  const output = { kind: "folder", signal, foreignEntries } as const;
+
+  await recoverOutput(target);
+  const isTaken = (await readdir(target).catch(() => [])).length > 0;
+  if (isTaken) return writeAtomically(target, { ...output, overwrite }, fill);
+
+  // The marker only holds the place. Parts written beside it could end up among those of a writer that overwrites it.
+  const beforeSwap = await writeAtomically(target, output, async (folder) => {
+    await writeFile(join(folder, INCOMPLETE_MARKER), "");
+    return guardOutput(target, folder);
+  });
+  try {
+    return await writeAtomically(target, { ...output, overwrite: true, beforeSwap }, (folder) =>
+      fill(folder, beforeSwap),
+    );
+  } catch (error) {
+    if (signal?.aborted) await release(target, beforeSwap);
+    throw error;
   }
-  // The folder and its marker appear together, and only for one of two writers.
-  await writeAtomically(target, { kind: "folder", signal, foreignEntries }, mark);
-  return fill(target);
+}
+
+/** Gives up a place that was held, unless another writer has taken it. */
+async function release(target: string, assertOwn: () => void): Promise<void> {
+  try {
+    assertOwn();
+    await rm(join(target, INCOMPLETE_MARKER));
+    await rmdir(target);
+  } catch {
+    // The abort is what the caller needs to hear of.
+  }
 }
 
 async function* calls(next: (i: number) => NextBlock | Promise<NextBlock>): AsyncGenerator<TableBlock> {
