@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { link, mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { link, mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { DataPackage } from "../descriptor/data-package.js";
 import { parseDescriptor, stringifyDescriptor } from "../descriptor/json.js";
@@ -8,6 +8,9 @@ import { assertPackageComplete, DESCRIPTOR_FILE, entryAt, ifPresent } from "./en
 
 /** Room for some three million array labels, and half of the longest string that V8 can hold. */
 export const MAX_DESCRIPTOR_BYTES: number = 256 * 2 ** 20;
+
+/** It starts as the engine's hidden files do, so that one which a kill has left never blocks an overwrite. */
+const STAGED_PREFIX = ".duckomics-descriptor.";
 
 export interface WriteDescriptorOptions {
   /** Replace an existing `datapackage.json`. */
@@ -49,14 +52,24 @@ export async function writeDescriptor(
   assertWithinLimit(file, Buffer.byteLength(text));
   await withIo(`write ${file}`, async () => {
     await mkdir(dir, { recursive: true });
-    const staged = join(dir, `.${DESCRIPTOR_FILE}.${randomUUID()}.tmp`);
-    try {
-      await writeFile(staged, text, { flag: "wx", flush: true });
-      await (overwrite ? rename(staged, file) : publishIfAbsent(staged, file));
-    } finally {
-      await rm(staged, { force: true });
+    while (!(await publish(dir, text, overwrite)));
+    // What killed writers left. A live one that loses its file to this writes it again.
+    for (const name of await readdir(dir)) {
+      if (name.startsWith(STAGED_PREFIX)) await rm(join(dir, name), { force: true }).catch(() => undefined);
     }
   });
+}
+
+/** Gives false if another writer cleared the staged file away first. */
+async function publish(dir: string, text: string, overwrite: boolean): Promise<boolean> {
+  const [staged, file] = [join(dir, STAGED_PREFIX + randomUUID()), join(dir, DESCRIPTOR_FILE)];
+  try {
+    await writeFile(staged, text, { flag: "wx", flush: true });
+    const placing = overwrite ? rename(staged, file) : publishIfAbsent(staged, file);
+    return (await ifPresent(placing.then(() => true))) ?? false;
+  } finally {
+    await rm(staged, { force: true });
+  }
 }
 
 /** A hard link fails if its target exists, so of two racing writers one is refused; a rename would let both win. */
