@@ -30,12 +30,16 @@ export interface AttachmentOptions {
 /** A lake as a database of a session. */
 export interface Attachment {
   readonly session: Session;
+  /** The catalog's address, which is safe to show. */
+  readonly catalog: string;
   /** Its name in SQL. */
   readonly database: string;
   /** It ends in a slash. */
   readonly dataPath: string;
   detach(): Promise<void>;
 }
+
+const NO_DATA_PATH = /data_path is not set/;
 
 let secretsCreated = 0;
 
@@ -65,20 +69,28 @@ export async function attach(
   };
 
   try {
-    const given = options.dataPath ?? (isNewFile ? `${file}.files` : undefined);
+    const given = options.dataPath;
     const settings = [
       options.readOnly ? sql`READ_ONLY, CREATE_IF_NOT_EXISTS false` : sql`CREATE_IF_NOT_EXISTS true`,
     ];
-    if (given !== undefined) settings.push(sql`DATA_PATH ${absolute(given)}`);
     if (password !== undefined) {
       settings.push(sql`META_SECRET ${await createSecret(sql`TYPE postgres, PASSWORD ${password}`)}`);
     }
+    const attachAt = (path?: string): Promise<void> => {
+      const all = path === undefined ? settings : [...settings, sql`DATA_PATH ${path}`];
+      // Two processes may both find an empty catalog, and only one can set it up.
+      return retryOnConflict(() =>
+        session.run(sql`ATTACH ${`ducklake:${address}`} AS ${id(database)} (${joinSql(all)})`),
+      );
+    };
+    const path = given === undefined ? undefined : absolute(given);
     if (given !== undefined && isS3(given)) await session.loadExtension("httpfs");
     if (isNewFile) await mkdir(dirname(file), { recursive: true });
-    // Two processes may both find an empty catalog, and only one can set it up.
-    await retryOnConflict(() =>
-      session.run(sql`ATTACH ${`ducklake:${address}`} AS ${id(database)} (${joinSql(settings)})`),
-    );
+    await attachAt(path ?? (isNewFile ? `${file}.files` : undefined)).catch((error) => {
+      // The file is there, but its maker was killed before it became a lake, or is still at work.
+      if (file === undefined || !NO_DATA_PATH.test(error.message)) throw error;
+      return attachAt(`${file}.files`);
+    });
 
     const stored = await session.query(sql`SELECT data_path FROM ducklake_settings(${database})`);
     const [dataPath] = toValues<string>(stored.columns[0]);
@@ -86,7 +98,7 @@ export async function attach(
       await session.loadExtension("httpfs");
       await createSecret(s3Secret(dataPath, options.s3));
     }
-    return { session, database, dataPath, detach };
+    return { session, catalog: address, database, dataPath, detach };
   } catch (error) {
     await detach().catch(() => undefined);
     throw attachError(error, catalog);
@@ -123,7 +135,7 @@ const REMEDIES: [RegExp, string][] = [
     /Could not set lock/,
     "A catalog file serves one writing process at a time. For several, use SQLite or PostgreSQL.",
   ],
-  [/data_path is not set/, "A new lake needs dataPath (--data-path)."],
+  [NO_DATA_PATH, "A new lake needs dataPath (--data-path)."],
 ];
 
 function attachError(error: unknown, { address, password }: Catalog): unknown {

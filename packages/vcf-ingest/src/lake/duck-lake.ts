@@ -62,15 +62,18 @@ export class DuckLake {
   /** The lake's name in SQL. It has a suffix if another lake of the session had taken the alias. */
   readonly alias: string;
   readonly dataPath: string;
+  /** @internal Its address, without any password. */
+  readonly catalog: string;
   readonly #options: AttachmentOptions;
   readonly #turns: Turns;
   #released?: Promise<void>;
 
-  /** Made by `attachDuckLake`. */
+  /** @internal Made by `attachDuckLake`. */
   constructor(attachment: Attachment, { alias, readOnly }: AttachmentOptions, turns: Turns) {
     this.session = attachment.session;
     this.alias = attachment.database;
     this.dataPath = attachment.dataPath;
+    this.catalog = attachment.catalog;
     this.#options = { alias, readOnly };
     this.#turns = turns;
   }
@@ -148,6 +151,8 @@ export class DuckLake {
   ): Promise<number> {
     const transact = (): Promise<void> =>
       execution.transaction(async () => {
+        // DuckLake would commit on top of a rival's rows, which the work has not checked for duplicates.
+        await execution.run(sql`SET SESSION ducklake_max_retry_count = 0`);
         await work();
         await execution.run(sql`CALL ducklake_set_commit_message(${this.alias}, ${author}, ${message})`);
       });
@@ -155,7 +160,12 @@ export class DuckLake {
       const last = sql`FROM ducklake_last_committed_snapshot(${this.alias})`;
       const [before] = await this.#column<number | null>(last);
       await dropTableBounds(this.session, table);
-      await retryOnConflict(transact);
+      let latest: number | undefined;
+      await retryOnConflict(transact, async () => {
+        const previous = latest;
+        latest = await this.#versionAt({});
+        return latest !== previous;
+      });
       // A new table's first bounds are right, so the commit stands if this fails. The next one tries again first.
       await dropTableBounds(this.session, table).catch(() => undefined);
       const [after] = await this.#column<number | null>(last);

@@ -3,6 +3,8 @@ import { basename } from "node:path";
 import {
   DuckomicsError,
   type Execution,
+  fileError,
+  flushOutput,
   listNames,
   literalPath,
   type NamedType,
@@ -19,6 +21,7 @@ import {
 import { claimOutputPath, isS3, newDataPath, upload } from "./data-files.js";
 import type { CommitOptions, DuckLake } from "./duck-lake.js";
 import { createTable, type Evolution, evolutionWarnings, evolve, planEvolution } from "./evolution.js";
+import { type LoadFate, PendingLoad } from "./pending-load.js";
 import { countRepeats } from "./repeats.js";
 import { type LakeTableName, type TableRef, tableFields } from "./table-name.js";
 
@@ -60,47 +63,59 @@ export async function ducklakeLoadVcf(
   if (!options.allowDuplicates && new Set(inputs).size < inputs.length) {
     throw new DuckomicsError("INVALID_ARGUMENT", "The same input is given twice.");
   }
-  return session.execute(async (execution) => {
+  const load = async (
+    execution: Execution,
+  ): Promise<Outcome & Pick<LoadVcfResult, "version" | "rows" | "files">> => {
     const target =
       options.outputPath === undefined
         ? newDataPath(lake.dataPath, table, [options.partitionBy ?? []].flat().length > 0)
         : await claimOutputPath(execution, options.outputPath);
     const alongside = options.overwrite ? undefined : await tableFields(execution, table);
-    const local = isS3(target) ? session.tempPath() : target;
-    const converted = await vcfToParquet(inputs, local, { ...options, session, alongside, overwrite: false });
+    const local = isS3(target) ? execution.tempPath() : target;
+    const isInDataPath = options.outputPath === undefined && !isS3(target);
+    const pending = isInDataPath ? new PendingLoad(session, table, lake.catalog, target) : undefined;
+    await pending?.begin();
 
-    let isRegistered = false;
+    let isConverted = false;
+    let fate = "unregistered" as LoadFate;
     try {
+      const converted = await vcfToParquet(inputs, local, {
+        ...options,
+        session,
+        alongside,
+        overwrite: false,
+      });
+      isConverted = true;
       // Before the upload, since what has reached S3 cannot be taken back.
       if (alongside) fitTo(table, alongside, converted, options);
+      // After a power cut, the catalog must not name files that never reached the disk.
+      if (!isS3(target)) await flushOutput(local).catch((error) => Promise.reject(fileError(error, local)));
       const files = isS3(target)
         ? await upload(execution, converted, target)
         : converted.files.map(({ path }) => path);
       let outcome!: Outcome;
-      const version = await lake.commit(
-        execution,
-        table,
-        { ...options, message: options.message ?? describe(inputs) },
-        async () => {
-          isRegistered = false;
-          outcome = await register(execution, table, converted, files, options);
-          isRegistered = true;
-        },
-      );
-      for (const message of outcome.warnings) warn(options, message);
-      const names = (fields: readonly NamedType[]): string[] => fields.map((field) => field.name);
-      return {
-        version,
-        rows: converted.rows,
-        files,
-        addedColumns: names(outcome.added),
-        widenedColumns: names(outcome.widened),
-      };
+      const message = options.message ?? describe(inputs);
+      const version = await lake.commit(execution, table, { ...options, message }, async () => {
+        fate = "unregistered";
+        outcome = await register(execution, table, converted, files, options);
+        // A commit that reports a failure may still have gone through.
+        fate = "unknown";
+      });
+      fate = "committed";
+      return { ...outcome, version, rows: converted.rows, files };
+    } catch (error) {
+      // An abort stops a commit only before it is sent.
+      if (error === options.signal?.reason) fate = "unregistered";
+      if (isConverted && fate === "unregistered") await rm(local, { recursive: true, force: true });
+      throw error;
     } finally {
-      // A commit that reports a failure may still have gone through, so then the files stay.
-      if (!isRegistered || local !== target) await rm(local, { recursive: true, force: true });
+      await pending?.end(fate);
     }
-  }, options);
+  };
+  const { added, widened, warnings, ...loaded } = await session.execute(load, options);
+  for (const message of warnings) warn(options, message);
+  const names = (fields: readonly NamedType[]): string[] => fields.map((field) => field.name);
+  return { ...loaded, addedColumns: names(added), widenedColumns: names(widened) };
 }
 
 interface Outcome extends Evolution {

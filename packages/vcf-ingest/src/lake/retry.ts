@@ -4,10 +4,19 @@ import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
 const ATTEMPTS = 8;
 const FIRST_WAIT_MILLISECONDS = 50;
 /** How DuckLake, PostgreSQL and SQLite say that another writer got there first. */
-const CONFLICT = /transaction conflict|duplicate key|already exists|database is locked|could not serialize/i;
+const CONFLICT =
+  /transaction conflict|duplicate key|unique constraint|already exists|database is locked|could not serialize/i;
 
-/** Runs the work again, from the start, for as long as it loses to another writer. */
-export async function retryOnConflict<T>(work: () => Promise<T>): Promise<T> {
+/**
+ * Runs the work again, from the start, when it loses to another writer.
+ *
+ * @param hasMoved Whether others have committed since it was last asked. For as long as they do, it never gives up.
+ */
+export async function retryOnConflict<T>(
+  work: () => Promise<T>,
+  hasMoved?: () => Promise<boolean>,
+): Promise<T> {
+  let fruitless = 0;
   for (let attempt = 1; ; attempt++) {
     try {
       return await work();
@@ -16,9 +25,11 @@ export async function retryOnConflict<T>(work: () => Promise<T>): Promise<T> {
         error instanceof DuckomicsError &&
         ["QUERY_FAILED", "IO"].includes(error.code) &&
         CONFLICT.test(error.message);
-      if (!isConflict || attempt === ATTEMPTS) throw error;
+      if (!isConflict) throw error;
       // At random, so that the same writers do not meet again.
-      await sleep(FIRST_WAIT_MILLISECONDS * 2 ** attempt * Math.random());
+      await sleep(FIRST_WAIT_MILLISECONDS * 2 ** Math.min(attempt, ATTEMPTS - 1) * Math.random());
+      fruitless = (await hasMoved?.().catch(() => false)) ? 0 : fruitless + 1;
+      if (fruitless === ATTEMPTS) throw error;
     }
   }
 }

@@ -1,6 +1,6 @@
-import { id, type Session, sql } from "@duckomics/duckdb-frame/engine";
+import { type Session, type Sql, sql } from "@duckomics/duckdb-frame/engine";
 import { retryOnConflict } from "./retry.js";
-import type { TableRef } from "./table-name.js";
+import { metadataTable, type TableRef } from "./table-name.js";
 
 /**
  * Removes the table-wide bounds of a table's columns from the catalog.
@@ -10,12 +10,12 @@ import type { TableRef } from "./table-name.js";
  * returns wrong values. It only ever updates these rows, so once they are gone that cannot happen, whoever writes.
  * The bounds of each file, by which queries skip files, stay.
  */
-export function dropTableBounds(session: Session, { database, schema, name }: TableRef): Promise<void> {
-  const catalog = id(`__ducklake_metadata_${database}`);
+export function dropTableBounds(session: Session, table: TableRef): Promise<void> {
+  const records = (kind: string): Sql => metadataTable(table, `ducklake_${kind}`);
   return retryOnConflict(() =>
     session.run(sql`
-      DELETE FROM ${catalog}.ducklake_table_column_stats WHERE table_id IN (
-        SELECT table_id FROM ${catalog}.ducklake_table JOIN ${catalog}.ducklake_schema USING (schema_id)
-        WHERE lower(table_name) = lower(${name}) AND lower(schema_name) = lower(${schema}))`),
+      DELETE FROM ${records("table_column_stats")} WHERE table_id IN (
+        SELECT table_id FROM ${records("table")} JOIN ${records("schema")} USING (schema_id)
+        WHERE lower(table_name) = lower(${table.name}) AND lower(schema_name) = lower(${table.schema}))`),
   );
 }

@@ -36,6 +36,11 @@ export function resolveTable(given: LakeTableName, database: string, alias: stri
   return { database, schema, name, sql: id(database, schema, name), label: JSON.stringify(parts.join(".")) };
 }
 
+/** One of the tables in which DuckLake keeps its own records. */
+export function metadataTable({ database }: TableRef, name: string): Sql {
+  return id(`__ducklake_metadata_${database}`, name);
+}
+
 /** The table's columns, or `undefined` if there is no such table. */
 export async function tableFields(execution: Execution, table: TableRef): Promise<NamedType[] | undefined> {
   // Asked first, since a failed statement would end the transaction.

@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { inspect } from "node:util";
 import { Session } from "@duckomics/duckdb-frame";
 import { sql, toRows } from "@duckomics/duckdb-frame/engine";
 import { hasShared, runProgram, sharedPath, useScratch } from "@duckomics/testing";
-import { attachDuckLake, ducklakeLoadVcf, vcfToParquet } from "@duckomics/vcf-ingest";
+import { attachDuckLake, ducklakeLoadVcf, ducklakeMerge, readVcf, vcfToParquet } from "@duckomics/vcf-ingest";
 import { describe, expect, it } from "vitest";
 import { inProcess, saveVcf, startPostgres, startS3 } from "./support.js";
 
@@ -89,6 +89,43 @@ describe("several writers", () => {
     expect(refused).not.toContain("hunter3");
   });
 
+  it("never add the same rows twice, although neither can see the other's when it checks", async () => {
+    const [catalog, dataPath] = [(await startPostgres("secret"))(), scratch()];
+    const lakes = [];
+    for (const session of [new Session(), new Session()]) {
+      lakes.push(await attachDuckLake(catalog, { dataPath, session }));
+    }
+    const tidy = { tidyFormat: true };
+    await ducklakeLoadVcf(lakes[0], "variants", sampleVcf("A"), tidy);
+    /** The second writer does all its work just before the first commits. */
+    async function overtaken(change) {
+      const [first, second] = lakes;
+      const { commit } = first;
+      first.commit = (execution, table, options, work) => {
+        let overtaking: Promise<unknown>;
+        first.commit = commit;
+        return first.commit(execution, table, options, async () => {
+          await work();
+          overtaking ??= change(second);
+          await overtaking;
+        });
+      };
+      return change(first);
+    }
+
+    const load = overtaken((lake) => ducklakeLoadVcf(lake, "variants", sampleVcf("B"), tidy));
+    await expect(load).rejects.toMatchObject({ code: "TARGET_EXISTS" });
+    const merged = await overtaken(async (lake) =>
+      ducklakeMerge(lake, "variants", await readVcf(sampleVcf("C"), { ...tidy, session: lake.session })),
+    );
+    expect(merged).toMatchObject({ updated: 2, inserted: 0 });
+    expect((await (await lakes[0].table("variants")).pull("SAMPLE_ID")).sort().join("")).toBe("AABBCC");
+    expect(readdirSync(dataPath, { recursive: true }).filter((name) => name.includes("vcf-"))).toHaveLength(
+      2,
+    );
+    for (const lake of lakes) await lake.close().then(() => lake.session.close());
+  });
+
   it("load at once through SQLite", () => expectBothToLand(`sqlite:${scratch("lake.sqlite")}`));
 
   it("are told that a catalog file serves one process", async () => {
@@ -126,6 +163,14 @@ it.each(["while converting", "before its commit"])(
     await lake.close();
   },
 );
+
+it("makes a lake of a catalog file that a killed process had only created", async () => {
+  const file = scratch("lake.sqlite");
+  writeFileSync(file, "");
+  const lake = await attachDuckLake(`sqlite:${file}`);
+  expect(lake.dataPath).toBe(`${file}.files/`);
+  await lake.close();
+});
 
 it("keeps its data in S3, byte for byte, and never shows the key", async () => {
   const { endpoint, objects } = await startS3("KEYID");
