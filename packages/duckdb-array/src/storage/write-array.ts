@@ -1,10 +1,10 @@
-import { statSync } from "node:fs";
 import { copyFile, link, mkdir, realpath } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import {
   DuckomicsError,
   type Execution,
   foreignParquetEntries,
+  guardOutput,
   listParquetFiles,
   type RunOptions,
   type WriteOptions,
@@ -69,7 +69,7 @@ export async function appendCoordArray(
   const axis = checkAxis(options.axis ?? plan.shape.length - 1, plan.shape.length);
   await listParquetFiles(dir);
   const root = await realpath(dir);
-  const identity = identityOf(root);
+  const beforeSwap = guardOutput(root);
   const { plan: old, source, description } = await attach(root, { session, check: false });
   if (!description) {
     throw new DuckomicsError(
@@ -114,13 +114,6 @@ export async function appendCoordArray(
     metadata: describe({ ...description, version: description.version + 1, shape, labels }),
   };
   const foreignEntries = (folder: string): Promise<string[]> => foreignParquetEntries(folder, session);
-  const beforeSwap = (): void => {
-    if (identityOf(root) === identity) return;
-    throw new DuckomicsError("STALE_SOURCE", "another writer changed it during the append.", {
-      file: dir,
-      remedy: "Try again.",
-    });
-  };
   const output = { signal: options.signal, overwrite: true, foreignEntries, beforeSwap };
   await writeAtomically(root, { ...output, kind: "folder" }, (staging) =>
     session.execute(async (execution) => {
@@ -128,11 +121,6 @@ export async function appendCoordArray(
       await encodeParts(execution, plan, staging, layout, placement);
     }, options),
   );
-}
-
-function identityOf(folder: string): string {
-  const { ino, mtimeNs } = statSync(folder, { bigint: true });
-  return `${ino}:${mtimeNs}`;
 }
 
 function describe(description: ArrayDescription): Record<string, string> {
