@@ -1,5 +1,12 @@
 import { open, stat } from "node:fs/promises";
-import { DuckomicsError, defaultSession, fileError, listNames, recoverOutput } from "../engine/index.js";
+import {
+  DuckomicsError,
+  defaultSession,
+  fileError,
+  listNames,
+  readWhole,
+  type Session,
+} from "../engine/index.js";
 import { Frame } from "../frame/frame.js";
 import { readDelimited } from "./delimited/read-delimited.js";
 import { readJson } from "./json/read-json.js";
@@ -22,6 +29,14 @@ export async function readFrame<Row = Record<string, unknown>>(
   const session = options.session ?? defaultSession();
   const paths = typeof path === "string" ? [path] : path;
   if (paths.length === 0) throw new DuckomicsError("INVALID_ARGUMENT", "The list of files to read is empty.");
+  return readWhole(paths, () => readPaths(paths, session, options));
+}
+
+async function readPaths<Row>(
+  paths: readonly string[],
+  session: Session,
+  options: ReadFrameOptions,
+): Promise<Frame<Row>> {
   const format = options.format ?? (await formatOf(paths[0]));
   if (!FORMATS.includes(format)) {
     const problem = `format must be one of ${listNames(FORMATS)}, not ${JSON.stringify(format)}.`;
@@ -40,7 +55,6 @@ export async function readFrame<Row = Record<string, unknown>>(
 }
 
 async function formatOf(path: string): Promise<FrameFormat> {
-  await recoverOutput(path);
   const found = await stat(path).catch((error) => Promise.reject(fileError(error, path)));
   const extension = /\.(\w+)$/.exec(path.toLowerCase().replace(/\.b?gz$/, ""))?.[1] ?? "";
   if (found.isDirectory() || extension === "parquet" || extension === "pq") return "parquet";

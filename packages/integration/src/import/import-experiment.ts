@@ -1,5 +1,5 @@
 import { stat } from "node:fs/promises";
-import { DuckomicsError, fileError } from "@duckomics/duckdb-frame/engine";
+import { DuckomicsError, fileError, readWhole } from "@duckomics/duckdb-frame/engine";
 import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
 import { MultiAssayExperiment } from "../study/multi-assay-experiment.js";
 import { countTableImporter } from "./count-table/import-count-table.js";
@@ -40,6 +40,10 @@ export function registerImporter(importer: Importer): void {
 export async function importExperiment<
   Experiment extends SummarizedExperiment | MultiAssayExperiment = SummarizedExperiment,
 >(path: string, options: ImportOptions = {}): Promise<Experiment> {
+  return readWhole([path], () => importAnnotated<Experiment>(path, options));
+}
+
+async function importAnnotated<Experiment>(path: string, options: ImportOptions): Promise<Experiment> {
   const importer = await findImporter(path);
   // First, so that a fault in it shows before the long work.
   const samples = options.samples === undefined ? undefined : await readSampleTable(options.samples, options);
