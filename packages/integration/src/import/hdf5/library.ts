@@ -65,7 +65,9 @@ export class OtherFileError extends Error {}
 export function reasonOf(error: unknown): string {
   const { message } = error as Error;
   const [stack] = message.split("\nHDF5-DIAG");
-  return [...stack.matchAll(/#\d+: .* in \S+\(\): (.*)/g)].at(-1)?.[1] ?? message;
+  // Where a read or a write failed, the system's own words come after the time and the file's name.
+  const system = /errno = \d+, error message = '([^']+)'/.exec(stack)?.[1];
+  return system ?? [...stack.matchAll(/#\d+: .* in \S+\(\): (.*)/g)].at(-1)?.[1] ?? message;
 }
 
 /** Where an object's header is in its file. Every link to one object gives the same. */
