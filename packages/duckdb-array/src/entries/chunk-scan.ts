@@ -75,6 +75,7 @@ export async function chunkScans(
   if (!all) return undefined;
   const tests = view.selections.map((selection, i) => touches(selection, view.axes[i]));
   const chunks = all.filter((chunk) => tests.every((test) => test(chunk)));
+  await view.source.verify?.(execution, chunks);
   const work = chunks.reduce((sum, { count }) => sum + count, 0);
   const groups: BoundedChunk[][] = [];
   let filled = size;

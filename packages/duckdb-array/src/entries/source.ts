@@ -24,8 +24,8 @@ export interface EntrySource {
   stream(execution: Execution, bounds: Bounds): AsyncIterable<Entries>;
   /** The entries in pieces that any thread can read for itself, if they can be had so. */
   chunks?(execution: Execution): Promise<readonly BoundedChunk[] | undefined>;
-  /** Rejects if what the chunks point at has changed. */
-  verify?(execution: Execution): Promise<void>;
+  /** Rejects if what the chunks point at has changed, or if those that are about to be read are damaged. */
+  verify?(execution: Execution, chunks?: readonly BoundedChunk[]): Promise<void>;
 }
 
 export interface BoundedChunk {

@@ -46,7 +46,7 @@ export async function attach(
   if (path === "" || (Array.isArray(path) && path.length === 0)) throw invalid("There are no files to open.");
   const parquet = await openParquet(path, options);
   return session.execute(async (execution) => {
-    await execution.compile(parquet.scan);
+    await execution.compile(parquet.scanWith({ unchecked: true }));
     const all = await readFooters(execution, parquet);
     const description = latestDescription(all);
     const { datacol = description?.datacol ?? "value" } = options;

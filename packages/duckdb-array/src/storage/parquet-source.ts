@@ -67,12 +67,13 @@ export function parquetSource(
     inMemory: false,
     query: (bounds) => sql`${held}${scanFiles(files, bounds)}`,
     async chunks(execution): Promise<readonly BoundedChunk[] | undefined> {
-      await execution.compile(sql`${held}${parquet.scan}`);
+      await execution.compile(sql`${held}${parquet.scanWith({ unchecked: true })}`);
       if (rowGroups === null) rowGroups = await readRowGroups(execution, files, shape);
       return rowGroups;
     },
-    async verify({ session }): Promise<void> {
-      await session.execute((fresh) => fresh.compile(parquet.scan));
+    async verify({ session, options }, chunks = []): Promise<void> {
+      const read = new Set(chunks.flatMap(({ chunk }) => ("file" in chunk ? [chunk.file] : [])));
+      await session.execute((fresh) => fresh.compile(parquet.scanWith({ files: [...read] })), options);
     },
     async *stream(execution, bounds): AsyncGenerator<Entries> {
       const query = sql`FROM (${this.query(bounds)}) WHERE ${withinBounds(bounds, shape)}`;

@@ -19,6 +19,7 @@ export {
   guardFiles,
   listParquetFiles,
   literalPath,
+  type OpenParquetOptions,
   openParquet,
   openParquetAt,
   type ParquetInput,

@@ -19,8 +19,12 @@ export interface ParquetSource {
   readonly rowCount: number;
   /** The rows of all the files, for use after FROM. A query on it fails if a file has been replaced. */
   readonly scan: Sql;
-  /** Like `scan`, over some of the files, or with more of `read_parquet`'s named arguments. */
-  scanWith(options: { files?: readonly string[]; arguments?: Readonly<Record<string, Sql>> }): Sql;
+  /** Like `scan`, over some of the files, with more of `read_parquet`'s named arguments, or without `checkFile`. */
+  scanWith(options: {
+    files?: readonly string[];
+    arguments?: Readonly<Record<string, Sql>>;
+    unchecked?: boolean;
+  }): Sql;
   /** One of DuckDB's tables of footers, for use after FROM. Its `file_name` is one of `files`. */
   footers(
     table: "parquet_metadata" | "parquet_file_metadata" | "parquet_kv_metadata" | "parquet_schema",
@@ -29,6 +33,11 @@ export interface ParquetSource {
 
 /** A file, a folder, a list of files, or files that are open already. */
 export type ParquetInput = string | readonly string[] | ParquetSource;
+
+export interface OpenParquetOptions extends OpenOptions {
+  /** Rejects if a file is damaged. It is called before a query first scans the file. */
+  checkFile?: (file: string, signal?: AbortSignal) => Promise<void>;
+}
 
 /** How DuckDB reaches some files. */
 export interface FileAccess {
@@ -74,7 +83,7 @@ export async function listParquetFiles(path: string): Promise<string[]> {
 }
 
 /** Opens a file, a folder or a list of files. Only their footers are read. An open source is given back. */
-export async function openParquet(path: ParquetInput, options: OpenOptions = {}): Promise<ParquetSource> {
+export async function openParquet(path: ParquetInput, options: OpenParquetOptions = {}): Promise<ParquetSource> {
   if (typeof path !== "string" && "scan" in path) return path;
   const files = typeof path === "string" ? await listParquetFiles(path) : path.map((file) => resolve(file));
   return openParquetAt(localAccess(files, guardFiles(files)), options);
@@ -91,8 +100,9 @@ export function localAccess(files: readonly string[], guard: Sql): FileAccess {
 }
 
 /** Opens Parquet files wherever they are. */
-export function openParquetAt(access: FileAccess, options: OpenOptions = {}): Promise<ParquetSource> {
+export function openParquetAt(access: FileAccess, options: OpenParquetOptions = {}): Promise<ParquetSource> {
   const { files, remote } = access;
+  const check = firstReadCheck(access, options.checkFile);
   const scanWith: ParquetSource["scanWith"] = (scan) => {
     const some = scan.files ?? files;
     // By name, or DuckDB would cast every file to the types of the first, and round what does not fit.
@@ -102,7 +112,7 @@ export function openParquetAt(access: FileAccess, options: OpenOptions = {}): Pr
       ...scan.arguments,
     };
     const settings = Object.entries(named).map(([name, value]) => sql`${id(name)} = ${value}`);
-    return sql`read_parquet(${access.paths(some)}, ${joinSql(settings)})`;
+    return sql`read_parquet(${access.paths(some)}${check(scan.unchecked ? [] : some)}, ${joinSql(settings)})`;
   };
   const scan = scanWith({});
   const footers: ParquetSource["footers"] = (table) =>
@@ -111,7 +121,7 @@ export function openParquetAt(access: FileAccess, options: OpenOptions = {}): Pr
   return (options.session ?? defaultSession()).execute(
     async (execution) => {
       try {
-        const fields = await execution.describe(sql`FROM ${scan}`);
+        const fields = await execution.describe(sql`FROM ${scanWith({ unchecked: true })}`);
         const counts = await execution.query(sql`
           SELECT num_rows FROM ${footers("parquet_file_metadata")}
           JOIN unnest(${files}) WITH ORDINALITY AS files(file_name, place) USING (file_name) ORDER BY place`);
@@ -129,6 +139,28 @@ export function openParquetAt(access: FileAccess, options: OpenOptions = {}): Pr
     },
     { signal: options.signal },
   );
+}
+
+/** Gives empty SQL that passes each of some files to `checkFile`, unless it has passed before. */
+function firstReadCheck(
+  access: FileAccess,
+  checkFile: OpenParquetOptions["checkFile"],
+): (files: readonly string[]) => Sql {
+  if (!checkFile) return () => sql``;
+  const passed = new Set<string>();
+  return (files) =>
+    deferred(async ({ session, options }) => {
+      for (const file of files) {
+        if (passed.has(file)) continue;
+        await checkFile(file, options.signal).catch(async (error) => {
+          // A file that was replaced meanwhile is stale, not damaged.
+          await session.execute((fresh) => fresh.compile(access.paths([file])));
+          throw error;
+        });
+        passed.add(file);
+      }
+      return sql``;
+    });
 }
 
 /** Empty SQL that makes any query it is part of fail once one of the files is changed, replaced or gone. */
