@@ -7,7 +7,9 @@ export type DatapackageErrorCode =
   /** A write or a copy of the package did not finish. */
   | "INCOMPLETE"
   | "TARGET_EXISTS"
-  /** A later format, or a descriptor past the size limit. */
+  /** A descriptor is too large or too deeply nested. */
+  | "LIMIT_EXCEEDED"
+  /** A later format. */
   | "UNSUPPORTED"
   | "IO";
 

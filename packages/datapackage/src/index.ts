@@ -6,6 +6,7 @@ export {
 } from "./descriptor/build.js";
 export type * from "./descriptor/data-package.js";
 export { parseDescriptor } from "./descriptor/json.js";
+export { MAX_DESCRIPTOR_BYTES } from "./descriptor/size-limits.js";
 export {
   type ArrayItemType,
   type ArrowIntegerType,
@@ -20,16 +21,12 @@ export {
   type TableSchema,
 } from "./descriptor/table-schema.js";
 export { DatapackageError, type DatapackageErrorCode, formatProblem, type Problem } from "./errors.js";
-export {
-  MAX_DESCRIPTOR_BYTES,
-  readDescriptor,
-  type WriteDescriptorOptions,
-  writeDescriptor,
-} from "./files/descriptor-file.js";
+export { checkedBytes, MOST_CHECKED_BYTES, partChecker } from "./files/checksums.js";
+export { readDescriptor, type WriteDescriptorOptions, writeDescriptor } from "./files/descriptor-file.js";
 export { DESCRIPTOR_FILE, INCOMPLETE_MARKER } from "./files/entries.js";
 export { foreignEntries } from "./files/foreign-entries.js";
 export { encodeFolderName, UniqueNames } from "./files/names.js";
-export { listParts, resourceFiles } from "./files/resource-files.js";
+export { type ListPartsOptions, listParts, resourceFiles } from "./files/resource-files.js";
 export { type ResourceLocation, resolveResourcePath } from "./files/resource-path.js";
 export { pathFault } from "./validation/path-rules.js";
 export { DESCRIPTOR_PROFILE } from "./validation/profile.js";

@@ -104,7 +104,7 @@ test.each([
 
 test("listed parts must be there unchanged, and appended ones are read", async () => {
   const parts = await listParts(join(holding("part-0.parquet", "part-1.parquet", "_INCOMPLETE"), "t"));
-  expect(parts).toEqual([0, 1].map((i) => ({ path: `part-${i}.parquet`, bytes: 4 })));
+  expect(parts).toEqual([0, 1].map((i) => ({ path: `part-${i}.parquet`, bytes: 4, crc32: "adf3f363" })));
   const dir = holding("part-0.parquet");
   await expect(filesOf(dir, parts)).rejects.toMatchObject(failure("INCOMPLETE", /lacks the part "part-1/));
   writeFiles(dir, { "t/part-1.parquet": "da" });

@@ -67,6 +67,8 @@ export interface ResourcePart {
   /** Relative to the resource's folder, with `/` between segments. */
   path: string;
   bytes: number;
+  /** The CRC-32 of the file, as zlib computes it, in eight lower-case hexadecimal digits. */
+  crc32?: string;
 }
 
 /** A table, an array or a nested package. */
@@ -87,7 +89,7 @@ export interface Resource extends Described {
   /** An array's extent along each index. */
   shape?: number[];
   rowCount?: number;
-  /** The part files as they were written, so that a lost or cut one is noticed. */
+  /** The part files as they were written, so that a lost, cut or damaged one is noticed. */
   parts?: ResourcePart[];
 }
 

@@ -2,10 +2,13 @@ import { createRequire } from "node:module";
 import { DatapackageError, quote } from "../errors.js";
 import { assertDescriptor } from "../validation/validate.js";
 import type { DataPackage } from "./data-package.js";
+import { assertDescriptorBytes, assertDescriptorShape } from "./size-limits.js";
 
-/** Parses, validates and normalises a descriptor's text. `source` names it in messages. */
-export function parseDescriptor(text: string, source = "datapackage.json"): DataPackage {
-  const json = text.replace(/^\uFEFF/, "");
+/** Parses, validates and normalises a descriptor's text, or its bytes. `source` names it in messages. */
+export function parseDescriptor(content: string | Uint8Array, source = "datapackage.json"): DataPackage {
+  assertDescriptorBytes(content.length, source);
+  const json = typeof content === "string" ? content.replace(/^\uFEFF/, "") : decodeUtf8(content, source);
+  assertDescriptorShape(json, source);
   let value: unknown;
   try {
     value = JSON.parse(json);
@@ -36,7 +39,18 @@ export function stringifyDescriptor(descriptor: DataPackage, target: string): st
     if (cause instanceof DatapackageError) throw cause;
     refuse(`the descriptor cannot be stored as JSON. ${(cause as Error).message}`, cause);
   }
-  return `${JSON.stringify(assertDescriptor(JSON.parse(json), target, "INVALID_ARGUMENT"), null, 2)}\n`;
+  assertDescriptorShape(json, target);
+  const text = `${JSON.stringify(assertDescriptor(JSON.parse(json), target, "INVALID_ARGUMENT"), null, 2)}\n`;
+  assertDescriptorBytes(Buffer.byteLength(text), target);
+  return text;
+}
+
+function decodeUtf8(bytes: Uint8Array, source: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new DatapackageError("INVALID_INPUT", `${source} is not UTF-8 text. Save it as UTF-8.`, { cause });
+  }
 }
 
 /** NaN is not among these: it is a missing value, and so is the `null` that it becomes. */
@@ -53,7 +67,7 @@ function lostInJson(value: unknown): string | undefined {
 function describeSyntaxError(json: string): string {
   if (json.trim() === "") return "it is empty";
   const jsonc: typeof import("jsonc-parser") = createRequire(import.meta.url)("jsonc-parser");
-  let description = "it is nested too deeply";
+  let description = "it has a syntax error";
   const onError: import("jsonc-parser").JSONVisitor["onError"] = (code, offset, _length, line, column) => {
     const words = jsonc.printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
     const cause = offset >= json.length ? "the text ends too early" : words.toLowerCase();

@@ -29,7 +29,7 @@ function normaliseResource(resource: JsonObject): void {
 
 function normaliseSchema(schema: JsonObject): void {
   dropEmpty(schema, "primaryKey", "uniqueKeys", "foreignKeys");
-  box(schema, "partitioning", "missingValues", "fieldsMatch");
+  box(schema, "partitioning", "suffixedNames", "rangeColumns", "missingValues", "fieldsMatch");
   editEach(schema, "fields", normaliseField);
 }
 

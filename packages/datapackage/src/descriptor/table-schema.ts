@@ -71,6 +71,10 @@ export interface SchemaField extends Extensible {
   arrayItem?: { type: ArrayItemType } & Extensible;
   /** The elements of a list column, when they have a type that `arrayItem` cannot name. */
   itemType?: SchemaFieldType;
+  /** The column's own name, where it had to be stored under another. */
+  originalName?: string;
+  /** Facts about an embedding, such as the variance explained. */
+  attributes?: Readonly<Record<string, unknown>>;
 }
 
 export interface ForeignKey extends Extensible {
@@ -91,6 +95,8 @@ export interface TableSchema extends Extensible {
   sortOrder?: { field: string; direction: "ascending" | "descending" }[];
   /** Bookkeeping columns, which are not data. */
   partitioning?: string[];
+  /** The 1-based indices of the rows whose name gained a last `_<n>` to make it unique. */
+  suffixedNames?: number[];
   genomicCoords?: { seqname: string; start: string; end: string; strand: string };
   graphEdges?: { from: string; to: string; nnode: number };
   spatialCoords?: { x?: string; y?: string; z?: string; instance_id?: string; geometry?: string };

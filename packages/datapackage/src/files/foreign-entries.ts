@@ -44,7 +44,7 @@ async function packageOwnership(dir: string): Promise<Ownership> {
     throw error;
   }
   const { resources, duckomics } = descriptor;
-  const extras = new Set(Array.isArray(duckomics?.files) ? duckomics.files : []);
+  const extras = new Set(duckomics?.files);
   const paths = resources.map(({ path }) => posix.normalize(path).replace(/\/$/, ""));
   const parents = new Set(paths.flatMap(ancestors));
   const owners = new Map<string, Ownership>();

@@ -2,6 +2,7 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { ResourcePart } from "../descriptor/data-package.js";
 import { DatapackageError, quote, withIo } from "../errors.js";
+import { fileChecksum, verifyPart } from "./checksums.js";
 import {
   assertPackageComplete,
   compareNaturally,
@@ -20,11 +21,14 @@ import {
 /** Hidden files, and the bookkeeping of Spark and Dask. Hive folders may start with `_` too, and are data. */
 const NOT_DATA = /^(?:\.|_(?:SUCCESS|temporary|metadata|common_metadata|(?:started|committed)_\d+)$)/;
 
+/** Reading the footer of a part this small costs as much as reading all of it. */
+const SMALL_PART_BYTES = 2 ** 16;
+
 const RESTORE = "Copy the package again, or write it again.";
 
 /**
  * The absolute paths of a resource's data files, in natural order. A resource that is marked incomplete, has
- * lost a part, or links to something outside the package is refused.
+ * lost a part, has a small part that is damaged, or links to something outside the package is refused.
  */
 export async function resourceFiles(dir: string, resource: ResourceLocation): Promise<string[]> {
   const subject = describeResource(dir, resource);
@@ -41,16 +45,29 @@ export async function resourceFiles(dir: string, resource: ResourceLocation): Pr
       (resource.parts ? findChangedPart(resource.parts, parts) : findNumberingGap(parts)) ??
       (parts.length === 0 ? "has no data files" : undefined);
     if (damage) throw new DatapackageError("INCOMPLETE", `${subject}: ${location} ${damage}. ${RESTORE}`);
+    for (const part of resource.parts ?? []) {
+      if (part.bytes <= SMALL_PART_BYTES) await verifyPart(part, join(location, part.path));
+    }
     return parts.map(({ path }) => join(location, path));
   });
 }
 
+export interface ListPartsOptions {
+  signal?: AbortSignal;
+  /** Gives the checksum of a file that need not be read for it, such as a link to a part of another package. */
+  knownChecksum?: (file: string) => string | undefined;
+}
+
 /** The `parts` of a resource whose files are in `folder`. Its writer may call this before removing `_INCOMPLETE`. */
-export function listParts(folder: string): Promise<ResourcePart[]> {
-  return withIo(
-    `list ${folder}`,
-    async () => (await scanFolder(folder, folder, `The folder ${folder}`)).parts,
-  );
+export function listParts(folder: string, options: ListPartsOptions = {}): Promise<ResourcePart[]> {
+  return withIo(`list ${folder}`, async () => {
+    const { parts } = await scanFolder(folder, folder, `The folder ${folder}`);
+    for (const part of parts) {
+      const file = join(folder, part.path);
+      part.crc32 = options.knownChecksum?.(file) ?? (await fileChecksum(file, part.bytes, options.signal));
+    }
+    return parts;
+  });
 }
 
 interface Scan {

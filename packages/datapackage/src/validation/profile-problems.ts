@@ -4,30 +4,58 @@ import { isObject } from "../descriptor/normalise.js";
 import { type Problem, quote } from "../errors.js";
 import { DESCRIPTOR_PROFILE } from "./profile.js";
 
-let validator: ValidateFunction | undefined;
+/** Each fault takes far more memory than its text, so in a larger descriptor only the first is reported. */
+const MOST_VALUES_FOR_ALL_FAULTS = 100_000;
+/** The patterns of web and mail addresses overflow the stack on megabytes of text. */
+const MOST_FORMATTED_LENGTH = 2 ** 16;
+
+const validators: { first?: ValidateFunction; all?: ValidateFunction } = {};
 
 /** ajv is loaded and the profile compiled on first use, so that importing this package costs neither. */
-function compileProfile(): ValidateFunction {
+function compileProfile(allErrors: boolean): ValidateFunction {
   const require = createRequire(import.meta.url);
   const { Ajv }: typeof import("ajv") = require("ajv");
   const {
     fullFormats,
   }: typeof import("ajv-formats/dist/formats.js") = require("ajv-formats/dist/formats.js");
+  // ajv's own keyword compares every pair of objects.
+  const isDistinct = (_: boolean, items: unknown[]): boolean =>
+    new Set(items.map((item) => JSON.stringify(item))).size === items.length;
+  const format = (pattern: unknown): ((text: string) => boolean) => {
+    const isValid = pattern instanceof RegExp ? (text: string) => pattern.test(text) : pattern;
+    return (text) => text.length <= MOST_FORMATTED_LENGTH && (isValid as (text: string) => boolean)(text);
+  };
   return new Ajv({
-    allErrors: true,
+    allErrors,
     verbose: true,
-    formats: fullFormats,
+    formats: { ...fullFormats, email: format(fullFormats.email), uri: format(fullFormats.uri) },
     strictTypes: false,
     strictTuples: false,
     meta: false,
     validateSchema: false,
     code: { optimize: false },
-  }).compile(DESCRIPTOR_PROFILE);
+  })
+    .removeKeyword("uniqueItems")
+    .addKeyword({ keyword: "uniqueItems", type: "array", validate: isDistinct, errors: false })
+    .compile(DESCRIPTOR_PROFILE);
+}
+
+function hasFewValues(descriptor: unknown): boolean {
+  const values = [descriptor];
+  for (const value of values) {
+    if (typeof value !== "object" || value === null) continue;
+    for (const member of Array.isArray(value) ? value : Object.values(value)) {
+      if (values.push(member) > MOST_VALUES_FOR_ALL_FAULTS) return false;
+    }
+  }
+  return true;
 }
 
 /** Where a normalised descriptor departs from the profile. */
 export function profileProblems(descriptor: unknown): Problem[] {
-  validator ??= compileProfile();
+  const extent = hasFewValues(descriptor) ? "all" : "first";
+  validators[extent] ??= compileProfile(extent === "all");
+  const validator = validators[extent];
   if (validator(descriptor)) return [];
   const errors = validator.errors ?? [];
   // The errors point into the descriptor, which the validator would otherwise keep alive.

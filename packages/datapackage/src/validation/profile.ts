@@ -12,6 +12,7 @@ const LINK = matching(
   "a web address or a relative path",
 );
 const EMAIL: JsonSchema = { type: "string", format: "email" };
+const CHECKSUM = matching(/^[\da-f]{8}$/, "eight lower-case hexadecimal digits");
 const POSITIVE: JsonSchema = { type: "integer", minimum: 1 };
 
 const LICENSE: JsonSchema = {
@@ -60,7 +61,7 @@ const RESOURCE = object(
     schema: TABLE_PROFILE,
     dimension: choice("feature", "sample", "crossed", "unbound"),
     shape: list(COUNT),
-    parts: list(object({ path: TEXT, bytes: COUNT }, "path", "bytes")),
+    parts: list(object({ path: TEXT, bytes: COUNT, crc32: CHECKSUM }, "path", "bytes")),
   },
   "name",
   "path",
@@ -81,7 +82,7 @@ export const DESCRIPTOR_PROFILE: Readonly<Record<string, unknown>> = {
       keywords: list(TEXT, 1),
       contributors: list(CONTRIBUTOR, 1),
       annotations: { type: "object" },
-      duckomics: object({ format: { ...POSITIVE, maximum: DESCRIPTOR_FORMAT } }, "format"),
+      duckomics: object({ format: { ...POSITIVE, maximum: DESCRIPTOR_FORMAT }, files: list(TEXT) }, "format"),
       resources: list(RESOURCE, 1),
     },
     "resources",

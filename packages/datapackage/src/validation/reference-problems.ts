@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { DataPackage, Resource } from "../descriptor/data-package.js";
 import { keyFieldNames, type TableSchema } from "../descriptor/table-schema.js";
 import { type Problem, quote } from "../errors.js";
@@ -35,6 +36,9 @@ function* pathFaults({ path, parts = [] }: Resource): Generator<Fault> {
   for (const [property, text] of paths) {
     const fault = pathFault(text);
     if (fault) yield [property, `${quote(text)} ${fault}`];
+  }
+  for (const i of repeatedNames(parts.map((part) => ({ name: posix.normalize(part.path) })))) {
+    yield [`parts[${i}].path`, `repeats ${quote(parts[i].path)}; list each part once`];
   }
 }
 

@@ -75,7 +75,17 @@ const FIELD: JsonSchema = {
   ...object(
     {
       ...each(
-        ["name", "title", "description", "example", "format", "rdfType", "groupChar", "decimalChar"],
+        [
+          "name",
+          "title",
+          "description",
+          "example",
+          "format",
+          "rdfType",
+          "groupChar",
+          "decimalChar",
+          "originalName",
+        ],
         TEXT,
       ),
       ...each(["type", "itemType"], choice(...Object.keys(FIELD_TYPES))),
@@ -90,7 +100,11 @@ const FIELD: JsonSchema = {
         jsonSchema: { type: "object" },
       }),
       arrowType: choice(...[8, 16, 32, 64].flatMap((bits) => [`int${bits}`, `uint${bits}`])),
-      arrayItem: object({ type: choice(...ARRAY_ITEM_TYPES) }, "type"),
+      arrayItem: object(
+        { type: choice(...ARRAY_ITEM_TYPES), categories: labelledValues(TEXT), categoriesOrdered: FLAG },
+        "type",
+      ),
+      attributes: { type: "object" },
     },
     "name",
   ),
@@ -101,6 +115,10 @@ function foreignKey(fields: JsonSchema): JsonSchema {
   return object({ fields, reference: object({ fields, resource: TEXT }, "fields") }, "fields", "reference");
 }
 
+const SEQUENCE = object(
+  { name: TEXT, length: { ...COUNT, type: ["integer", "null"] }, genome: { type: ["string", "null"] } },
+  "name",
+);
 const RANGE_ROLES = ["seqname", "start", "end", "strand"];
 
 export const TABLE_PROFILE: JsonSchema = object(
@@ -119,6 +137,10 @@ export const TABLE_PROFILE: JsonSchema = object(
       object({ field: TEXT, direction: choice("ascending", "descending") }, "field", "direction"),
     ),
     partitioning: list(TEXT),
+    suffixedNames: list(COUNT),
+    seqinfo: list(SEQUENCE),
+    rangeColumns: list(TEXT),
+    renamedColumns: { type: "object", additionalProperties: TEXT },
     genomicCoords: object(each(RANGE_ROLES, TEXT), ...RANGE_ROLES),
     graphEdges: object({ from: TEXT, to: TEXT, nnode: COUNT }, "from", "to", "nnode"),
     spatialCoords: object(each(["x", "y", "z", "instance_id", "geometry"], TEXT)),
