@@ -1,5 +1,5 @@
 import type { Frame } from "@duckomics/duckdb-frame";
-import { DuckomicsError, type RunOptions, type Selection } from "@duckomics/duckdb-frame/engine";
+import { invalid, type RunOptions, type Selection } from "@duckomics/duckdb-frame/engine";
 import type { Outline } from "./outline.js";
 import type { TableInput } from "./parts/aligned-table.js";
 import {
@@ -77,9 +77,10 @@ export class SingleCellExperiment extends SummarizedExperiment {
       ),
     };
     this.#altExps = mapNamed(init.altExps, (other, name) => {
-      if (other.shape[1] === cells) return other;
-      const problem = `The alternative experiment ${JSON.stringify(name)} has ${other.shape[1]} cells, not ${cells}.`;
-      throw new DuckomicsError("INVALID_ARGUMENT", problem);
+      const subject = `The alternative experiment ${JSON.stringify(name)}`;
+      if (!(other instanceof SummarizedExperiment)) throw invalid(`${subject} must be an experiment.`);
+      if (other.shape[1] !== cells) throw invalid(`${subject} has ${other.shape[1]} cells, not ${cells}.`);
+      return other;
     });
   }
 

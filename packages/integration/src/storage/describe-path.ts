@@ -5,7 +5,7 @@ import { readFrame } from "@duckomics/duckdb-frame";
 import { type OpenOptions, typeLabel } from "@duckomics/duckdb-frame/engine";
 import type { Outline } from "../experiment/outline.js";
 import { isPackage } from "./is-package.js";
-import { PackageReader } from "./package-reader.js";
+import { listedBytes, PackageReader } from "./package-reader.js";
 import { readModel } from "./read-model.js";
 
 export interface ResourceSummary {
@@ -47,7 +47,7 @@ export async function describePath(path: string, options: OpenOptions = {}): Pro
         layout: resource.layout,
         rows: source?.rowCount,
         bytes: source?.remote
-          ? resource.parts?.reduce((total, part) => total + part.bytes, 0)
+          ? listedBytes(resource)
           : source?.files.reduce((total, file) => total + statSync(file).size, 0),
         columns: source?.fields.map((field) => field.name),
       });

@@ -1,8 +1,11 @@
+import { posix } from "node:path";
 import {
+  checkedBytes,
   type DataPackage,
   DESCRIPTOR_FILE,
   type Resource,
   type ResourceDimension,
+  type ResourcePart,
 } from "@duckomics/datapackage";
 import {
   DuckomicsError,
@@ -30,12 +33,16 @@ export class PackageReader {
   readonly options: OpenOptions & { readonly session: Session };
   readonly #sources = new Map<Resource, Promise<ParquetSource>>();
   readonly #used = new Set<Resource>();
+  readonly #byName: ReadonlyMap<string, Resource>;
+  /** By their paths in the package. */
+  #parts?: ReadonlyMap<string, ResourcePart>;
 
   private constructor(store: PackageStore, options: PackageReader["options"]) {
     this.store = store;
     this.path = store.path;
     this.descriptor = store.descriptor;
     this.options = options;
+    this.#byName = new Map(store.descriptor.resources.map((resource) => [resource.name, resource]));
   }
 
   /** Lends `work` the package, given as its folder, its descriptor or a URL. It fails if the package is replaced meanwhile. */
@@ -66,7 +73,7 @@ export class PackageReader {
 
   /** The resource of that name, which the package must have. */
   resource(name: string): Resource {
-    const resource = this.descriptor.resources.find((candidate) => candidate.name === name);
+    const resource = this.#byName.get(name);
     if (resource) return resource;
     throw new DuckomicsError("INVALID_INPUT", `it has no resource ${JSON.stringify(name)}.`, {
       file: `${this.path}/${DESCRIPTOR_FILE}`,
@@ -108,13 +115,28 @@ export class PackageReader {
   }
 
   /** A resource's files of any format, by their paths within its folder. */
-  files(resource: Resource): Promise<Map<string, FileContent>> {
-    return this.store.files(resource);
+  async files(resource: Resource): Promise<Map<string, FileContent>> {
+    const files = [...(await this.store.files(resource))];
+    return new Map(
+      files.map(([name, content]) => [name, this.#checked(posix.join(resource.path, name), content)]),
+    );
   }
 
   /** A file that a resource's data names by its path in the package. One outside the package is refused. */
-  file(resource: Resource, path: string): Promise<FileContent> {
-    return this.store.file({ name: resource.name, path });
+  async file(resource: Resource, path: string): Promise<FileContent> {
+    return this.#checked(posix.normalize(path), await this.store.file({ name: resource.name, path }));
+  }
+
+  #checked(path: string, content: FileContent): FileContent {
+    this.#parts ??= new Map(
+      this.descriptor.resources.flatMap(
+        (resource) =>
+          resource.parts?.map((part) => [posix.join(resource.path, part.path), part] as const) ?? [],
+      ),
+    );
+    const part = this.#parts.get(path);
+    const file = `${this.path}/${path}`;
+    return part ? (signal) => checkedBytes(content(signal), part, file) : content;
   }
 
   /** An error about a resource. `problem` continues the words "the resource NAME". */
@@ -127,6 +149,11 @@ export class PackageReader {
     const subject = `the resource ${JSON.stringify(resource.name)}`;
     return new DuckomicsError(code, `${subject} ${problem}`, { file: this.path, remedy });
   }
+}
+
+/** The size of a resource's files, if it lists them. */
+export function listedBytes({ parts }: Resource): number | undefined {
+  return parts?.reduce((total, part) => total + part.bytes, 0);
 }
 
 /** A name that another resource had taken gains a suffix, and the name as given is then its title. */

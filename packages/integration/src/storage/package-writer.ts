@@ -48,7 +48,7 @@ export async function writeResource<Value>(
     ...(await layout.write(value, target)),
   };
   if (!described.schema) return described;
-  return { ...parquetResource(described as Resource), parts: await listParts(target.folder) };
+  return { ...parquetResource(described as Resource), parts: await listParts(target.folder, target.options) };
 }
 
 /** Fills a folder with a package. The folder is a staging one, so nothing here needs to be atomic. */

@@ -1,10 +1,10 @@
 import { basename, resolve } from "node:path";
-import { isParquetResource } from "@duckomics/datapackage";
+import { isParquetResource, MOST_CHECKED_BYTES } from "@duckomics/datapackage";
 import { readFrame } from "@duckomics/duckdb-frame";
 import { deferred, type OpenOptions, orderedQuery, type Sql, sql } from "@duckomics/duckdb-frame/engine";
 import { isPackage } from "./is-package.js";
 import { useNested } from "./layouts/nested-experiment.js";
-import { PackageReader } from "./package-reader.js";
+import { listedBytes, PackageReader } from "./package-reader.js";
 
 /**
  * The tables at a path, as SQL, by the names that a query knows them under. A package's are its resources as
@@ -28,7 +28,11 @@ export async function tablesAt(path: string, options: OpenOptions): Promise<Map<
 async function resourceTables(reader: PackageReader): Promise<[string, Sql][]> {
   const tables: [string, Sql][] = [];
   for (const resource of reader.descriptor.resources) {
-    if (isParquetResource(resource)) tables.push([resource.name, (await reader.source(resource)).scan]);
+    if (isParquetResource(resource)) {
+      // Making a view counts as a scan, and a query should not wait for large resources that it does not name.
+      const unchecked = (listedBytes(resource) ?? 0) > MOST_CHECKED_BYTES;
+      tables.push([resource.name, (await reader.source(resource)).scanWith({ unchecked })]);
+    }
     if (resource.layout !== "nested_experiment") continue;
     for (const [name, scan] of await useNested(resource, reader, resourceTables)) {
       tables.push([`${resource.name}/${name}`, scan]);

@@ -1,6 +1,13 @@
 import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
-import { defaultSession, fileError, guardFiles, type Session } from "@duckomics/duckdb-frame/engine";
+import {
+  DuckomicsError,
+  defaultSession,
+  fileError,
+  formatBytes,
+  guardFiles,
+  type Session,
+} from "@duckomics/duckdb-frame/engine";
 
 /** Gives a file's bytes, each time that it is called. */
 export type FileContent = (signal?: AbortSignal) => AsyncIterable<Uint8Array>;
@@ -22,8 +29,21 @@ export function localFile(path: string, session: Session = defaultSession()): Fi
   };
 }
 
-export async function readContent(content: FileContent, signal?: AbortSignal): Promise<Buffer> {
+/** A file whole. With a `limit`, one that is larger is refused as soon as that shows. */
+export async function readContent(
+  content: FileContent,
+  signal?: AbortSignal,
+  limit?: { readonly bytes: number; readonly file: string },
+): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
-  for await (const chunk of content(signal)) chunks.push(chunk);
+  let bytes = 0;
+  for await (const chunk of content(signal)) {
+    bytes += chunk.length;
+    if (limit && bytes > limit.bytes) {
+      const problem = `it is larger than the ${formatBytes(limit.bytes)} that it may have.`;
+      throw new DuckomicsError("LIMIT_EXCEEDED", problem, { file: limit.file });
+    }
+    chunks.push(chunk);
+  }
   return Buffer.concat(chunks);
 }

@@ -1,5 +1,5 @@
 import "./built-ins.js";
-import { DatapackageError } from "@duckomics/datapackage";
+import { DatapackageError, type Resource } from "@duckomics/datapackage";
 import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
 import { nestedExperimentLayout, useNested } from "./layouts/nested-experiment.js";
 import { PackageReader, type ReadPackageOptions } from "./package-reader.js";
@@ -7,7 +7,7 @@ import { readModel } from "./read-model.js";
 import { layoutOf, modelNamed } from "./registry.js";
 
 /**
- * Checks a package's descriptor, and all its data against the descriptor: parts, types, indices and names.
+ * Checks a package's descriptor, and all its data against the descriptor: checksums, types, indices and keys.
  *
  * @returns A message for each fault, at most one a resource. None means that the package is sound.
  */
@@ -26,6 +26,7 @@ export async function validatePackage(path: string, options: ReadPackageOptions 
       const layout = layoutOf(resource);
       await attempt(
         async () => {
+          await verifyChecksums(resource, reader);
           if (layout === nestedExperimentLayout) await useNested(resource, reader, checkAll);
           else if (layout) await (layout.check ?? layout.read)(resource, reader);
         },
@@ -34,8 +35,17 @@ export async function validatePackage(path: string, options: ReadPackageOptions 
     }
     if (faults.size > 0) return;
     const value = await readModel(reader);
-    await modelNamed(reader.descriptor.model ?? "")?.check?.(value, reader.options);
+    const model = modelNamed(reader.descriptor.model ?? "");
+    await attempt(async () => model?.check?.(value, reader.options), reader.path);
   };
   await attempt(() => PackageReader.use(path, options, checkAll));
   return [...faults];
+}
+
+/** Reading a file to its end verifies it. */
+async function verifyChecksums(resource: Resource, reader: PackageReader): Promise<void> {
+  if (!resource.parts?.length) return;
+  const files = await reader.files(resource);
+  if (resource.parts.every((part) => part.crc32 === undefined)) return;
+  for (const content of files.values()) for await (const _ of content(reader.options.signal));
 }

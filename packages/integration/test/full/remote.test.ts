@@ -80,7 +80,8 @@ describe("a package on a web server", () => {
     const { address, path } = await published(small(1));
     const [old, before] = [await readParquet(address), await readDescriptor(path)];
     await writeParquet(small(3), path, { overwrite: true });
-    expect(await readDescriptor(path)).toEqual(before);
+    const sizes = ({ resources }) => resources.map(({ parts }) => parts?.map(({ bytes }) => bytes));
+    expect(sizes(await readDescriptor(path))).toEqual(sizes(before));
     expect(await (await readParquet(address)).assay().colSums()).toEqual(Float64Array.of(3, 4));
     for (const read of [() => old.assay().colSums(), () => old.assay().toArray(), () => old.colData.toRows()])
       await expect(read()).rejects.toMatchObject({ code: "STALE_SOURCE" });

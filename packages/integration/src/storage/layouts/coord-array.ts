@@ -13,6 +13,7 @@ import { checkFieldTypes } from "../tables/check-table.js";
 import { describeField } from "../tables/field-schema.js";
 
 const MATRIX_KEYS = ["__feature__", "__sample__"];
+const MOST_AXES = 1000;
 const AXIS_RESOURCES = ["features", "samples"];
 
 /**
@@ -24,11 +25,11 @@ export const coordArrayLayout: Layout<DuckDBArray> = {
   holds: (value) => value instanceof DuckDBArray,
 
   async read(resource, reader) {
-    const options = { ...(await attachment(resource, reader)), check: false };
-    return (options.keycols.length === 2 ? DuckDBMatrix : DuckDBArray).open(
-      await reader.source(resource),
-      options,
-    );
+    const source = await reader.source(resource);
+    // A file beyond the list of parts may be a stray copy of one, which would double its entries.
+    const check = source.files.length > (resource.parts?.length ?? source.files.length);
+    const options = { ...(await attachment(resource, reader)), check };
+    return (options.keycols.length === 2 ? DuckDBMatrix : DuckDBArray).open(source, options);
   },
 
   write: (array, target) =>
@@ -93,9 +94,12 @@ async function attachment(
   reader: PackageReader,
 ): Promise<AttachOptions & { keycols: string[] }> {
   const { fields = [], foreignKeys = [], partitioning = [] } = resource.schema ?? {};
-  const names = fields.map((field) => field.name).filter((name) => !partitioning.includes(name));
+  const bookkeeping = new Set(partitioning);
+  const names = fields.map((field) => field.name).filter((name) => !bookkeeping.has(name));
   const declared = foreignKeys.flatMap((key) => keyFieldNames(key.fields));
   const stored = declared.length > 0 ? declared : names.slice(0, -1);
+  if (stored.length > MOST_AXES)
+    throw reader.error(resource, `has more than ${MOST_AXES} index fields.`, undefined, "LIMIT_EXCEEDED");
   const datacol = names.find((name) => !stored.includes(name));
   if (stored.length === 0 || datacol === undefined) {
     throw reader.error(resource, "needs index fields and a value field in its schema.");

@@ -11,7 +11,6 @@ import {
   withPositions,
 } from "@duckomics/duckdb-frame/engine";
 import { Embedding } from "../../experiment/parts/embedding.js";
-import { isPlainObject } from "../../experiment/parts/metadata.js";
 import type { Layout } from "../registry.js";
 import { checkTable } from "../tables/check-table.js";
 import { fixedLength } from "../tables/field-schema.js";
@@ -32,10 +31,7 @@ export const embeddingTableLayout: Layout<ReadonlyMap<string, Embedding>> = {
       const lists = rows.select(name);
       const { attributes } = described[i];
       const dimensions = fixedLength(described[i]) ?? (await firstLength(lists, rowCount));
-      embeddings.set(
-        name,
-        new Embedding(lists, [rowCount, dimensions], isPlainObject(attributes) ? attributes : {}),
-      );
+      embeddings.set(name, new Embedding(lists, [rowCount, dimensions], attributes));
     }
     return embeddings;
   },

@@ -32,11 +32,8 @@ export async function readRangeParts(
 ): Promise<{ rowRanges: RowRanges; rowData: Frame; rowNames?: Frame }> {
   const { rows, names } = await readTable(resource, reader);
   const { seqinfo, rangeColumns = [], renamedColumns = {} } = (resource.schema ?? {}) as AddedProperties;
-  if (!Array.isArray(rangeColumns) || !Array.isArray(seqinfo ?? [])) {
-    throw reader.error(resource, "has a seqinfo or rangeColumns that is not an array.");
-  }
   const { seqname: seqnames, start, end, strand } = resource.schema?.genomicCoords ?? COORDINATES;
-  const own = [seqnames, start, end, ...(strand ? [strand] : []), ...rangeColumns];
+  const own = [seqnames, start, end, strand, ...rangeColumns];
   const columns = { seqnames, start, end, strand, names: false as const, seqinfo, rangeColumns };
   const Ranges = resource.layout === LIST ? GRangesList : GRanges;
   return {

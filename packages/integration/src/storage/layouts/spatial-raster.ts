@@ -3,8 +3,8 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { encodeFolderName, listParts, pathFault, type Resource, UniqueNames } from "@duckomics/datapackage";
-import { DuckDBMatrix } from "@duckomics/duckdb-array";
-import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
+import { checkCoordArray, DuckDBMatrix } from "@duckomics/duckdb-array";
+import { DuckomicsError, formatBytes } from "@duckomics/duckdb-frame/engine";
 import { isPlainObject } from "../../experiment/parts/metadata.js";
 import { SpatialImage } from "../../study/spatial/spatial-image.js";
 import type { PackageReader } from "../package-reader.js";
@@ -13,7 +13,8 @@ import { type FileContent, readContent } from "../stored-file.js";
 import { coordArrayLayout, writeFreeArray } from "./coord-array.js";
 
 const METADATA_FILE = "metadata.json";
-const MASK_KEYS = ["row", "col"];
+const MOST_METADATA_BYTES = 2 ** 24;
+const MASK_COLUMNS = { keycols: ["row", "col"], datacol: "value" };
 
 /** An image's files beside a `metadata.json`, whose `file_path` names the main one. */
 export function rasterLayout(labels: { name?: string; type?: "image" | "label" } = {}): Layout<SpatialImage> {
@@ -30,8 +31,12 @@ export function rasterLayout(labels: { name?: string; type?: "image" | "label" }
       const stored = main && taken.claim(encodeFolderName(fileName ?? ""));
       await copyFiles(main && stored ? [...others, [stored, main]] : others, folder, options.signal);
       const metadata = JSON.stringify({ ...attributes, ...labels, file_path: stored }, null, 2);
+      if (Buffer.byteLength(metadata) >= MOST_METADATA_BYTES) {
+        const problem = `An image's attributes may take ${formatBytes(MOST_METADATA_BYTES)} as JSON.`;
+        throw new DuckomicsError("LIMIT_EXCEEDED", problem);
+      }
       await writeFile(join(folder, METADATA_FILE), `${metadata}\n`);
-      return { format: "json", mediatype: "application/json", parts: await listParts(folder) };
+      return { format: "json", mediatype: "application/json", parts: await listParts(folder, options) };
     },
   };
 }
@@ -40,7 +45,8 @@ async function readRaster(resource: Resource, reader: PackageReader): Promise<Sp
   const files = await reader.files(resource);
   const content = files.get(METADATA_FILE);
   files.delete(METADATA_FILE);
-  const text = content ? (await readContent(content, reader.options.signal)).toString() : "{}";
+  const limit = { bytes: MOST_METADATA_BYTES, file: `${reader.path}/${resource.path}/${METADATA_FILE}` };
+  const text = content ? await readContent(content, reader.options.signal, limit) : "{}";
   const metadata = await new Response(text).json().catch(() => undefined);
   if (!isPlainObject(metadata))
     throw reader.error(resource, `has a ${METADATA_FILE} that is not a JSON object.`);
@@ -71,18 +77,13 @@ export const labelCoordLayout: Layout<DuckDBMatrix> = {
 
   async read(resource, reader) {
     if (resource.schema) return (await coordArrayLayout.read(resource, reader)) as DuckDBMatrix;
-    return DuckDBMatrix.open(await reader.source(resource), {
-      ...reader.options,
-      keycols: MASK_KEYS,
-      datacol: "value",
-    });
+    return DuckDBMatrix.open(await reader.source(resource), { ...reader.options, ...MASK_COLUMNS });
   },
 
-  write: (mask, target) => writeFreeArray(mask, target, MASK_KEYS),
+  write: (mask, target) => writeFreeArray(mask, target, MASK_COLUMNS.keycols),
 
   async check(resource, reader) {
-    await (resource.schema
-      ? coordArrayLayout.check?.(resource, reader)
-      : labelCoordLayout.read(resource, reader));
+    if (resource.schema) await coordArrayLayout.check?.(resource, reader);
+    else await checkCoordArray(await reader.source(resource), { ...reader.options, ...MASK_COLUMNS });
   },
 };

@@ -4,7 +4,7 @@ import type { ParquetOptions } from "@duckomics/duckdb-frame/engine";
 import { asShapes, checkedShapes, GEOMETRY } from "../../study/spatial/geometry.js";
 import type { PackageReader } from "../package-reader.js";
 import type { Layout, ResourceTarget } from "../registry.js";
-import { checkTable } from "../tables/check-table.js";
+import { checkTable, readThrough } from "../tables/check-table.js";
 import { readTable } from "../tables/read-table.js";
 import { writeNamedTable } from "./data-frame.js";
 
@@ -27,10 +27,14 @@ export const spatialPointsLayout: Layout<Frame> = {
 /** GeoParquet. */
 export const spatialShapesLayout: Layout<Frame> = {
   name: "spatial_shapes",
-  check: checkTable,
   read: async (resource, reader) => asShapes(await readLayer(resource, reader)),
   write: (shapes, target) =>
     writeLayer(checkedShapes(asShapes(shapes)), target, { metadata: { geo: GEO_METADATA } }),
+
+  async check(resource, reader) {
+    await checkTable(resource, reader);
+    await readThrough(checkedShapes(await reader.read<Frame>(resource)), reader.options);
+  },
 };
 
 /** The table, with each column that has a role named after it. */

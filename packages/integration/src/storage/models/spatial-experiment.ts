@@ -116,7 +116,7 @@ async function readImgData(reader: PackageReader): Promise<SpatialStudyInit> {
 const imgFilesLayout: Pick<Layout<Map<string, FileContent>>, "write"> = {
   async write(files, { folder, options }) {
     await copyFiles(files, folder, options.signal);
-    return { parts: await listParts(folder) };
+    return { parts: await listParts(folder, options) };
   },
 };
 

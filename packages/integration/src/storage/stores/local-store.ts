@@ -1,7 +1,13 @@
 import { existsSync } from "node:fs";
-import { realpath } from "node:fs/promises";
+import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { DESCRIPTOR_FILE, readDescriptor, resolveResourcePath, resourceFiles } from "@duckomics/datapackage";
+import {
+  DESCRIPTOR_FILE,
+  partChecker,
+  readDescriptor,
+  resolveResourcePath,
+  resourceFiles,
+} from "@duckomics/datapackage";
 import {
   DuckomicsError,
   guardFiles,
@@ -11,12 +17,14 @@ import {
   type Session,
 } from "@duckomics/duckdb-frame/engine";
 import { localFile } from "../stored-file.js";
+import { Nesting } from "./nesting.js";
 import type { PackageStore } from "./package-store.js";
 
 /** Opens a package's folder, or its descriptor. */
 export async function openLocalStore(
   path: string,
   options: OpenOptions & { session: Session },
+  within?: Nesting,
 ): Promise<PackageStore> {
   const { session } = options;
   const folder = resolve(basename(path) === DESCRIPTOR_FILE ? dirname(path) : path);
@@ -26,6 +34,7 @@ export async function openLocalStore(
   const before = existsSync(file) ? guardFiles([file]) : undefined;
   const descriptor = await readDescriptor(folder);
   const unchanged = before ?? guardFiles([file]);
+  const nesting = within ?? new Nesting(await realFolder(folder));
   return {
     path: folder,
     descriptor,
@@ -34,25 +43,35 @@ export async function openLocalStore(
       await session.execute((execution) => execution.compile(unchanged));
     },
 
-    parquet: async (resource) => openParquet(await resourceFiles(folder, resource), options),
+    parquet: async (resource) =>
+      openParquet(await resourceFiles(folder, resource), {
+        ...options,
+        checkFile: partChecker(folder, resource),
+      }),
 
     async files(resource) {
       const root = await resolveResourcePath(folder, resource);
-      const within = (part: string): string => relative(root, part).replaceAll(sep, "/") || basename(part);
+      const nameOf = (part: string): string => relative(root, part).replaceAll(sep, "/") || basename(part);
       const parts = await resourceFiles(folder, resource);
-      return new Map(parts.map((part) => [within(part), localFile(part, session)]));
+      return new Map(parts.map((part) => [nameOf(part), localFile(part, session)]));
     },
 
-    file: async (location) => localFile(await resolveResourcePath(folder, location), session),
+    async file(location) {
+      const found = await resolveResourcePath(folder, location);
+      const content = localFile(found, session);
+      // Reading a pipe would never end.
+      if ((await stat(found)).isFile()) return content;
+      throw new DuckomicsError("INVALID_INPUT", "it is not a file.", { file: found });
+    },
 
     async nested(resource) {
       const root = await resolveResourcePath(folder, resource);
-      const [inner, outer] = await Promise.all(
-        [root, folder].map((place) => realpath(place).catch(() => place)),
-      );
-      if (inner !== outer) return openLocalStore(root, options);
-      const problem = `the resource ${JSON.stringify(resource.name)} is the package that holds it.`;
-      throw new DuckomicsError("INVALID_INPUT", problem, { file: folder });
+      return openLocalStore(root, options, nesting.enter(resource.name, await realFolder(root)));
     },
   };
+}
+
+/** A folder that is missing is reported when it is opened. */
+function realFolder(folder: string): Promise<string> {
+  return realpath(folder).catch(() => folder);
 }

@@ -16,6 +16,16 @@ export interface RemoteFile {
   readonly version?: string;
 }
 
+/** Maps a few items at a time, so that no long queue of requests outlives a failure. */
+export async function inTurns<T, U>(items: readonly T[], work: (item: T) => Promise<U>): Promise<U[]> {
+  const limit = pLimit(REQUESTS_AT_ONCE);
+  try {
+    return await Promise.all(items.map((item) => limit(work, item)));
+  } finally {
+    limit.clearQueue();
+  }
+}
+
 export class RemoteClient {
   readonly address: RemoteAddress;
   readonly #limit = pLimit(REQUESTS_AT_ONCE);
@@ -48,7 +58,7 @@ export class RemoteClient {
         remedy: "Open it again.",
       });
     };
-    await Promise.all([...files].map(check));
+    await inTurns([...files], check);
   }
 
   /** A file's bytes. The stream fails if they are not those of the file that was found. */
@@ -57,7 +67,22 @@ export class RemoteClient {
     try {
       await this.confirm([file], signal);
       if (!response.ok) throw this.#refusal(file.path, response);
-      if (response.body) yield* response.body;
+      // A server may compress all the same, and the size that it stated is then not that of these bytes.
+      const most = response.headers.has("content-encoding") ? undefined : file.bytes;
+      let bytes = 0;
+      for await (const chunk of response.body ?? []) {
+        bytes += chunk.length;
+        if (bytes > (most ?? bytes)) {
+          throw new DuckomicsError(
+            "INVALID_INPUT",
+            `the server sends more than the ${most} bytes it stated.`,
+            {
+              file: this.address.name(file.path),
+            },
+          );
+        }
+        yield chunk;
+      }
     } catch (error) {
       signal?.throwIfAborted();
       throw error instanceof DuckomicsError ? error : this.#unreachable(file.path, error);

@@ -23,13 +23,12 @@ import {
   sql,
   warn,
 } from "@duckomics/duckdb-frame/engine";
-import type { FileContent } from "../stored-file.js";
+import { type FileContent, readContent } from "../stored-file.js";
+import { Nesting } from "./nesting.js";
 import type { PackageStore } from "./package-store.js";
 import { type RemoteOptions, remoteAddress } from "./remote-address.js";
-import { RemoteClient, type RemoteFile } from "./remote-client.js";
+import { inTurns, RemoteClient, type RemoteFile } from "./remote-client.js";
 
-/** A server can invent nested packages without end. */
-const MOST_NESTING = 8;
 let macrosCreated = 0;
 const trusting = new WeakSet<Session>();
 
@@ -52,7 +51,11 @@ export async function openRemoteStore(
   const macro = id("memory", "main", `url_suffix_${++macrosCreated}`);
   if (address.suffix) await options.session.run(sql`CREATE MACRO ${macro}() AS ${address.suffix}`);
   const suffix = address.suffix ? sql` || ${macro}()` : sql``;
-  return openFolder({ client: new RemoteClient(address), suffix, options }, "", 0);
+  return openFolder(
+    { client: new RemoteClient(address), suffix, options },
+    "",
+    new Nesting(address.name("")),
+  );
 }
 
 /** DuckDB makes requests of its own, and must trust the private authorities that Node was told to. */
@@ -67,7 +70,7 @@ async function shareCertificates(session: Session): Promise<void> {
   trusting.add(session);
 }
 
-async function openFolder(remote: Remote, folder: string, depth: number): Promise<PackageStore> {
+async function openFolder(remote: Remote, folder: string, nesting: Nesting): Promise<PackageStore> {
   const { client, options } = remote;
   const { signal } = options;
   const path = client.address.name(folder);
@@ -99,11 +102,14 @@ async function openFolder(remote: Remote, folder: string, depth: number): Promis
 
   const described = await client.find(posix.join(folder, DESCRIPTOR_FILE), signal);
   const descriptor = parseDescriptor(
-    await readDescriptorText(remote, described),
+    await readContent((stop) => client.read(described, stop), signal, {
+      bytes: MAX_DESCRIPTOR_BYTES,
+      file: client.address.name(described.path),
+    }),
     client.address.name(described.path),
   );
   await assertComplete(folder);
-  if (described.version === undefined && depth === 0)
+  if (described.version === undefined && nesting.depth === 0)
     warn(
       options,
       `${path}: the server gives no ETag or Last-Modified, so only a change of size can be noticed.`,
@@ -132,7 +138,7 @@ async function openFolder(remote: Remote, folder: string, depth: number): Promis
         "Upload the package again, or wait for its upload to end.",
       );
     };
-    const [found] = await Promise.all([Promise.all(resource.parts.map(check)), assertComplete(root)]);
+    const [found] = await Promise.all([inTurns(resource.parts, check), assertComplete(root)]);
     return found;
   };
   const content =
@@ -166,28 +172,10 @@ async function openFolder(remote: Remote, folder: string, depth: number): Promis
     file: async (location) => content(await client.find(locate(location, location.path), signal)),
 
     async nested(resource) {
-      if (depth < MOST_NESTING) return openFolder(remote, locate(resource, resource.path), depth + 1);
-      throw refuse("LIMIT_EXCEEDED", resource, `is nested more than ${MOST_NESTING} packages deep.`);
+      const inner = locate(resource, resource.path);
+      return openFolder(remote, inner, nesting.enter(resource.name, client.address.name(inner)));
     },
   };
-}
-
-async function readDescriptorText({ client, options }: Remote, file: RemoteFile): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of client.read(file, options.signal)) {
-    chunks.push(chunk);
-    bytes += chunk.length;
-    if (Math.max(bytes, file.bytes ?? 0) <= MAX_DESCRIPTOR_BYTES) continue;
-    throw new DuckomicsError(
-      "LIMIT_EXCEEDED",
-      `a descriptor may have ${MAX_DESCRIPTOR_BYTES / 2 ** 20} MiB.`,
-      {
-        file: client.address.name(file.path),
-      },
-    );
-  }
-  return Buffer.concat(chunks).toString();
 }
 
 /** After each statement, the files that its execution has named are checked, and only those. */

@@ -1,31 +1,89 @@
-import type { Resource } from "@duckomics/datapackage";
+import { keyFieldNames, type Resource, type SchemaField } from "@duckomics/datapackage";
 import type { Frame } from "@duckomics/duckdb-frame";
-import { id, type RunOptions, sql, toValues, typeLabel } from "@duckomics/duckdb-frame/engine";
+import {
+  id,
+  joinSql,
+  listNames,
+  type RunOptions,
+  type Sql,
+  sql,
+  typeLabel,
+} from "@duckomics/duckdb-frame/engine";
 import type { PackageReader } from "../package-reader.js";
-import { matchesField } from "./field-schema.js";
-import { readTable, storedColumn } from "./read-table.js";
-import { NAME_COLUMN } from "./write-table.js";
+import { fixedLength, matchesField } from "./field-schema.js";
+import { readTable } from "./read-table.js";
+import { storedColumns } from "./stored-columns.js";
 
-/** A layout's `check` for a table: the types, the index, the names, and that every value can be read. */
+/** A layout's `check` for a table: the types, the index, the key, the constraints, and that every value can be read. */
 export async function checkTable(resource: Resource, reader: PackageReader): Promise<void> {
-  const source = await reader.source(resource);
   await checkFieldTypes(resource, reader);
-  const { whole, names } = await readTable(resource, reader);
-  await readThrough(whole, reader.options);
-  if (!names) return;
-  const query = sql`SELECT count(DISTINCT ${id(NAME_COLUMN)}) = count(*) FROM ${source.scan}`;
-  const [unique] = toValues((await reader.options.session.query(query, reader.options)).columns[0]);
-  if (!unique) throw reader.error(resource, `has missing or repeated names in ${NAME_COLUMN}.`);
+  await readThrough((await readTable(resource, reader)).whole, reader.options);
+  const source = await reader.source(resource);
+  const columnOf = storedColumns(resource, reader, source);
+  const refuseAny = async (clauses: Sql, problem: string): Promise<void> => {
+    const found = await reader.options.session.query(
+      sql`SELECT 1 FROM ${source.scan} ${clauses} LIMIT 1`,
+      reader.options,
+    );
+    if (found.length > 0) throw reader.error(resource, problem);
+  };
+
+  const key = keyFieldNames(resource.schema?.primaryKey);
+  if (key.length > 0) {
+    const columns = key.map((name) => id(columnOf(name).name));
+    const isMissing = joinSql(
+      columns.map((column) => sql`${column} IS NULL`),
+      sql` OR `,
+    );
+    await refuseAny(
+      sql`GROUP BY ${joinSql(columns)} HAVING count(*) > 1 OR ${isMissing}`,
+      `has missing or repeated values in its key ${listNames(key)}.`,
+    );
+  }
+  for (const field of storedFields(resource)) {
+    const { name, type } = columnOf(field.name);
+    const length = type.kind === "list" ? fixedLength(field) : undefined;
+    const place = `in ${JSON.stringify(field.name)}`;
+    if (length !== undefined)
+      await refuseAny(
+        sql`WHERE len(${id(name)}) <> ${length}`,
+        `has a list ${place} whose length is not ${length}.`,
+      );
+    if (field.constraints?.required)
+      await refuseAny(sql`WHERE ${id(name)} IS NULL`, `has a missing value ${place}, which is required.`);
+  }
 }
 
+/** Partitioning columns may exist only as folder names. */
+function storedFields({ schema }: Resource): SchemaField[] {
+  const partitioning = new Set(schema?.partitioning);
+  return schema?.fields.filter(({ name }) => !partitioning.has(name)) ?? [];
+}
+
+/** Goes part by part, since their union would hide a column that one lacks or has in a narrower type. */
 export async function checkFieldTypes(resource: Resource, reader: PackageReader): Promise<void> {
-  const source = await reader.source(resource);
-  for (const field of resource.schema?.fields ?? []) {
-    if (resource.schema?.partitioning?.includes(field.name)) continue;
-    const { type } = storedColumn(field, resource, reader, source);
-    if (matchesField(type, field) || source.rowCount === 0) continue;
-    const problem = `stores ${JSON.stringify(field.name)} as ${typeLabel(type)}, and its schema says ${field.type}.`;
-    throw reader.error(resource, problem);
+  const whole = await reader.source(resource);
+  const filled = whole.files.filter((_, part) => whole.rowCounts[part] > 0);
+  for (const file of filled) {
+    const fields =
+      whole.files.length === 1
+        ? whole.fields
+        : await reader.options.session.execute(
+            (execution) =>
+              execution.describe(sql`FROM ${whole.scanWith({ files: [file], unchecked: true })}`),
+            { signal: reader.options.signal },
+          );
+    const columnOf = storedColumns(resource, reader, { fields, files: [file] });
+    for (const field of storedFields(resource)) {
+      const { type } = columnOf(field.name);
+      if (matchesField(type, field)) continue;
+      const item = field.arrayItem?.type ?? field.itemType;
+      const stated = `${field.type ?? "string"}${item ? ` of ${item}` : ""}`;
+      throw reader.error(
+        resource,
+        `stores ${JSON.stringify(field.name)} as ${typeLabel(type)} in ${file}, and its schema says ${stated}.`,
+      );
+    }
   }
 }
 

@@ -63,7 +63,9 @@ export function restoreType(stored: DataType, field: Partial<SchemaField>): Data
 }
 
 /** Whether Parquet's type for a column is one that the field's type allows. */
-export function matchesField(stored: DataType, { type = "string" }: SchemaField): boolean {
+export function matchesField(stored: DataType, field: Partial<SchemaField>): boolean {
+  const { type = "string", arrayItem, itemType = arrayItem?.type } = field;
+  if (stored.kind === "list" && itemType && !matchesField(stored.item, { type: itemType })) return false;
   const actual = schemaType(stored);
   // R narrows whole-number doubles, and has types for which Parquet and DuckDB have no common name.
   return actual === type || type === "any" || actual === "any" || (type === "number" && actual === "integer");

@@ -3,7 +3,7 @@ import { keyFieldNames, type Resource, type SchemaField, type TableSchema } from
 import { Frame } from "@duckomics/duckdb-frame";
 import {
   batchOf,
-  cast,
+  type DataType,
   type Execution,
   type Field,
   fromValues,
@@ -12,16 +12,17 @@ import {
   joinSql,
   memoryTable,
   type NamedType,
-  type ParquetSource,
   parquetRelation,
   type Relation,
   type Sql,
   sql,
   toFields,
-  toValues,
+  typeName,
 } from "@duckomics/duckdb-frame/engine";
 import type { PackageReader } from "../package-reader.js";
 import { restoreType } from "./field-schema.js";
+import { IndexOrder } from "./index-order.js";
+import { storedColumns } from "./stored-columns.js";
 import { NAME_COLUMN } from "./write-table.js";
 
 /** A table resource, in the order of its index. */
@@ -37,6 +38,9 @@ export interface StoredTable {
   readonly rowCount: number;
 }
 
+const INDEX_COLUMN = /^__(index|feature|sample)__$/;
+const MISCOUNTED = "A part may be missing or there twice.";
+
 interface StoredColumn extends NamedType {
   readonly value: Sql;
 }
@@ -44,34 +48,41 @@ interface StoredColumn extends NamedType {
 export async function readTable(resource: Resource, reader: PackageReader): Promise<StoredTable> {
   const source = await reader.source(resource);
   const { rowCount } = source;
-  if (resource.rowCount !== undefined && rowCount < resource.rowCount) {
-    throw reader.error(
-      resource,
-      `has ${rowCount} rows of the ${resource.rowCount} written.`,
-      "Copy it again.",
-      "INCOMPLETE",
-    );
-  }
   const schema: TableSchema = resource.schema ?? { fields: source.fields.map(({ name }) => ({ name })) };
-  const [key] = keyFieldNames(schema.primaryKey);
-  const index = [schema.sortOrder?.[0]?.field, key].find((name) =>
-    /^__(index|feature|sample)__$/.test(name ?? ""),
-  );
-  const bookkeeping = [index, ...(key === NAME_COLUMN ? [key] : []), ...(schema.partitioning ?? [])];
-  const described = schema.fields.filter((field) => !bookkeeping.includes(field.name));
+  const { index, isNamed } = keysOf(schema, resource.layout !== undefined);
+  // R appends rows without changing the descriptor, and the index then shows whether they belong.
+  const mayHaveGrown = index !== undefined && source.files.length !== resource.parts?.length;
+  const written = resource.rowCount ?? rowCount;
+  if (rowCount < written || (rowCount > written && !mayHaveGrown)) {
+    const problem = `has ${rowCount} rows, and was written with ${written}.`;
+    throw reader.error(resource, problem, MISCOUNTED, rowCount < written ? "INCOMPLETE" : "INVALID_INPUT");
+  }
+  const bookkeeping = new Set([index, ...(isNamed ? [NAME_COLUMN] : []), ...(schema.partitioning ?? [])]);
+  const described = schema.fields.filter((field) => !bookkeeping.has(field.name));
 
+  const columnOf = storedColumns(resource, reader, source);
   const column = (field: SchemaField): StoredColumn => {
-    const stored = storedColumn(field, resource, reader, source);
+    const stored = columnOf(field.name);
     const type = restoreType(stored.type, field);
-    const name = typeof field.originalName === "string" ? field.originalName : field.name;
+    const name = field.originalName ?? field.name;
     const value = sql`stored.${id(stored.name)}`;
-    return { name, type, value: isDeepStrictEqual(type, stored.type) ? value : cast(value, type) };
+    if (isDeepStrictEqual(type, stored.type)) return { name, type, value };
+    const stray = `has a value in ${JSON.stringify(name)} that is not among its categories.`;
+    return { name, type, value: asLevels(value, type, reader.error(resource, stray).message) };
   };
   const data = described.map(column);
-  const names =
-    key === NAME_COLUMN ? [originalNames(column({ name: key }), index, schema.suffixedNames)] : [];
-  const order =
-    index === undefined ? undefined : new IndexOrder(column({ name: index }), resource, reader, source);
+  const names = isNamed ? [originalNames(column({ name: NAME_COLUMN }), index, schema.suffixedNames)] : [];
+  const orderBy = ({ name, type, value }: StoredColumn): IndexOrder => {
+    const fault = (): Error =>
+      reader.error(
+        resource,
+        `does not number its ${rowCount} rows from 1, once each, in ${name}.`,
+        MISCOUNTED,
+      );
+    if (!isInteger(type) && rowCount > 0) throw fault();
+    return new IndexOrder(value, source, fault);
+  };
+  const order = index === undefined ? undefined : orderBy(column({ name: index }));
 
   const frameOf = (columns: readonly StoredColumn[]): Frame => {
     const [position, ...fields] = positionedFields(columns);
@@ -98,68 +109,39 @@ export async function readTable(resource: Resource, reader: PackageReader): Prom
   };
 }
 
+/** The table's index and whether it has names. In the format's own layouts they come first, whatever the keys say. */
+function keysOf(
+  { fields, primaryKey, sortOrder }: TableSchema,
+  hasLayout: boolean,
+): { index?: string; isNamed: boolean } {
+  const [first, second] = hasLayout ? fields : [];
+  const [key = second?.name] = keyFieldNames(primaryKey);
+  const index = [sortOrder?.[0]?.field, key, first?.name].find((name) => INDEX_COLUMN.test(name ?? ""));
+  return { index, isNamed: key === NAME_COLUMN };
+}
+
+/** Text, or lists of it, as factors. DuckDB's own error for a stray value would name neither file nor cause. */
+function asLevels(value: Sql, type: DataType, problem: string): Sql {
+  if (type.kind === "list")
+    return sql`list_transform(${value}, lambda item: ${asLevels(sql`item`, type.item, problem)})`;
+  return sql`coalesce(TRY_CAST(${value} AS ${typeName(type)}), CASE WHEN ${value} IS NOT NULL THEN error(${problem}) END)`;
+}
+
 /** The field of the position, and then those of the columns, which keep their names in SQL if they can. */
 function positionedFields(columns: readonly NamedType[]): Field[] {
   const fields = toFields([...columns, { name: "__row__", type: { kind: "int64" } }]);
   return [...fields.slice(-1), ...fields.slice(0, -1)];
 }
 
-export function storedColumn(
-  field: SchemaField,
-  resource: Resource,
-  reader: PackageReader,
-  source: ParquetSource,
-): NamedType {
-  // DuckDB gives a suffix to a column whose name differs from an earlier one only by case.
-  const inPlace = source.fields[resource.schema?.fields.indexOf(field) ?? -1];
-  const stored =
-    inPlace?.name.replace(/_\d+$/, "") === field.name
-      ? inPlace
-      : source.fields.find(({ name }) => name === field.name);
-  if (stored) return stored;
-  throw reader.error(
-    resource,
-    `has no column ${JSON.stringify(field.name)} in its files, though its schema has.`,
-  );
-}
-
 /** Takes off the suffixes that made repeated names unique. */
-function originalNames(names: StoredColumn, index: string | undefined, suffixed: unknown): StoredColumn {
-  if (index === undefined || !Array.isArray(suffixed)) return names;
+function originalNames(
+  names: StoredColumn,
+  index: string | undefined,
+  suffixed: readonly number[] | undefined,
+): StoredColumn {
+  if (index === undefined || !suffixed) return names;
   const indices = memoryTable(batchOf({ at: fromValues(suffixed, { kind: "int64" }) }));
   const value = sql`CASE WHEN stored.${id(index)} IN (FROM ${indices})
     THEN regexp_replace(${names.value}, '_[0-9]+$', '') ELSE ${names.value} END`;
   return { ...names, value };
-}
-
-/** Row order by an index column. The index is checked at its first use, so that opening reads no data. */
-class IndexOrder {
-  readonly #index: StoredColumn;
-  readonly #source: ParquetSource;
-  readonly #fault: Error;
-  #isSound = false;
-
-  constructor(index: StoredColumn, resource: Resource, reader: PackageReader, source: ParquetSource) {
-    this.#index = index;
-    this.#source = source;
-    const problem = `does not number its ${source.rowCount} rows from 1, once each, in ${index.name}.`;
-    this.#fault = reader.error(resource, problem, "A part may be missing or there twice.");
-    if (!isInteger(index.type) && source.rowCount > 0) throw this.#fault;
-  }
-
-  async position(execution: Execution): Promise<Sql> {
-    const index = sql`${this.#index.value}::BIGINT`;
-    const { scan, rowCount } = this.#source;
-    if (!this.#isSound && rowCount > 0) {
-      // Equal sums of hashes show that the indices are those of a range, without keeping them all.
-      const check = await execution.query(
-        sql`SELECT sum(hash(${index})) = (SELECT sum(hash(i + 1)) FROM range(${rowCount}) AS all_rows(i))
-          FROM ${scan} AS stored`,
-        { signal: execution.options.signal },
-      );
-      if (!toValues(check.columns[0])[0]) throw this.#fault;
-    }
-    this.#isSound = true;
-    return sql`${index} - 1`;
-  }
 }

@@ -1,0 +1,37 @@
+import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
+
+export const MOST_NESTING = 8;
+const MOST_NESTED_PACKAGES = 10_000;
+
+/**
+ * A package's place among those nested in one another. A server can invent them without end, and a few folders
+ * that each serve many resources would be opened exponentially often.
+ */
+export class Nesting {
+  readonly depth: number;
+  /** For each package met, the package and the resource that hold it. */
+  readonly #holders: Map<string, string>;
+  readonly #place: string;
+
+  /** `place` is the same for every path that leads to one package. */
+  constructor(place: string, outer?: Nesting) {
+    this.#place = place;
+    this.depth = outer ? outer.depth + 1 : 0;
+    this.#holders = outer ? outer.#holders : new Map([[place, ""]]);
+  }
+
+  /** The place of the package that the resource `name` is. */
+  enter(name: string, place: string): Nesting {
+    const refuse = (code: "INVALID_INPUT" | "LIMIT_EXCEEDED", problem: string): DuckomicsError =>
+      new DuckomicsError(code, `the resource ${JSON.stringify(name)} ${problem}`, { file: this.#place });
+    const holder = JSON.stringify([this.#place, name]);
+    if (place === this.#place) throw refuse("INVALID_INPUT", "is the package that holds it.");
+    if ((this.#holders.get(place) ?? holder) !== holder)
+      throw refuse("INVALID_INPUT", "is a package that another resource is too.");
+    if (this.depth >= MOST_NESTING)
+      throw refuse("LIMIT_EXCEEDED", `is nested more than ${MOST_NESTING} packages deep.`);
+    if (this.#holders.set(place, holder).size > MOST_NESTED_PACKAGES + 1)
+      throw refuse("LIMIT_EXCEEDED", `is one of more than ${MOST_NESTED_PACKAGES} nested packages.`);
+    return new Nesting(place, this);
+  }
+}

@@ -1,0 +1,101 @@
+import { readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { useScratch } from "@duckomics/testing";
+import * as d from "duckomics";
+import { describe, expect, test } from "vitest";
+import { contents } from "../support/contents.js";
+import { filesBelow, flipped, outcomeOf, PACKAGES, seeded, withFiles } from "../support/damage.js";
+
+const scratch = useScratch();
+
+function* damagesOf(file, neighbour, random) {
+  const bytes = readFileSync(file);
+  yield ["cut", [[file, bytes.subarray(0, 1 + random(bytes.length - 1))]]];
+  yield ["emptied", [[file, Buffer.alloc(0)]]];
+  yield ["deleted", [[file, undefined]]];
+  const other = readFileSync(neighbour);
+  if (!other.equals(bytes))
+    yield [
+      "swapped",
+      [
+        [file, other],
+        [neighbour, bytes],
+      ],
+    ];
+  if (!file.endsWith(".parquet")) {
+    yield ["flipped", [[file, bytes.map((byte, i) => byte ^ Number(i === bytes.length - 4))]]];
+    return;
+  }
+  yield ["duplicated", [[join(dirname(file), "part-9.parquet"), bytes]]];
+  for (const where of ["footer", "pages"])
+    yield [`flipped in its ${where}`, [[file, flipped(bytes, where, random)]]];
+}
+
+test.each(Object.entries(PACKAGES))(
+  "any damage to a part of a %s package is refused",
+  async (_, { write, open }) => {
+    const dir = scratch();
+    await write(dir);
+    const expected = await contents(await open(dir));
+    expect(await d.validatePackage(dir)).toEqual([]);
+    const random = seeded();
+    const files = filesBelow(dir).filter((file) => basename(file) !== "datapackage.json");
+    for (const [i, file] of files.entries()) {
+      for (const [damage, changes] of damagesOf(file, files[(i + 1) % files.length], random)) {
+        await withFiles(changes, async () => {
+          const label = `${relative(dir, file)} ${damage}`;
+          expect.soft(await outcomeOf(() => open(dir), expected, dir), label).toBe("refused");
+          if (damage === "duplicated" || damage === "flipped")
+            expect.soft(await d.validatePackage(dir), label).toContainEqual(expect.stringContaining(dir));
+        });
+      }
+    }
+  },
+);
+
+describe("a part too large to be verified at opening", () => {
+  const damaged = async (path) => {
+    const random = seeded();
+    const values = Float64Array.from({ length: 40_000 }, () => random(2 ** 30));
+    const dir = scratch();
+    const counts = d.DuckDBMatrix.fromDense(values, [2, 20_000]);
+    const colData = { depth: values.subarray(20_000) };
+    const colNames = Array.from({ length: 20_000 }, (_, i) => `c${i}`);
+    await d.writeParquet(new d.SummarizedExperiment({ assays: { counts }, colData, colNames }), dir);
+    const file = join(dir, path, "part-0.parquet");
+    expect(statSync(file).size).toBeGreaterThan(2 ** 16);
+    const failure = { code: "INVALID_INPUT", message: expect.stringContaining(`${file} is damaged`) };
+    return { dir, failure, changes: [[file, flipped(readFileSync(file), "pages", random)]] };
+  };
+
+  test.each([
+    ["a reduction", "assay_counts", (se) => se.assay().colSums()],
+    [
+      "a subset",
+      "assay_counts",
+      (se) =>
+        se
+          .subset({ cols: [7] })
+          .assay()
+          .toArray(),
+    ],
+    [
+      "a combination of matrices",
+      "assay_counts",
+      (se) =>
+        se
+          .assay()
+          .add(se.subset({ rows: [1, 0] }).assay())
+          .rowSums(),
+    ],
+    ["a copy", "assay_counts", (se) => d.writeParquet(se, scratch())],
+    ["a column", "samples", (se) => se.colData.pull("depth")],
+  ])("is verified before %s", async (_, path, read) => {
+    const { dir, failure, changes } = await damaged(path);
+    await withFiles(changes, async () => {
+      const se = await d.readParquet(dir);
+      await expect(read(se)).rejects.toMatchObject(failure);
+      expect(await d.validatePackage(dir)).toEqual([failure.message]);
+    });
+  });
+});
