@@ -164,7 +164,7 @@ async function copyParts(
     files.footers.every(({ metadata }) => metadata.has(ORDER_KEY) && !metadata.has(DESCRIPTION_KEY));
   if (!isCopy) return 0;
   // A copy gets a checksum of its own, which must not vouch for damage.
-  await execution.compile(files.parquet.scanWith({ unchecked: linkParts }));
+  await execution.compile(files.parquet.scan);
   // Queries that name the files fail if these were replaced, before the copy or during it.
   const verify = sql`FROM ${files.parquet.scanWith({ files: [files.footers[0].file] })} LIMIT 0`;
   await execution.run(verify, {});

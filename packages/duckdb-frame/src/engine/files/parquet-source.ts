@@ -83,7 +83,10 @@ export async function listParquetFiles(path: string): Promise<string[]> {
 }
 
 /** Opens a file, a folder or a list of files. Only their footers are read. An open source is given back. */
-export async function openParquet(path: ParquetInput, options: OpenParquetOptions = {}): Promise<ParquetSource> {
+export async function openParquet(
+  path: ParquetInput,
+  options: OpenParquetOptions = {},
+): Promise<ParquetSource> {
   if (typeof path !== "string" && "scan" in path) return path;
   const files = typeof path === "string" ? await listParquetFiles(path) : path.map((file) => resolve(file));
   return openParquetAt(localAccess(files, guardFiles(files)), options);

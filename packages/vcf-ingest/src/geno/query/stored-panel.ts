@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { readDescriptor, resourceFiles } from "@duckomics/datapackage";
+import { partChecker, readDescriptor, resourceFiles } from "@duckomics/datapackage";
 import {
   DuckomicsError,
   type Field,
@@ -34,7 +34,10 @@ export async function openPanel(
   const info = infoOf(descriptor);
   const open = async (name: TableName): Promise<ParquetSource> => {
     const resource = descriptor.resources.find((candidate) => candidate.name === name);
-    if (resource && info) return openParquet(await resourceFiles(dir, resource), options);
+    if (resource && info) {
+      const checkFile = partChecker(dir, resource);
+      return openParquet(await resourceFiles(dir, resource), { ...options, checkFile });
+    }
     const details = { file: dir, remedy: "Make one with genoToParquet or `duckomics geno`." };
     throw new DuckomicsError("INVALID_INPUT", "this package is not a panel of genotypes.", details);
   };
