@@ -1,5 +1,11 @@
 import { type AnyRow, Frame, type RowFunction } from "@duckomics/duckdb-frame";
-import { batchOf, type ColumnInput, type RunOptions, type Session } from "@duckomics/duckdb-frame/engine";
+import {
+  batchOf,
+  type ColumnInput,
+  invalid,
+  type RunOptions,
+  type Session,
+} from "@duckomics/duckdb-frame/engine";
 import { GRangesList } from "./granges-list.js";
 import { against, Ranged } from "./ranged.js";
 import { type RangeArrays, toArrays } from "./scan/to-arrays.js";
@@ -8,7 +14,7 @@ import { type JoinOverlapsOptions, joinOverlaps } from "./search/join.js";
 import { type NearestOptions, nearestSearch, neighbourSearch } from "./search/nearest.js";
 import * as overlaps from "./search/overlaps.js";
 import type { DistanceHit, Hit, Search } from "./search/search.js";
-import { invalid, type StrandOptions } from "./table/arguments.js";
+import type { StrandOptions } from "./table/arguments.js";
 import { frameOpener, type RangeColumns } from "./table/from-relation.js";
 import { rangeOutputs, relationOf } from "./table/range-table.js";
 import type { Seqinfo } from "./table/seqinfo.js";

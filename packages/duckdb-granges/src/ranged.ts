@@ -3,21 +3,21 @@ import { type AnyRow, Frame, frame, type RowFunction } from "@duckomics/duckdb-f
 import {
   batchRelation,
   checkAxes,
+  countRows,
   type Execution,
   fieldNamed,
   fromValues,
+  invalid,
+  outputsOf,
   type Relation,
   type RunOptions,
   Selection,
   type Selector,
   type Session,
 } from "@duckomics/duckdb-frame/engine";
-import { invalid } from "./table/arguments.js";
 import {
-  countRows,
   nameOutputs,
   type Opener,
-  outputsOf,
   type RangeTable,
   relationOf,
   subsetTable,

@@ -5,11 +5,12 @@ import {
   type Field,
   id,
   mapLeaves,
+  type Output,
   orderedQuery,
   type Relation,
   sql,
 } from "../engine/index.js";
-import { isHidden, type Output, selectFrom } from "../plan/project.js";
+import { isHidden, selectFrom } from "../plan/project.js";
 import { BOOLEAN, containsType, STRING, UNTYPED } from "../plan/types.js";
 import type { RowCall } from "../row-function/translate.js";
 import { rowCaller } from "./call-rows.js";

@@ -3,6 +3,7 @@ import {
   type DataType,
   DuckomicsError,
   fromValues,
+  invalid,
   isInteger,
   typeLabel,
 } from "../engine/index.js";
@@ -49,7 +50,5 @@ function packAny(results: readonly unknown[], earlier: DataType): Column {
   const unsigned = types.every(isInteger) ? types.find(({ kind }) => kind === "uint64") : undefined;
   const type = unsigned ?? commonType(...types);
   if (type) return sameType(type, column.type) ? { ...column, type } : fromValues(results, type);
-  throw new DuckomicsError("INVALID_ARGUMENT", `it mixes ${types.map(typeLabel).join(" and ")} values.`, {
-    remedy: "Convert them to one type.",
-  });
+  throw invalid(`it mixes ${types.map(typeLabel).join(" and ")} values.`, "Convert them to one type.");
 }

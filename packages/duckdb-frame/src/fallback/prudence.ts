@@ -1,4 +1,4 @@
-import { DuckomicsError, listNames, type Relation, sql } from "../engine/index.js";
+import { countRows, DuckomicsError, invalid, listNames, type Relation, sql } from "../engine/index.js";
 import type { Run } from "../plan/run.js";
 import type { Refusal } from "../row-function/translate.js";
 
@@ -17,7 +17,7 @@ const THRIFTY_CELLS = 1_000_000;
 export function checkPrudence(prudence: Prudence): Prudence {
   if (LEVELS.includes(prudence)) return prudence;
   const problem = `prudence must be one of ${listNames(LEVELS)}, not ${JSON.stringify(prudence)}.`;
-  throw new DuckomicsError("INVALID_ARGUMENT", problem);
+  throw invalid(problem);
 }
 
 export function strictest(levels: readonly Prudence[]): Prudence {
@@ -35,7 +35,7 @@ export async function permitFallback(
   if (run.prudence === "thrifty") {
     const mostRows = Math.floor(THRIFTY_CELLS / Math.max(1, input.fields.length));
     const query = sql`SELECT 1 FROM (${input.query}) LIMIT ${mostRows + 1}`;
-    if ((await run.count({ ...input, query })) <= mostRows) return;
+    if ((await countRows(run.execution, { ...input, query })) <= mostRows) return;
   }
   const extent = run.prudence === "thrifty" ? " on more than a million cells" : "";
   const problem = `${label} needs a fallback to JavaScript${extent}, which a ${run.prudence} frame refuses: ${refusal.cause}.`;

@@ -1,4 +1,4 @@
-import { DuckomicsError } from "../engine/index.js";
+import { invalid } from "../engine/index.js";
 import { type Prudence, strictest } from "../fallback/prudence.js";
 import type { Plan } from "../plan/plan.js";
 import { bindCols, bindRows } from "../verbs/bind.js";
@@ -108,9 +108,7 @@ export abstract class CombiningVerbs<Row> extends TableOutputs<Row> {
 
   #with(others: readonly Frame[], combine: (plans: Plan[]) => Plan): Frame {
     if (!others.every((other) => other instanceof CombiningVerbs))
-      throw new DuckomicsError("INVALID_ARGUMENT", "A frame can only be combined with frames.", {
-        remedy: "Wrap the data with frame().",
-      });
+      throw invalid("A frame can only be combined with frames.", "Wrap the data with frame().");
     const frames = [this, ...others];
     return this.derive(
       combine(frames.map(({ plan }) => plan)),

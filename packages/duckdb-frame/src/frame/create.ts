@@ -5,11 +5,11 @@ import {
   type Column,
   type ColumnInput,
   type DataType,
-  DuckomicsError,
   defaultSession,
   fromArrow,
   fromValues,
   id,
+  invalid,
   isArrow,
   listNames,
   type OpenOptions,
@@ -50,9 +50,7 @@ export function frame<Columns extends Record<string, ColumnInput>>(
 export function frame(columns: ReadonlyMap<string, ColumnInput>, options?: FrameOptions): Frame;
 export function frame(data: object, { session, prudence = "lavish" }: FrameOptions = {}): Frame {
   if (typeof data !== "object" || data === null)
-    throw new DuckomicsError("INVALID_ARGUMENT", "frame takes columns by name, or an array of rows.", {
-      remedy: "To open a file, use readFrame.",
-    });
+    throw invalid("frame takes columns by name, or an array of rows.", "To open a file, use readFrame.");
   if (isArrow(data)) return Frame.fromBatch(checkNames(fromArrow(data)), session).withPrudence(prudence);
   const batch = batchOf(Array.isArray(data) ? columnsOfRows(data) : (data as Record<string, ColumnInput>));
   const columns = batch.columns.map((column) => ({ ...column, type: revealedType(column) }));
@@ -72,7 +70,7 @@ function columnsOfRows(rows: readonly unknown[]): Map<string, unknown[]> {
   const columns = new Map<string, unknown[]>();
   for (const [i, row] of rows.entries()) {
     if (typeof row !== "object" || row === null || Array.isArray(row))
-      throw new DuckomicsError("INVALID_ARGUMENT", `Row ${i} is not an object of values by name.`);
+      throw invalid(`Row ${i} is not an object of values by name.`);
     for (const [name, value] of Object.entries(row)) {
       const column = columns.get(name) ?? new Array(rows.length).fill(null);
       columns.set(name, column);
@@ -85,7 +83,7 @@ function columnsOfRows(rows: readonly unknown[]): Map<string, unknown[]> {
 function checkNames(batch: Batch): Batch {
   const repeated = batch.names.filter((name, i) => batch.names.indexOf(name) !== i);
   if (repeated.length === 0) return batch;
-  throw new DuckomicsError("INVALID_ARGUMENT", `More than one column is named ${listNames(repeated)}.`);
+  throw invalid(`More than one column is named ${listNames(repeated)}.`);
 }
 
 /**
@@ -106,12 +104,12 @@ export function frameFromBatches(
       names ??= checkNames(batch).names;
       if (JSON.stringify(batch.names) !== JSON.stringify(names)) {
         const problem = `A batch has the columns ${listNames(batch.names)}, and the first had ${listNames(names)}.`;
-        throw new DuckomicsError("INVALID_ARGUMENT", problem);
+        throw invalid(problem);
       }
       types = batch.columns.map(({ type }, i) => combinedType(batch.names[i], [types[i] ?? type, type]));
       await spool.add(batch.columns, batch.length);
     }
-    if (!names) throw new DuckomicsError("INVALID_ARGUMENT", "There is no batch to take the columns from.");
+    if (!names) throw invalid("There is no batch to take the columns from.");
     const outputs = names.map((name, i) => ({ name, type: types[i], value: id(`c${i}`) }));
     const relation = selectFrom(sql`(${await spool.finish(types)})`, outputs, [], { sorted: true });
     return Frame.fromPlan(await compute(execution, relation), session).withPrudence(prudence);

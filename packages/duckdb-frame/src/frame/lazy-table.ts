@@ -1,6 +1,7 @@
 import {
   type Batch,
   type Column,
+  countRows,
   DuckomicsError,
   type Execution,
   isNumeric,
@@ -69,7 +70,7 @@ export abstract class LazyTable<Row> {
   }
 
   nrow(options?: RunOptions): Promise<number> {
-    return this.#bare(options, (relation, run) => run.count(relation));
+    return this.#bare(options, (relation, run) => countRows(run.execution, relation));
   }
 
   /** All the rows, as the engine's columns. */

@@ -1,4 +1,4 @@
-import { DuckomicsError, defaultSession, id, type Literal, type Session, type Sql } from "../engine/index.js";
+import { defaultSession, id, invalid, type Literal, type Session, type Sql } from "../engine/index.js";
 import { strictest } from "../fallback/prudence.js";
 import { SqlExpression, sqlQuery, TableValue } from "../verbs/sql-step.js";
 import { Frame } from "./frame.js";
@@ -20,20 +20,15 @@ export interface SqlTag extends QueryTag {
 
 function expr(text: TemplateStringsArray, ...values: SqlValue[]): SqlExpression {
   if (!Array.isArray(text?.raw)) {
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
+    throw invalid(
       "sql is a template tag, so that values stay apart from the query.",
-      {
-        remedy: "Write sql`SELECT ...` without brackets.",
-      },
+      "Write sql`SELECT ...` without brackets.",
     );
   }
   // Raw, so that a backslash means to DuckDB what it would in a file of SQL.
   const pieces = text.raw.map((piece, i) => (i === values.length ? piece.replace(/;\s*$/, "") : piece));
   if (pieces.some((piece, i) => i > 0 && piece.startsWith("'") && pieces[i - 1].endsWith("'"))) {
-    throw new DuckomicsError("INVALID_ARGUMENT", "An interpolated value is quoted already.", {
-      remedy: "Remove the quotes around it.",
-    });
+    throw invalid("An interpolated value is quoted already.", "Remove the quotes around it.");
   }
   return new SqlExpression(
     pieces,

@@ -2,8 +2,10 @@ import { inspect } from "node:util";
 import type * as Arrow from "apache-arrow";
 import {
   cast,
+  decimalDigits,
   type Execution,
   mapLeaves,
+  outputsOf,
   type Relation,
   type RunOptions,
   type StreamOptions,
@@ -13,7 +15,7 @@ import {
   type WriteOptions,
 } from "../engine/index.js";
 import { type Plan, step } from "../plan/plan.js";
-import { outputsOf, project } from "../plan/project.js";
+import { project } from "../plan/project.js";
 import { containsType, FLOAT64, PENDING, STRING } from "../plan/types.js";
 import { counted, formatTable, listFields, type TableFormat } from "../print/format-table.js";
 import { checkCount, head } from "../verbs/rows.js";
@@ -118,7 +120,11 @@ function forArrow(plan: Plan): Plan {
         if (output.type === PENDING || !containsType(output.type, ({ kind }) => kind === "other"))
           return output;
         const type = mapLeaves(output.type, (leaf) =>
-          leaf.kind !== "other" ? leaf : /^DECIMAL\((\d|1[0-5]),\d+\)$/.test(leaf.sql) ? FLOAT64 : STRING,
+          leaf.kind !== "other"
+            ? leaf
+            : (decimalDigits(leaf)?.precision ?? Infinity) <= 15
+              ? FLOAT64
+              : STRING,
         );
         return { ...output, type, value: cast(output.value, type) };
       }),

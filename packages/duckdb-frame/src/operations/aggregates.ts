@@ -2,9 +2,9 @@ import {
   call,
   cast,
   type DataType,
-  DuckomicsError,
   type Field,
   id,
+  invalid,
   isFloat,
   isInteger,
   type Sql,
@@ -109,7 +109,7 @@ export function quantile<Name extends string>(
   probability: number,
 ): Aggregate<Name, number | null> {
   if (!(probability >= 0 && probability <= 1))
-    throw new DuckomicsError("INVALID_ARGUMENT", `A probability must be from 0 to 1, not ${probability}.`);
+    throw invalid(`A probability must be from 0 to 1, not ${probability}.`);
   return aggregate(name, (field, { whole }) => {
     const type = isFloat(field.type) ? field.type : FLOAT64;
     return {

@@ -3,8 +3,10 @@ import {
   columnsOf,
   type DataType,
   DuckomicsError,
+  decimalDigits,
   type Field,
   id,
+  invalid,
   isNumeric,
   joinSql,
   type Relation,
@@ -59,9 +61,10 @@ export class Operation<
   /** @internal */
   constructor(kind: Kind, reads: readonly Name[], build: Operation["build"]) {
     if (reads.some((name) => typeof name !== "string")) {
-      throw new DuckomicsError("INVALID_ARGUMENT", "An aggregate or window function takes a column's name.", {
-        remedy: "To use a computed value, add it with mutate first.",
-      });
+      throw invalid(
+        "An aggregate or window function takes a column's name.",
+        "To use a computed value, add it with mutate first.",
+      );
     }
     this.kind = kind;
     this.reads = reads;
@@ -88,8 +91,7 @@ export function numbersOf(field: Field): Computed {
   const { name, column, type } = field;
   if (isNumeric(type)) return { value: withoutNaN(field), type };
   if (type.kind === "boolean") return { value: cast(id(column), INT32), type: INT32 };
-  if (type.kind === "other" && /^(DECIMAL\(.*\)|U?HUGEINT)$/.test(type.sql))
-    return { value: id(column), type };
+  if (decimalDigits(type)) return { value: id(column), type };
   throw new DuckomicsError("INVALID_ARGUMENT", `it is a ${typeLabel(type)}, and numbers are needed.`, {
     column: name,
   });

@@ -1,10 +1,10 @@
 import {
   cast,
   type DataType,
-  DuckomicsError,
   type Field,
   fromValues,
   id,
+  invalid,
   isInteger,
   type Literal,
   literal,
@@ -69,8 +69,7 @@ export function cumeDist<Name extends string>(by: SortBy<Name>): Window<Name, nu
 
 /** The bucket, from 1, among `count` of near-equal size. */
 export function ntile<Name extends string>(by: SortBy<Name>, count: number): Window<Name, number | null> {
-  if (checkCount("The number of buckets", count) === 0)
-    throw new DuckomicsError("INVALID_ARGUMENT", "ntile needs a bucket.");
+  if (checkCount("The number of buckets", count) === 0) throw invalid("ntile needs a bucket.");
   return ranking(by, sql`ntile(${count})`, COUNT, true);
 }
 

@@ -1,21 +1,14 @@
 import {
-  type DataType,
-  DuckomicsError,
-  type Field,
   id,
+  invalid,
   joinSql,
+  type Output,
+  outputsOf,
   type Relation,
   type Sql,
   sql,
   sqlNames,
 } from "../engine/index.js";
-
-/** A column to be computed. */
-export interface Output {
-  readonly name: string;
-  readonly type: DataType;
-  readonly value: Sql;
-}
 
 /** A sort key to be computed. */
 export interface Key {
@@ -24,10 +17,6 @@ export interface Key {
 }
 
 type Facts = Pick<Relation, "sorted" | "positioned" | "rowCount">;
-
-export function outputsOf(fields: readonly Field[], ...table: string[]): Output[] {
-  return fields.map(({ name, type, column }) => ({ name, type, value: id(...table, column) }));
-}
 
 export function keysOf({ order }: Relation, ...table: string[]): Key[] {
   return order.map(({ column, descending }) => ({ value: id(...table, column), descending }));
@@ -52,9 +41,7 @@ export function selectFrom(
   const names = new Set<string>();
   for (const { name } of outputs) {
     if (names.has(name)) {
-      throw new DuckomicsError("INVALID_ARGUMENT", `Two columns would be named ${JSON.stringify(name)}.`, {
-        remedy: "Rename or drop one of them.",
-      });
+      throw invalid(`Two columns would be named ${JSON.stringify(name)}.`, "Rename or drop one of them.");
     }
     names.add(name);
   }

@@ -1,4 +1,4 @@
-import { type Execution, type Relation, sql, toFloat64 } from "../engine/index.js";
+import type { Execution, Relation } from "../engine/index.js";
 import type { Prudence } from "../fallback/prudence.js";
 import type { Demand, Plan } from "./plan.js";
 
@@ -76,11 +76,5 @@ export class Run {
     const relations: Relation[] = [];
     for (const plan of plans) relations.push(await this.open(plan));
     return relations;
-  }
-
-  async count({ query, rowCount }: Relation): Promise<number> {
-    return (
-      rowCount ?? toFloat64((await this.execution.query(sql`SELECT count(*) FROM (${query})`)).columns[0])[0]
-    );
   }
 }

@@ -1,8 +1,8 @@
 import {
-  DuckomicsError,
   deferred,
   type Execution,
   id,
+  invalid,
   type NamedType,
   orderedQuery,
   type Relation,
@@ -47,10 +47,7 @@ function storedRelation(
   // An execution holds the nodes that it has met, so the table outlives the queries on it.
   const name = deferred(async (execution) => {
     if (execution.session === session) return table.name;
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      "A computed or very wide frame can be used only in its own session.",
-    );
+    throw invalid("A computed or very wide frame can be used only in its own session.");
   });
   releaseWith(name, table.drop);
   const outputs = fields.map((field, i) => ({ ...field, value: id("stored", `c${i}`) }));

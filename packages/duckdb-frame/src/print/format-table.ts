@@ -2,6 +2,7 @@ import stringWidth from "string-width";
 import {
   type Batch,
   type DataType,
+  decimalDigits,
   isNumeric,
   type NamedType,
   toValues,
@@ -38,9 +39,7 @@ export function formatTable(batch: Batch, format: TableFormat = {}): string {
     const widest = widths.reduce((a, b) => Math.max(a, b));
     used += widest + GAP.length;
     if (used > width && i > 0) break;
-    const toRight =
-      isNumeric(column.type) ||
-      (column.type.kind === "other" && /^(DECIMAL|U?HUGEINT)/.test(column.type.sql));
+    const toRight = isNumeric(column.type) || decimalDigits(column.type) !== undefined;
     shown.push(
       cells.map((cell, row) =>
         toRight ? " ".repeat(widest - widths[row]) + cell : cell + " ".repeat(widest - widths[row]),

@@ -4,6 +4,7 @@ import {
   DuckomicsError,
   FIXED_TYPES,
   type FixedKind,
+  invalid,
   listNames,
   type OpenOptions,
 } from "../engine/index.js";
@@ -61,9 +62,7 @@ export function declaredTypes(
 function toDataType(type: ColumnType): DataType {
   if (typeof type !== "string") return type;
   if (!TYPE_NAMES.includes(type)) {
-    throw new DuckomicsError("INVALID_ARGUMENT", `${JSON.stringify(type)} is not a type.`, {
-      remedy: `The types are ${listNames(TYPE_NAMES, 20)}.`,
-    });
+    throw invalid(`${JSON.stringify(type)} is not a type.`, `The types are ${listNames(TYPE_NAMES, 20)}.`);
   }
   return type === "timestamp" ? { kind: type, unit: "us" } : { kind: type };
 }

@@ -1,8 +1,7 @@
-import { open, stat } from "node:fs/promises";
 import {
-  DuckomicsError,
   defaultSession,
-  fileError,
+  invalid,
+  isParquetPath,
   listNames,
   readWhole,
   type Session,
@@ -28,7 +27,7 @@ export async function readFrame<Row = Record<string, unknown>>(
 ): Promise<Frame<Row>> {
   const session = options.session ?? defaultSession();
   const paths = typeof path === "string" ? [path] : path;
-  if (paths.length === 0) throw new DuckomicsError("INVALID_ARGUMENT", "The list of files to read is empty.");
+  if (paths.length === 0) throw invalid("The list of files to read is empty.");
   return readWhole(paths, () => readPaths(paths, session, options));
 }
 
@@ -40,12 +39,10 @@ async function readPaths<Row>(
   const format = options.format ?? (await formatOf(paths[0]));
   if (!FORMATS.includes(format)) {
     const problem = `format must be one of ${listNames(FORMATS)}, not ${JSON.stringify(format)}.`;
-    throw new DuckomicsError("INVALID_ARGUMENT", problem);
+    throw invalid(problem);
   }
   if (format !== "parquet" && paths.length > 1) {
-    throw new DuckomicsError("INVALID_ARGUMENT", "Only Parquet files can be read as a list.", {
-      remedy: "Read each text file, and bind the rows.",
-    });
+    throw invalid("Only Parquet files can be read as a list.", "Read each text file, and bind the rows.");
   }
   const read = format === "json" || format === "ndjson" ? readJson : readDelimited;
   const relation = await (format === "parquet"
@@ -55,17 +52,8 @@ async function readPaths<Row>(
 }
 
 async function formatOf(path: string): Promise<FrameFormat> {
-  const found = await stat(path).catch((error) => Promise.reject(fileError(error, path)));
-  const extension = /\.(\w+)$/.exec(path.toLowerCase().replace(/\.b?gz$/, ""))?.[1] ?? "";
-  if (found.isDirectory() || extension === "parquet" || extension === "pq") return "parquet";
-  if (extension === "json") return "json";
+  if (await isParquetPath(path)) return "parquet";
+  const extension = /\.(\w+)$/.exec(path.toLowerCase().replace(/\.b?gz$/, ""))?.[1];
   if (extension === "ndjson" || extension === "jsonl") return "ndjson";
-  return found.isFile() && (await startsAsParquet(path)) ? "parquet" : "csv";
-}
-
-async function startsAsParquet(file: string): Promise<boolean> {
-  const handle = await open(file).catch((error) => Promise.reject(fileError(error, file)));
-  const { buffer } = await handle.read(Buffer.alloc(5), 0, 5, 0).finally(() => handle.close());
-  // PAR1 is also the name of a gene and a region, but then no control byte follows it.
-  return buffer.toString("latin1", 0, 4) === "PAR1" && buffer[4] === 0x15;
+  return extension === "json" ? "json" : "csv";
 }

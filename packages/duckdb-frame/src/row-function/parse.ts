@@ -6,7 +6,7 @@ import {
   parse,
 } from "acorn";
 import { fullAncestor } from "acorn-walk";
-import { DuckomicsError } from "../engine/index.js";
+import { invalid } from "../engine/index.js";
 
 // biome-ignore lint/suspicious/noExplicitAny: the frame's methods give rows and parameters their types.
 export type AnyRowFunction = (row: any, parameters: any) => unknown;
@@ -31,9 +31,10 @@ export function parseFunction(call: AnyRowFunction): ParsedFunction {
   if (known) return known;
   const { source, tree } = readSource(Function.prototype.toString.call(call));
   if (tree?.async || tree?.generator) {
-    throw new DuckomicsError("INVALID_ARGUMENT", "A row function cannot be async or a generator.", {
-      remedy: "Await what it needs first, or loop over batches().",
-    });
+    throw invalid(
+      "A row function cannot be async or a generator.",
+      "Await what it needs first, or loop over batches().",
+    );
   }
   const result = { call, source, tree, requires: [], ...(tree && columnUse(tree, source)) };
   parsed.set(call, result);
@@ -123,9 +124,10 @@ function refuseNullTest(node: AnyNode, parent: AnyNode, source: string): void {
   if (![parent.left, parent.right].some((side) => side.type === "Literal" && side.raw === "null")) return;
   const value = source.slice(node.start, node.end);
   const problem = `A missing value is undefined in a row function, so \`${value} ${parent.operator} null\` would not find it.`;
-  throw new DuckomicsError("INVALID_ARGUMENT", problem, {
-    remedy: `Write \`${value} ${parent.operator} undefined\` or \`${value} ${parent.operator.slice(0, 2)} null\`.`,
-  });
+  throw invalid(
+    problem,
+    `Write \`${value} ${parent.operator} undefined\` or \`${value} ${parent.operator.slice(0, 2)} null\`.`,
+  );
 }
 
 function allowsAbsence(node: AnyNode, parent: AnyNode): boolean {

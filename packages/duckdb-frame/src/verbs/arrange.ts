@@ -1,7 +1,7 @@
-import { DuckomicsError, type Field, fieldNamed, sql } from "../engine/index.js";
+import { type Field, fieldNamed, invalid, outputsOf, sql } from "../engine/index.js";
 import { withoutNaN } from "../plan/convert.js";
 import { alsoReads, type Plan, step } from "../plan/plan.js";
-import { type Key, keysOf, outputsOf, selectFrom } from "../plan/project.js";
+import { type Key, keysOf, selectFrom } from "../plan/project.js";
 
 export interface Descending<Name extends string = string> {
   readonly descending: Name;
@@ -18,9 +18,10 @@ export function desc<Name extends string>(name: Name): Descending<Name> {
 export function sortedName(by: SortBy): string {
   const name = typeof by === "string" ? by : by?.descending;
   if (typeof name === "string") return name;
-  throw new DuckomicsError("INVALID_ARGUMENT", "A sort key is a column's name, or desc(name).", {
-    remedy: "To sort by a computed value, add it with mutate first.",
-  });
+  throw invalid(
+    "A sort key is a column's name, or desc(name).",
+    "To sort by a computed value, add it with mutate first.",
+  );
 }
 
 export function sortKey(fields: readonly Field[], by: SortBy): Key {

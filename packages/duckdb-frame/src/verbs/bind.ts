@@ -1,8 +1,10 @@
 import {
   cast,
-  DuckomicsError,
+  countRows,
   id,
+  invalid,
   joinSql,
+  outputsOf,
   type Relation,
   type Sql,
   sql,
@@ -10,7 +12,7 @@ import {
 } from "../engine/index.js";
 import { combinedType, widen } from "../plan/convert.js";
 import { alsoReads, type Plan, step } from "../plan/plan.js";
-import { outputsOf, selectFrom } from "../plan/project.js";
+import { selectFrom } from "../plan/project.js";
 import { INT32, UNTYPED } from "../plan/types.js";
 
 function total(parts: readonly { rowCount?: number }[]): number | undefined {
@@ -73,10 +75,7 @@ function abreast(...relations: Relation[]): Relation {
 function sameCount(counts: readonly (number | undefined)[]): number | undefined {
   const known = [...new Set(counts.filter((count) => count !== undefined))];
   if (known.length <= 1) return known[0];
-  throw new DuckomicsError(
-    "INVALID_ARGUMENT",
-    `Frames with ${known.join(" and ")} rows cannot be put side by side.`,
-  );
+  throw invalid(`Frames with ${known.join(" and ")} rows cannot be put side by side.`);
 }
 
 /** Frames of one length, side by side. */
@@ -86,7 +85,9 @@ export function bindCols(inputs: readonly Plan[]): Plan {
     ...step("bindCols", inputs, abreast, { demand: alsoReads([]), rowCount }),
     open: async (run) => {
       const relations = await run.openAll(inputs);
-      const counts = run.dry ? [] : await Promise.all(relations.map((relation) => run.count(relation)));
+      const counts = run.dry
+        ? []
+        : await Promise.all(relations.map((relation) => countRows(run.execution, relation)));
       // Where only one frame has columns, there is nothing to join.
       const filled = relations.filter(({ fields }) => fields.length > 0);
       return { ...(filled.length === 1 ? filled[0] : abreast(...relations)), rowCount: sameCount(counts) };

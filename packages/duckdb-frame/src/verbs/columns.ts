@@ -1,6 +1,6 @@
-import { DuckomicsError, type Field, fieldNamed } from "../engine/index.js";
+import { type Field, fieldNamed, invalid, outputsOf } from "../engine/index.js";
 import { alsoReads, type Plan, step } from "../plan/plan.js";
-import { outputsOf, project } from "../plan/project.js";
+import { project } from "../plan/project.js";
 
 /** Columns by name, in the order of the names. */
 export function fieldsNamed(fields: readonly Field[], names: readonly string[]): Field[] {
@@ -33,8 +33,7 @@ export interface Placement<Name extends string = string> {
 }
 
 export function relocate(input: Plan, names: readonly string[], { before, after }: Placement): Plan {
-  if (before !== undefined && after !== undefined)
-    throw new DuckomicsError("INVALID_ARGUMENT", "relocate takes before or after, not both.");
+  if (before !== undefined && after !== undefined) throw invalid("relocate takes before or after, not both.");
   return choosing("relocate", input, (fields) => {
     const anchor = before ?? after;
     const cut =

@@ -1,6 +1,6 @@
-import { columnsOf, id, joinSql, sql, withPositions } from "../engine/index.js";
+import { columnsOf, id, joinSql, outputsOf, sql, withPositions } from "../engine/index.js";
 import { type Plan, step } from "../plan/plan.js";
-import { outputsOf, selectFrom } from "../plan/project.js";
+import { selectFrom } from "../plan/project.js";
 
 /** Each different row once, where it first appears. */
 export function distinct(input: Plan): Plan {

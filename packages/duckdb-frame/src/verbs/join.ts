@@ -1,19 +1,21 @@
 import {
   allOf,
-  DuckomicsError,
   type Field,
   fieldNamed,
   freshName,
   id,
+  invalid,
   listNames,
   makeUnique,
+  type Output,
+  outputsOf,
   type Relation,
   type Sql,
   sql,
 } from "../engine/index.js";
 import { combinedType, widen } from "../plan/convert.js";
 import { type Demand, type Plan, step } from "../plan/plan.js";
-import { keysOf, type Output, outputsOf, selectFrom } from "../plan/project.js";
+import { keysOf, selectFrom } from "../plan/project.js";
 import type { Run } from "../plan/run.js";
 import { unsized } from "../plan/types.js";
 import { fieldsNamed } from "./columns.js";
@@ -56,10 +58,7 @@ export function join(
 ): Plan {
   const { suffix = ["_x", "_y"], missing = "match" } = options;
   if (missing !== "match" && missing !== "never")
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      `missing must be "match" or "never", not ${JSON.stringify(missing)}.`,
-    );
+    throw invalid(`missing must be "match" or "never", not ${JSON.stringify(missing)}.`);
   const given = kind === "cross" ? [] : by === undefined ? undefined : pairsOf(by);
   // A wanted name may be an input's name with a suffix or a number added.
   const stems = (name: string): string[] =>
@@ -73,9 +72,10 @@ export function join(
   const rewrite = (x: Relation, y: Relation, matchesMissing = true): Relation => {
     const pairs = pairsIn(x, y);
     if (pairs.length === 0 && kind !== "cross") {
-      throw new DuckomicsError("INVALID_ARGUMENT", "The frames have no column to be joined by.", {
-        remedy: `Name the pair, as in { id: "key" }, or use crossJoin. The right frame has ${listNames(y.fields.map(({ name }) => name))}.`,
-      });
+      throw invalid(
+        "The frames have no column to be joined by.",
+        `Name the pair, as in { id: "key" }, or use crossJoin. The right frame has ${listNames(y.fields.map(({ name }) => name))}.`,
+      );
     }
     const keys = pairs.map(([a, b]) => matchOf(fieldNamed(x.fields, a), fieldNamed(y.fields, b)));
     const equals = matchesMissing ? sql`IS NOT DISTINCT FROM` : sql`=`;

@@ -1,8 +1,17 @@
 import { types } from "node:util";
-import { cast, DuckomicsError, fromValues, type Literal, literal, type Relation } from "../engine/index.js";
+import {
+  cast,
+  DuckomicsError,
+  fromValues,
+  invalid,
+  type Literal,
+  literal,
+  outputsOf,
+  type Relation,
+} from "../engine/index.js";
 import { type Computed, groupOf, Operation } from "../operations/operation.js";
 import { alsoReads, type Plan, step } from "../plan/plan.js";
-import { addColumn, hiddenName, outputsOf, project, withOutput } from "../plan/project.js";
+import { addColumn, hiddenName, project, withOutput } from "../plan/project.js";
 import { revealedType } from "../plan/types.js";
 import { type AnyRowFunction, parseFunction } from "../row-function/parse.js";
 import { drop, fieldsNamed } from "./columns.js";
@@ -32,9 +41,10 @@ export function mutate(input: Plan, columns: object, context: Context): Plan {
 export function filter(input: Plan, test: AnyRowFunction | SqlExpression, context: Context): Plan {
   if (test instanceof SqlExpression) return sqlStep(input, test, "filter");
   if (typeof test === "function") return withFunction(input, "filter", undefined, test, context);
-  throw new DuckomicsError("INVALID_ARGUMENT", "filter takes a row function or sql.expr`...`.", {
-    remedy: "To choose rows by position or by a mask, use subset({ rows }).",
-  });
+  throw invalid(
+    "filter takes a row function or sql.expr`...`.",
+    "To choose rows by position or by a mask, use subset({ rows }).",
+  );
 }
 
 function constantOf(name: string, value: Literal): Computed {

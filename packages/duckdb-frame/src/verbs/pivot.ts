@@ -7,10 +7,12 @@ import {
   fieldNamed,
   fromValues,
   id,
+  invalid,
   joinSql,
   type Literal,
   literal,
   orderedQuery,
+  outputsOf,
   type Relation,
   type Sql,
   sql,
@@ -19,7 +21,7 @@ import {
 } from "../engine/index.js";
 import { combinedType, widen, withoutNaN } from "../plan/convert.js";
 import { type Plan, step } from "../plan/plan.js";
-import { keysOf, outputsOf, selectFrom, where } from "../plan/project.js";
+import { keysOf, selectFrom, where } from "../plan/project.js";
 import { revealedType, STRING, unsized } from "../plan/types.js";
 import { fieldsExcept, fieldsNamed, select } from "./columns.js";
 import { distinct } from "./distinct.js";
@@ -35,8 +37,7 @@ export interface PivotLongerOptions<NamesTo extends string = string, ValuesTo ex
 
 export function pivotLonger(input: Plan, names: readonly string[], options: PivotLongerOptions): Plan {
   const { namesTo = "name", valuesTo = "value", dropMissing } = options;
-  if (names.length === 0)
-    throw new DuckomicsError("INVALID_ARGUMENT", "pivotLonger needs at least one column.");
+  if (names.length === 0) throw invalid("pivotLonger needs at least one column.");
   const rowCount = dropMissing || input.rowCount === undefined ? undefined : input.rowCount * names.length;
   const rewrite = (relation: Relation): Relation => {
     const moved = fieldsNamed(relation.fields, names);

@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import {
-  DuckomicsError,
+  countRows,
   firstRows,
   id,
+  invalid,
   orderBy,
+  outputsOf,
   type Relation,
   Selection,
   type Selector,
@@ -13,11 +15,11 @@ import {
   withPositions,
 } from "../engine/index.js";
 import { alsoReads, type Plan, step } from "../plan/plan.js";
-import { outputsOf, selectFrom } from "../plan/project.js";
+import { selectFrom } from "../plan/project.js";
 
 export function checkCount(what: string, count: number): number {
   if (Number.isSafeInteger(count) && count >= 0) return count;
-  throw new DuckomicsError("INVALID_ARGUMENT", `${what} must be a whole number from 0 up, not ${count}.`);
+  throw invalid(`${what} must be a whole number from 0 up, not ${count}.`);
 }
 
 function limit(relation: Relation, count: number): Relation {
@@ -56,7 +58,7 @@ function counting(
       const relation = await run.open(input);
       // The rows of a fallback that is only described cannot be counted.
       if (!known && run.dry && run.notes.size > 0) return { ...relation, rowCount: undefined };
-      return (known ?? choose(await run.count(relation))).apply(relation);
+      return (known ?? choose(await countRows(run.execution, relation))).apply(relation);
     },
   };
 }

@@ -1,4 +1,4 @@
-import { DuckomicsError, listNames, type Relation } from "../engine/index.js";
+import { invalid, listNames, type Relation } from "../engine/index.js";
 import { type Plan, step } from "../plan/plan.js";
 import { bindRows } from "./bind.js";
 import { distinct } from "./distinct.js";
@@ -13,7 +13,7 @@ export function setOperation(operation: SetOperation, first: Plan, right: Plan):
     const unshared = [...a, ...b].filter((name) => !a.has(name) || !b.has(name));
     if (unshared.length === 0) return x;
     const problem = `${operation} needs the same columns in both frames, and only one has ${listNames(unshared)}.`;
-    throw new DuckomicsError("INVALID_ARGUMENT", problem);
+    throw invalid(problem);
   });
   if (operation === "union") return distinct(bindRows([left, right]));
   const kept = join(operation === "intersect" ? "semi" : "anti", left, right, undefined);

@@ -1,9 +1,10 @@
 import {
-  DuckomicsError,
   id,
+  invalid,
   joinSql,
   type Literal,
   orderedQuery,
+  outputsOf,
   type Relation,
   rawSql,
   repeatable,
@@ -13,7 +14,7 @@ import {
   withPositions,
 } from "../engine/index.js";
 import { namedTypes, outline, type Plan } from "../plan/plan.js";
-import { outputsOf, project, where, withOutput } from "../plan/project.js";
+import { project, where, withOutput } from "../plan/project.js";
 import type { Run } from "../plan/run.js";
 import { PENDING } from "../plan/types.js";
 
@@ -110,12 +111,9 @@ export async function refuseUnnest({ execution }: Run, value: Sql, source: Sql):
   await execution.describe(probe).catch((error) => {
     // Any other fault is reported by the query itself.
     if (!/^[^\n]*UNNEST[^\n]* not supported/i.test(error.message)) return;
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
+    throw invalid(
       "An SQL expression must give one value a row, so it cannot unnest.",
-      {
-        remedy: "Make a list column, and then call the frame's unnest verb.",
-      },
+      "Make a list column, and then call the frame's unnest verb.",
     );
   });
 }
@@ -141,7 +139,7 @@ export function sqlStep(input: Plan, expression: SqlExpression, label: string, n
         sql`SELECT ${value} AS ${id("value")}, * FROM (${relation.query})`,
       );
       if (name === undefined && type.kind !== "boolean")
-        throw new DuckomicsError("INVALID_ARGUMENT", "The SQL of a filter must give true or false.");
+        throw invalid("The SQL of a filter must give true or false.");
       const result = added(relation, value, type);
       return expression.reorders ? { ...result, sorted: false } : result;
     },

@@ -1,8 +1,18 @@
-import { columnsOf, DuckomicsError, id, joinSql, type Relation, type Sql, sql } from "../engine/index.js";
+import {
+  columnsOf,
+  DuckomicsError,
+  id,
+  joinSql,
+  type Output,
+  outputsOf,
+  type Relation,
+  type Sql,
+  sql,
+} from "../engine/index.js";
 import { count, list } from "../operations/aggregates.js";
 import { type Computed, groupOf, Operation } from "../operations/operation.js";
 import { namedTypes, outline, type Plan, step } from "../plan/plan.js";
-import { hiddenName, type Output, outputsOf, project, selectFrom } from "../plan/project.js";
+import { hiddenName, project, selectFrom } from "../plan/project.js";
 import { PENDING } from "../plan/types.js";
 import { type ParsedFunction, parseFunction } from "../row-function/parse.js";
 import { fieldsNamed } from "./columns.js";

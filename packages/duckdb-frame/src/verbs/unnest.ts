@@ -3,14 +3,17 @@ import {
   DuckomicsError,
   type Field,
   id,
+  invalid,
   listNames,
+  type Output,
+  outputsOf,
   type Relation,
   type Sql,
   sql,
   typeLabel,
 } from "../engine/index.js";
 import { alsoReads, type Plan, step } from "../plan/plan.js";
-import { keysOf, type Output, outputsOf, project, selectFrom } from "../plan/project.js";
+import { keysOf, project, selectFrom } from "../plan/project.js";
 import { PENDING, UNTYPED } from "../plan/types.js";
 import { fieldsNamed } from "./columns.js";
 
@@ -27,7 +30,7 @@ function notA(kind: string, { name, type }: Field): DuckomicsError {
 
 /** A row for each item of the lists, which are walked in step. */
 export function unnest(input: Plan, names: readonly string[], { keepEmpty }: UnnestOptions): Plan {
-  if (names.length === 0) throw new DuckomicsError("INVALID_ARGUMENT", "unnest needs at least one column.");
+  if (names.length === 0) throw invalid("unnest needs at least one column.");
   const rewrite = (relation: Relation): Relation => {
     const lists = fieldsNamed(relation.fields, names);
     const list = ({ column, type }: Field): Sql => (type.kind === "list" ? id(column) : sql`[]`);

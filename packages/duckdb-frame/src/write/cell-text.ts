@@ -1,14 +1,19 @@
 // Values as text, in SQL, so that whole lines leave DuckDB as bytes.
-import { cast, type DataType, isFloat, isInteger, joinSql, type Sql, sql } from "../engine/index.js";
+import {
+  cast,
+  type DataType,
+  decimalDigits,
+  isFloat,
+  isInteger,
+  joinSql,
+  type Sql,
+  sql,
+} from "../engine/index.js";
 import { STRING } from "../plan/types.js";
 
 /** Whether DuckDB's text for the type is a number or a boolean, in JSON too. */
 export function isBare(type: DataType): boolean {
-  return (
-    isInteger(type) ||
-    type.kind === "boolean" ||
-    (type.kind === "other" && /^(DECIMAL\(.*\)|U?HUGEINT)$/.test(type.sql))
-  );
+  return isInteger(type) || type.kind === "boolean" || decimalDigits(type) !== undefined;
 }
 
 /** A cell of a delimited file before quoting, or NULL for a missing one. */

@@ -1,9 +1,9 @@
 import {
   type BytesColumn,
-  DuckomicsError,
   type Execution,
   fromValues,
   id,
+  invalid,
   isFloat,
   orderedQuery,
   type Relation,
@@ -107,13 +107,9 @@ export async function* delimitedText(
   const { fields } = relation;
   // A row of one empty cell would be a blank line, which readers skip.
   const { header = true, missing = fields.length === 1 ? "NA" : "", escapeFormulas = true } = options;
-  if (fields.length === 0)
-    throw new DuckomicsError("INVALID_ARGUMENT", "A delimited file needs at least one column.");
+  if (fields.length === 0) throw invalid("A delimited file needs at least one column.");
   if (/["\r\n]/.test(missing) || missing.includes(delimiter))
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      "missing cannot hold a quote, a line break or the delimiter.",
-    );
+    throw invalid("missing cannot hold a quote, a line break or the delimiter.");
 
   const encoder = new LineEncoder(delimiter, missing, escapeFormulas);
   if (header)

@@ -2,12 +2,12 @@ import {
   type BytesColumn,
   type Execution,
   orderedQuery,
+  outputsOf,
   type Relation,
   type RunOptions,
   sql,
   type WriteOptions,
 } from "../engine/index.js";
-import { outputsOf } from "../plan/project.js";
 import { jsonObject } from "./cell-text.js";
 import { batchRows } from "./text-file.js";
 

@@ -9,7 +9,9 @@ import {
   FIELDS_KEY,
   type Field,
   foreignParquetEntries,
+  HIVE_MISSING,
   id,
+  invalid,
   joinSql,
   orderedQuery,
   type ParquetOptions,
@@ -72,8 +74,7 @@ function copy(query: Sql, file: string, fields: readonly Field[], options: Frame
 }
 
 function storable(fields: readonly Field[]): Sql[] {
-  if (fields.length === 0)
-    throw new DuckomicsError("INVALID_ARGUMENT", "A Parquet file needs at least one column.");
+  if (fields.length === 0) throw invalid("A Parquet file needs at least one column.");
   return fields.map(({ column, type }) => sql`${cast(id(column), storableType(type))} AS ${id(column)}`);
 }
 
@@ -133,7 +134,7 @@ async function writePartitions(
       folder,
       ...keys.map(
         ({ column }, k) =>
-          `${folderText(column)}=${values[k][i] === null ? MISSING : folderText(values[k][i])}`,
+          `${folderText(column)}=${values[k][i] === null ? HIVE_MISSING : folderText(values[k][i])}`,
       ),
     );
     if ((await mkdir(partition, { recursive: true })) === undefined)
@@ -151,8 +152,6 @@ async function writePartitions(
     options.onProgress?.({ stage: "Writing partitions", fraction: (i + 1) / found.length });
   }
 }
-
-const MISSING = "__HIVE_DEFAULT_PARTITION__";
 
 /** Percent-encoded, as is a first `_` or `.`, which would hide a folder or pose as the missing value. */
 function folderText(text: string): string {

@@ -1,13 +1,14 @@
-import { listNames, type RunOptions, type Sql, sql, warn } from "@duckomics/duckdb-frame/engine";
-import { invalid } from "../table/arguments.js";
 import {
-  COORDINATE,
-  coordinateOutputs,
+  invalid,
+  listNames,
   type Output,
   outputsOf,
-  type RangeTable,
-  TEXT,
-} from "../table/range-table.js";
+  type RunOptions,
+  type Sql,
+  sql,
+  warn,
+} from "@duckomics/duckdb-frame/engine";
+import { COORDINATE, coordinateOutputs, type RangeTable, TEXT } from "../table/range-table.js";
 import { BED_COLUMNS, type BedFormat } from "./bed.js";
 import { type LineWriter, textOfValue } from "./line-format.js";
 

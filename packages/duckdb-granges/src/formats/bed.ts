@@ -4,13 +4,14 @@ import {
   cast,
   type DataType,
   id,
+  type Output,
   type RunOptions,
   type Sql,
   sql,
   warn,
 } from "@duckomics/duckdb-frame/engine";
 import { listOf } from "../table/list-table.js";
-import { COORDINATE, type Output, TEXT } from "../table/range-table.js";
+import { COORDINATE, TEXT } from "../table/range-table.js";
 import {
   badLine,
   isStrand,

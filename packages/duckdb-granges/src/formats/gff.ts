@@ -1,6 +1,14 @@
-import { type Batch, type Column, DuckomicsError, fromValues, id, sql } from "@duckomics/duckdb-frame/engine";
+import {
+  type Batch,
+  type Column,
+  DuckomicsError,
+  fromValues,
+  id,
+  type Output,
+  sql,
+} from "@duckomics/duckdb-frame/engine";
 import { listOf } from "../table/list-table.js";
-import { type Output, TEXT } from "../table/range-table.js";
+import { TEXT } from "../table/range-table.js";
 import { parseAttributes, percentDecode } from "./attributes.js";
 import {
   badLine,

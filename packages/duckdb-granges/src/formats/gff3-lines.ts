@@ -1,6 +1,5 @@
-import { isInteger, isNumeric, sql } from "@duckomics/duckdb-frame/engine";
-import { invalid } from "../table/arguments.js";
-import { coordinateOutputs, type Output, outputsOf, type RangeTable, TEXT } from "../table/range-table.js";
+import { invalid, isInteger, isNumeric, type Output, outputsOf, sql } from "@duckomics/duckdb-frame/engine";
+import { coordinateOutputs, type RangeTable, TEXT } from "../table/range-table.js";
 import { type LineWriter, textOfValue } from "./line-format.js";
 
 function percentEncode(text: string, reserved: RegExp): string {

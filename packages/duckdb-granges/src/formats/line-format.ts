@@ -4,11 +4,12 @@ import {
   type Column,
   DuckomicsError,
   fromValues,
+  type Output,
   type RunOptions,
   type Sql,
   sql,
 } from "@duckomics/duckdb-frame/engine";
-import { COORDINATE, type Output, TEXT } from "../table/range-table.js";
+import { COORDINATE, TEXT } from "../table/range-table.js";
 import type { Seqinfo } from "../table/seqinfo.js";
 
 /** Parses the records of one text file into batches, and says in the end what their columns mean. */

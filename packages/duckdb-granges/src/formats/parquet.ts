@@ -5,6 +5,7 @@ import {
   type Execution,
   literalPath,
   type OpenOptions,
+  type Output,
   openParquet,
   orderedQuery,
   parquetRelation,
@@ -13,13 +14,7 @@ import {
   sql,
   toValues,
 } from "@duckomics/duckdb-frame/engine";
-import {
-  type Output,
-  type RangeTable,
-  rangeOutputs,
-  relationOf,
-  type WidthBounds,
-} from "../table/range-table.js";
+import { type RangeTable, rangeOutputs, relationOf, type WidthBounds } from "../table/range-table.js";
 import { mergeSeqinfo, type Seqinfo } from "../table/seqinfo.js";
 
 const FOOTER_KEY = "duckomics.ranges";

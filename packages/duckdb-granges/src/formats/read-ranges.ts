@@ -1,8 +1,7 @@
-import { open, stat } from "node:fs/promises";
 import { Frame } from "@duckomics/duckdb-frame";
 import {
   defaultSession,
-  fileError,
+  isParquetPath,
   type OpenOptions,
   type TextOptions,
 } from "@duckomics/duckdb-frame/engine";
@@ -25,16 +24,6 @@ export interface ReadRangesOptions extends OpenOptions, TextOptions, RangeColumn
 
 export const RANGE_FORMATS: readonly string[] = [...Object.keys(BED_COLUMNS), "gtf", "gff3", "parquet"];
 
-async function isParquet(path: string): Promise<boolean> {
-  if (/\.(parquet|pq)$/i.test(path)) return true;
-  const found = await stat(path).catch((error) => Promise.reject(fileError(error, path)));
-  // A pipe cannot be looked into and then read again.
-  if (!found.isFile()) return found.isDirectory();
-  const file = await open(path).catch((error) => Promise.reject(fileError(error, path)));
-  const { buffer } = await file.read(Buffer.alloc(5), 0, 5, 0).finally(() => file.close());
-  return buffer.toString("latin1", 0, 4) === "PAR1" && buffer[4] !== 0x09 && buffer[4] < 0x20;
-}
-
 /**
  * Reads BED and its relatives, GTF or GFF3, gzipped or not, or opens Parquet ranges or variants.
  *
@@ -44,7 +33,7 @@ async function isParquet(path: string): Promise<boolean> {
 export async function readRanges(path: string, options: ReadRangesOptions = {}): Promise<GRanges> {
   const { format, session = defaultSession(), seqinfo = [] } = options;
   checkChoice("format", format, RANGE_FORMATS);
-  if (format === "parquet" || (format === undefined && (await isParquet(path)))) {
+  if (format === "parquet" || (format === undefined && (await isParquetPath(path)))) {
     const stored = await readParquetRanges(path, session, options);
     const roles = findRoles(stored.relation.fields, options);
     const frame = Frame.fromRelation(stored.relation, session, path);

@@ -3,6 +3,7 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import {
   type Execution,
+  invalid,
   orderedQuery,
   type RunOptions,
   toValues,
@@ -10,7 +11,7 @@ import {
   writeAtomically,
 } from "@duckomics/duckdb-frame/engine";
 import { GRanges } from "../granges.js";
-import { checkChoice, invalid } from "../table/arguments.js";
+import { checkChoice } from "../table/arguments.js";
 import { type RangeTable, relationOf } from "../table/range-table.js";
 import { BED_COLUMNS } from "./bed.js";
 import { bedLines } from "./bed-lines.js";

@@ -1,6 +1,7 @@
 // Overlaps of a list, whose element is hit when any of its ranges is.
 import {
   cast,
+  countRows,
   type Execution,
   type Relation,
   sql,
@@ -8,7 +9,7 @@ import {
   toFloat64,
 } from "@duckomics/duckdb-frame/engine";
 import { type ListTable, unlistTable } from "../table/list-table.js";
-import { countRows, type RangeTable } from "../table/range-table.js";
+import type { RangeTable } from "../table/range-table.js";
 import { searchRelation } from "./hits.js";
 import { keepHit, type OverlapOptions, overlapSearch } from "./overlaps.js";
 

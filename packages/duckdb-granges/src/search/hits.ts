@@ -2,6 +2,7 @@
 import {
   type Batch,
   concatArrays,
+  countRows,
   type Execution,
   type FixedColumn,
   fromTypedArray,
@@ -10,7 +11,7 @@ import {
   sql,
   toFields,
 } from "@duckomics/duckdb-frame/engine";
-import { countRows, type RangeTable } from "../table/range-table.js";
+import type { RangeTable } from "../table/range-table.js";
 import { binnedJoin } from "./binned-join.js";
 import { cheaperMirror, runSearch, type Search } from "./search.js";
 

@@ -1,6 +1,6 @@
-import { type Sql, sql } from "@duckomics/duckdb-frame/engine";
-import { checkChoice, checkInteger, invalid, type StrandOptions } from "../table/arguments.js";
-import { countRows, keepRows, type RangeTable } from "../table/range-table.js";
+import { countRows, invalid, type Sql, sql } from "@duckomics/duckdb-frame/engine";
+import { checkChoice, checkInteger, type StrandOptions } from "../table/arguments.js";
+import { keepRows, type RangeTable } from "../table/range-table.js";
 import type { PairVerb } from "../verbs/pairwise.js";
 import { searchRelation } from "./hits.js";
 import { IntervalIndex } from "./interval-index.js";

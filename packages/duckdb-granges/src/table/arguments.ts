@@ -1,12 +1,8 @@
-import { DuckomicsError, listNames } from "@duckomics/duckdb-frame/engine";
+import { invalid, listNames } from "@duckomics/duckdb-frame/engine";
 
 export interface StrandOptions {
   /** Treats every range as unstranded. */
   ignoreStrand?: boolean;
-}
-
-export function invalid(problem: string, remedy?: string): DuckomicsError {
-  return new DuckomicsError("INVALID_ARGUMENT", problem, { remedy });
 }
 
 /** Passes `undefined`, so that it serves optional arguments. */

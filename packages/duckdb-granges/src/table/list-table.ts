@@ -8,6 +8,8 @@ import {
   id,
   isInteger,
   joinSql,
+  type Output,
+  outputsOf,
   type Relation,
   type Sql,
   sql,
@@ -25,8 +27,6 @@ import {
 import {
   coordinateOutputs,
   nameOutputs,
-  type Output,
-  outputsOf,
   type RangeTable,
   refuseRows,
   renumber,

@@ -1,14 +1,17 @@
 import {
   cast,
+  countRows,
   type DataType,
-  DuckomicsError,
   type Execution,
   type Field,
   id,
+  invalid,
   joinSql,
   makeUnique,
   type NamedType,
   numberAsTheyCome,
+  type Output,
+  outputsOf,
   type Relation,
   Selection,
   type Selector,
@@ -72,11 +75,6 @@ export interface RangeTable {
 /** A step of a plan. It runs once in each execution that needs it. */
 export type Opener<Table = RangeTable> = (execution: Execution) => Promise<Table>;
 
-/** A column of a frame, and the SQL that computes it. */
-export interface Output extends NamedType {
-  readonly value: Sql;
-}
-
 export function seqType(seqinfo: Seqinfo): DataType {
   return { kind: "factor", levels: seqlevels(seqinfo) };
 }
@@ -126,10 +124,6 @@ export function withColumn(table: RangeTable, field: NamedType, build: (column: 
   return { ...withValues(table, build(id(column))), metadata };
 }
 
-export function outputsOf(fields: readonly Field[]): Output[] {
-  return fields.map(({ name, type, column }) => ({ name, type, value: id(column) }));
-}
-
 export function coordinateOutputs({ seqinfo }: RangeTable): Output[] {
   return [
     { name: "seqnames", type: seqType(seqinfo), value: sql`seq` },
@@ -166,11 +160,6 @@ export function relationOf(table: RangeTable, outputs: readonly Output[]): Relat
   };
 }
 
-export async function countRows(execution: Execution, table: RangeTable): Promise<number> {
-  if (table.rowCount !== undefined) return table.rowCount;
-  return toFloat64((await execution.query(sql`SELECT count(*) FROM (${table.query})`)).columns[0])[0];
-}
-
 export async function subsetTable<Table extends RangeTable & { readonly inner?: readonly Field[] }>(
   execution: Execution,
   table: Table,
@@ -198,5 +187,5 @@ export async function refuseRows(
 ): Promise<void> {
   const found = await execution.query(sql`SELECT min(pos) FROM (${query}) WHERE ${condition}`);
   const [position] = toFloat64(found.columns[0]);
-  if (!Number.isNaN(position)) throw new DuckomicsError("INVALID_ARGUMENT", problem(position));
+  if (!Number.isNaN(position)) throw invalid(problem(position));
 }

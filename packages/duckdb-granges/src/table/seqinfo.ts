@@ -1,4 +1,4 @@
-import { DuckomicsError, listNames, type RunOptions, warn } from "@duckomics/duckdb-frame/engine";
+import { invalid, listNames, type RunOptions, warn } from "@duckomics/duckdb-frame/engine";
 
 /** A chromosome or scaffold. */
 export interface SequenceInfo {
@@ -23,9 +23,10 @@ export function mergeSeqinfo(...parts: readonly Seqinfo[]): Seqinfo {
   for (const next of parts.flat()) {
     const { name } = next;
     if (typeof name !== "string" || !(Number.isSafeInteger(next.length ?? 0) && (next.length ?? 0) >= 0)) {
-      throw new DuckomicsError("INVALID_ARGUMENT", `${JSON.stringify(next)} does not describe a sequence.`, {
-        remedy: "Pass { name, length, genome }, where the length is a whole number or left out.",
-      });
+      throw invalid(
+        `${JSON.stringify(next)} does not describe a sequence.`,
+        "Pass { name, length, genome }, where the length is a whole number or left out.",
+      );
     }
     const known = merged.get(name);
     const length = agree(name, "length", known?.length, next.length ?? undefined);
@@ -42,9 +43,7 @@ export function mergeSeqinfo(...parts: readonly Seqinfo[]): Seqinfo {
 function agree<T>(name: string, fact: string, a: T | undefined, b: T | undefined): T | undefined {
   if (a === undefined || b === undefined || a === b) return a ?? b;
   const problem = `The sequence ${JSON.stringify(name)} has the ${fact} ${a} in one place and ${b} in another.`;
-  throw new DuckomicsError("INVALID_ARGUMENT", problem, {
-    remedy: "Coordinates on different assemblies cannot be compared.",
-  });
+  throw invalid(problem, "Coordinates on different assemblies cannot be compared.");
 }
 
 /** Merges the two sides of an operation, with a warning when nothing on one can meet the other. */

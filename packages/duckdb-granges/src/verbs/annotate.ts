@@ -1,17 +1,17 @@
 // Verbs that take rows, names or metadata from a frame.
 import {
+  countRows,
   type Execution,
   type Field,
   id,
+  invalid,
   joinSql,
   type Relation,
   sql,
-  toFloat64,
   withPositions,
 } from "@duckomics/duckdb-frame/engine";
-import { invalid } from "../table/arguments.js";
 import { renamed } from "../table/from-relation.js";
-import { countRows, type RangeTable, withRows, withValues } from "../table/range-table.js";
+import { type RangeTable, withRows, withValues } from "../table/range-table.js";
 
 export type AnyTable = RangeTable & { readonly inner?: readonly Field[] };
 
@@ -46,9 +46,7 @@ async function alignedRows(
   source: Relation,
   what: string,
 ): Promise<Relation> {
-  const given =
-    source.rowCount ??
-    toFloat64((await execution.query(sql`SELECT count(*) FROM (${source.query})`)).columns[0])[0];
+  const given = await countRows(execution, source);
   const rowCount = await countRows(execution, table);
   if (given !== rowCount) throw invalid(`There are ${rowCount} ranges, and ${what} for ${given}.`);
   return withPositions({ ...source, rowCount });

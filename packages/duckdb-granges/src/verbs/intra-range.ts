@@ -1,23 +1,18 @@
 // Verbs that change each range by itself.
 import {
   cast,
+  countRows,
   type Execution,
   fromTypedArray,
   id,
+  invalid,
   joinSql,
   memoryTable,
   type Sql,
   sql,
 } from "@duckomics/duckdb-frame/engine";
-import { checkChoice, checkInteger, invalid, type StrandOptions } from "../table/arguments.js";
-import {
-  COORDINATE,
-  countRows,
-  keepRows,
-  type RangeTable,
-  refuseRows,
-  withValues,
-} from "../table/range-table.js";
+import { checkChoice, checkInteger, type StrandOptions } from "../table/arguments.js";
+import { COORDINATE, keepRows, type RangeTable, refuseRows, withValues } from "../table/range-table.js";
 
 /** A verb whose arguments are already checked. */
 export type Verb<Result = RangeTable> = (table: RangeTable, execution: Execution) => Result | Promise<Result>;

@@ -1,18 +1,20 @@
 // Verbs that change the sequences' names and order, and that put two tables on the same sequences.
 import {
   cast,
+  countRows,
   type Execution,
   type Field,
   id,
+  invalid,
   joinSql,
   listNames,
   type Sql,
   sql,
   typeLabel,
 } from "@duckomics/duckdb-frame/engine";
-import { checkChoice, invalid } from "../table/arguments.js";
+import { checkChoice } from "../table/arguments.js";
 import { listOf } from "../table/list-table.js";
-import { countRows, type RangeTable, seqType, TEXT, withRows, withValues } from "../table/range-table.js";
+import { type RangeTable, seqType, TEXT, withRows, withValues } from "../table/range-table.js";
 import {
   commonSeqinfo,
   mergeSeqinfo,

@@ -1,6 +1,6 @@
 // Verbs that cut each range into a list of pieces.
-import { cast, type Sql, sql } from "@duckomics/duckdb-frame/engine";
-import { checkInteger, invalid } from "../table/arguments.js";
+import { cast, invalid, type Sql, sql } from "@duckomics/duckdb-frame/engine";
+import { checkInteger } from "../table/arguments.js";
 import type { ListTable } from "../table/list-table.js";
 import { COORDINATE, type RangeTable, refuseRows } from "../table/range-table.js";
 import type { Verb } from "./intra-range.js";

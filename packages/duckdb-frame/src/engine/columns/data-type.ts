@@ -69,6 +69,14 @@ export function isNumeric(type: DataType): boolean {
   return isInteger(type) || isFloat(type);
 }
 
+/** The digits in all and after the point of a DECIMAL or a 128-bit integer: numbers that no typed array holds. */
+export function decimalDigits(type: DataType): { precision: number; scale: number } | undefined {
+  if (type.kind !== "other") return undefined;
+  if (/^U?HUGEINT$/.test(type.sql)) return { precision: 39, scale: 0 };
+  const [, precision, scale] = /^DECIMAL\((\d+), ?(\d+)\)$/.exec(type.sql) ?? [];
+  return precision === undefined ? undefined : { precision: Number(precision), scale: Number(scale) };
+}
+
 /** A short name for people, such as `list<int32>`. */
 export function typeLabel(type: DataType): string {
   if (type.kind === "list") return `list<${typeLabel(type.item)}>`;
@@ -85,6 +93,6 @@ export function mapLeaves(type: DataType, change: (leaf: DataType) => DataType):
 /** The type to cast to before writing Parquet. DuckDB would write a 128-bit integer, which a sum gives, as a double. */
 export function storableType(type: DataType): DataType {
   return mapLeaves(type, (leaf) =>
-    leaf.kind === "other" && /^U?HUGEINT$/.test(leaf.sql) ? { ...leaf, sql: "DECIMAL(38,0)" } : leaf,
+    (decimalDigits(leaf)?.precision ?? 0) > 38 ? { kind: "other", sql: "DECIMAL(38,0)" } : leaf,
   );
 }

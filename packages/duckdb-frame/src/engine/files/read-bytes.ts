@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
+import { open, stat } from "node:fs/promises";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { DuckomicsError, fileError } from "../errors.js";
@@ -67,4 +67,19 @@ export async function* readLineBlocks(file: string, options: RunOptions = {}): A
     }
   }
   if (partialBytes > 0) yield Buffer.concat([...partial, Buffer.of(NEWLINE)]);
+}
+
+/** Whether a path is a folder, or a file that is Parquet by its name or its first bytes. A pipe is not looked into. */
+export async function isParquetPath(path: string): Promise<boolean> {
+  try {
+    const found = await stat(path);
+    if (found.isDirectory() || /\.(parquet|pq)$/i.test(path)) return true;
+    if (!found.isFile()) return false;
+    const handle = await open(path);
+    const { buffer } = await handle.read(Buffer.alloc(5), 0, 5, 0).finally(() => handle.close());
+    // PAR1 is also the name of a gene and a region, but then text follows it, and not a page's header.
+    return buffer.toString("latin1") === "PAR1\x15";
+  } catch (error) {
+    throw fileError(error, path);
+  }
 }

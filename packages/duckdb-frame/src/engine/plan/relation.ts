@@ -1,8 +1,10 @@
 import { type Batch, fieldsOfBatch } from "../columns/column.js";
 import type { NamedType } from "../columns/data-type.js";
 import { fromTypedArray } from "../columns/from-values.js";
+import { toFloat64 } from "../columns/to-typed-array.js";
 import { DuckomicsError, listNames } from "../errors.js";
 import type { ParquetSource } from "../files/parquet-source.js";
+import type { Execution } from "../session/execution.js";
 import { memoryTable } from "../session/memory-table.js";
 import { freshName, sqlNames } from "../sql/names.js";
 import { id, joinSql, type Sql, sql } from "../sql/nodes.js";
@@ -61,6 +63,24 @@ export function fieldNamed<F extends NamedType>(fields: readonly F[], name: stri
 /** The fields' SQL names, for a SELECT list. */
 export function columnsOf(fields: readonly { readonly column: string }[]): Sql[] {
   return fields.map((field) => id(field.column));
+}
+
+/** A column to be computed. */
+export interface Output extends NamedType {
+  readonly value: Sql;
+}
+
+/** The fields as they are, from the given table if one is named. */
+export function outputsOf(fields: readonly Field[], ...table: string[]): Output[] {
+  return fields.map(({ name, type, column }) => ({ name, type, value: id(...table, column) }));
+}
+
+/** The number of rows, which is only counted where it is not known. */
+export async function countRows(
+  execution: Execution,
+  { query, rowCount }: Pick<Relation, "query" | "rowCount">,
+): Promise<number> {
+  return rowCount ?? toFloat64((await execution.query(sql`SELECT count(*) FROM (${query})`)).columns[0])[0];
 }
 
 function positionColumn(fields: readonly Field[]): string {

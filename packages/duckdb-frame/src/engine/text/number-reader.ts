@@ -1,4 +1,4 @@
-import { DuckomicsError } from "../errors.js";
+import { DuckomicsError, invalid } from "../errors.js";
 
 export type DecimalMark = "." | ",";
 
@@ -91,7 +91,7 @@ export class NumberReader {
 
 export function checkDecimalMark(decimal: unknown): void {
   if (decimal === undefined || decimal === "." || decimal === ",") return;
-  throw new DuckomicsError("INVALID_ARGUMENT", `decimal must be "." or ",", not ${JSON.stringify(decimal)}.`);
+  throw invalid(`decimal must be "." or ",", not ${JSON.stringify(decimal)}.`);
 }
 
 /** Counts are nearly all short runs of digits, which need no pattern. Gives -1 for anything else. */

@@ -1,5 +1,5 @@
 import { stat } from "node:fs/promises";
-import { DuckomicsError, fileError, listNames } from "../errors.js";
+import { DuckomicsError, fileError, invalid, listNames } from "../errors.js";
 import { type RunOptions, warn } from "../progress.js";
 import { formatBytes } from "../session/settings.js";
 import { readLines, type TextOptions } from "./read-lines.js";
@@ -63,10 +63,10 @@ function checkOptions({ delimiter = [], skip = 0 }: LayoutOptions): void {
   const wrong = [delimiter].flat().find((choice) => !/^[^"\r\n]$/.test(choice));
   if (wrong !== undefined) {
     const problem = `delimiter must be one character other than a quote, not ${JSON.stringify(wrong)}.`;
-    throw new DuckomicsError("INVALID_ARGUMENT", problem);
+    throw invalid(problem);
   }
   if (!Number.isInteger(skip) || skip < 0) {
-    throw new DuckomicsError("INVALID_ARGUMENT", `skip must be a whole number from 0 up, not ${skip}.`);
+    throw invalid(`skip must be a whole number from 0 up, not ${skip}.`);
   }
 }
 

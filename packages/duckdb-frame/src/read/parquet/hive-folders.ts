@@ -1,8 +1,6 @@
 // DuckDB's own Hive reading guesses types, takes NULL for a missing value, and looks at folders above the given one.
 import { dirname, relative, sep } from "node:path";
-import { DuckomicsError } from "../../engine/index.js";
-
-const MISSING_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+import { DuckomicsError, HIVE_MISSING } from "../../engine/index.js";
 
 /** The `key=value` folders between a root and a file below it. */
 export function partitionsOf(root: string, file: string): Map<string, string | null> {
@@ -19,7 +17,7 @@ export function partitionsOf(root: string, file: string): Map<string, string | n
         { file },
       );
     }
-    partitions.set(key, value === MISSING_PARTITION ? null : percentDecode(value));
+    partitions.set(key, value === HIVE_MISSING ? null : percentDecode(value));
   }
   return partitions;
 }
