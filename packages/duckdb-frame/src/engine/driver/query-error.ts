@@ -10,6 +10,12 @@ export function queryError(error: unknown): DuckomicsError {
     // The query of a URL may be a signature or a key.
     .replace(/\b((?:https?:\/\/[^\s?]*)|(?:s3:\/\/[^\n?]*))\?[^\s'"]+/g, "$1")
     .trim();
+  // DuckDB spills until the disk is nearly full, and then calls that a lack of memory.
+  if (message.startsWith("Out of Memory Error: failed to offload")) {
+    return new DuckomicsError("IO", "The temporary disk is full.", {
+      remedy: "Free some space, or point tempDirectory (TMPDIR) at a larger one.",
+    });
+  }
   if (message.startsWith("Out of Memory")) {
     return new DuckomicsError("LIMIT_EXCEEDED", message.split("\n")[0], {
       remedy: "Raise memoryLimit, or use fewer threads.",
@@ -17,6 +23,6 @@ export function queryError(error: unknown): DuckomicsError {
   }
   // After its first line comes the server's answer, which may repeat a credential.
   if (message.startsWith("HTTP Error")) return new DuckomicsError("IO", message.split("\n")[0]);
-  if (/^IO Error/.test(message)) return new DuckomicsError("IO", message);
+  if (/^IO Error|No space left on device/.test(message)) return new DuckomicsError("IO", message);
   return new DuckomicsError("QUERY_FAILED", message);
 }
