@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { useScratch } from "@duckomics/testing";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import * as e from "../../src/engine/index.js";
 
 const { sql } = e;
@@ -51,6 +51,26 @@ describe("atomic output", () => {
     const results = await Promise.allSettled([writeFolder(target, "0"), writeFolder(target, "1")]);
     expect(results.map((result) => result.reason?.code).toSorted()).toEqual(["TARGET_EXISTS", undefined]);
     expect(results[Number(content(target))].status).toBe("fulfilled");
+  });
+
+  it("waits for a lock from another machine, until its owner must be dead", async () => {
+    const target = scratch();
+    const lock = join(dirname(target), `.duckomics-${e.shortHash("out")}.00000000-1-00000000.lock`);
+    writeFileSync(lock, "");
+    let seconds = 0;
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => 1000 * seconds++);
+    onTestFinished(() => clock.mockRestore());
+    await writeFolder(target, "new");
+    expect(seconds).toBeGreaterThan(30);
+    expect([content(target), readdirSync(dirname(target))]).toEqual(["new", ["out"]]);
+  });
+
+  it("overwrites a folder in which a killed writer left its work", async () => {
+    const target = scratch();
+    await writeFolder(target, "old");
+    writeFileSync(join(target, ".duckomics-descriptor.1"), "");
+    await writeFolder(target, "new", { overwrite: true });
+    expect(readdirSync(target)).toEqual(["data"]);
   });
 
   it.each([
