@@ -4,6 +4,7 @@ import { type DataPackage, DESCRIPTOR_FILE, type Resource, writeDescriptor } fro
 import {
   DuckomicsError,
   guardOutput,
+  invalid,
   listNames,
   type RunOptions,
   writeAtomically,
@@ -36,10 +37,7 @@ export async function appendSamples(
   if (isUrl(path))
     throw new DuckomicsError("UNSUPPORTED", "Samples can only be appended to a package on disk.");
   if (match !== undefined && match !== "names" && match !== "position")
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      'An append keeps every feature: match is "names" or "position".',
-    );
+    throw invalid('An append keeps every feature: match is "names" or "position".');
   const { reader, beforeSwap, stored } = await PackageReader.use(
     path,
     { ...run, session: samples.session },

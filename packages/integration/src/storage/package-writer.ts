@@ -12,7 +12,7 @@ import {
   writeDescriptor,
 } from "@duckomics/datapackage";
 import type { Frame } from "@duckomics/duckdb-frame";
-import { asStage, DuckomicsError } from "@duckomics/duckdb-frame/engine";
+import { asStage, invalid } from "@duckomics/duckdb-frame/engine";
 import { type Layout, modelHolding, type ResourceTarget } from "./registry.js";
 
 /** What a resource is called, and where it goes. */
@@ -73,8 +73,7 @@ export class PackageWriter {
     options: ResourceTarget["options"],
   ): Promise<DataPackage> {
     const model = modelHolding(value);
-    if (!model)
-      throw new DuckomicsError("INVALID_ARGUMENT", "This value is not a container that can be stored.");
+    if (!model) throw invalid("This value is not a container that can be stored.");
     const writer = new PackageWriter(folder, model.nameFor(value) || undefined, options);
     const properties = await model.write(value, writer);
     const descriptor = createDescriptor({ model: writer.model, ...properties, resources: writer.#resources });
@@ -85,8 +84,7 @@ export class PackageWriter {
   /** Adds a resource. Its name and folder gain a suffix if they are taken, so add those with fixed names first. */
   async add<Value>(layout: LayoutWriter<Value>, value: Value, placement: Placement): Promise<Resource> {
     const { name: given, dimension, prefix = "", names } = placement;
-    if (given === "")
-      throw new DuckomicsError("INVALID_ARGUMENT", "A part with an empty name cannot be stored.");
+    if (given === "") throw invalid("A part with an empty name cannot be stored.");
     const name = this.#names.claim(given);
     const claimed = this.#paths.claim(placement.path ?? prefix + encodeFolderName(given));
     const path = placement.subfolder ? `${claimed}/${placement.subfolder}` : claimed;

@@ -13,9 +13,9 @@ import {
   writeDescriptor,
 } from "@duckomics/datapackage";
 import {
-  DuckomicsError,
   defaultSession,
   foreignParquetEntries,
+  invalid,
   type RunOptions,
   type WriteOptions,
   writeAtomically,
@@ -53,12 +53,9 @@ export async function writeParquet(
   }
   const layout = layoutHolding(value);
   if (!layout) {
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
+    throw invalid(
       "writeParquet takes an experiment, a frame, an array or a Map of them.",
-      {
-        remedy: value instanceof Promise ? "This is a promise: await it first." : undefined,
-      },
+      value instanceof Promise ? "This is a promise: await it first." : undefined,
     );
   }
   const folderName = basename(resolve(path));

@@ -13,6 +13,7 @@ import {
   defaultSession,
   foreignParquetEntries,
   guardOutput,
+  invalid,
   type OpenOptions,
   recoverOutput,
   type Session,
@@ -56,12 +57,9 @@ export async function writeStreamingResource(
 ): Promise<Resource> {
   const { session = defaultSession(), indexMax = 0, dimension = "unbound", overwrite, signal } = options;
   if (!Number.isSafeInteger(indexMax) || indexMax < 0)
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      `indexMax must be a whole number from 0 up, not ${indexMax}.`,
-    );
+    throw invalid(`indexMax must be a whole number from 0 up, not ${indexMax}.`);
   if (!["feature", "sample", "unbound"].includes(dimension))
-    throw new DuckomicsError("INVALID_ARGUMENT", 'dimension must be "feature", "sample" or "unbound".');
+    throw invalid('dimension must be "feature", "sample" or "unbound".');
   const target = resolve(path);
   const name = basename(target);
   const fill = async (folder: string, assertOwn?: () => void): Promise<Resource> => {

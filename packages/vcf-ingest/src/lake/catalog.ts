@@ -1,6 +1,6 @@
 // Where a lake's metadata lives. A password is taken out at once, so that nothing else can show it.
 import { resolve } from "node:path";
-import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
+import { type DuckomicsError, invalid } from "@duckomics/duckdb-frame/engine";
 
 export interface Catalog {
   /** What DuckDB attaches, after `ducklake:`. It is safe to show. */
@@ -70,8 +70,8 @@ function keywordSettings(text: string): Map<string, string> {
 
 /** It does not repeat the address, any part of which may be secret. */
 function malformed(): DuckomicsError {
-  return new DuckomicsError("INVALID_ARGUMENT", "The catalog's address cannot be read.", {
-    remedy:
-      'Give a path, "sqlite:PATH", "postgres:dbname=NAME host=HOST" or "postgresql://USER:PASSWORD@HOST/NAME" with a percent-encoded password.',
-  });
+  return invalid(
+    "The catalog's address cannot be read.",
+    'Give a path, "sqlite:PATH", "postgres:dbname=NAME host=HOST" or "postgresql://USER:PASSWORD@HOST/NAME" with a percent-encoded password.',
+  );
 }

@@ -4,7 +4,14 @@ import { createReadStream } from "node:fs";
 import { lstat } from "node:fs/promises";
 import { relative, resolve } from "node:path";
 import { encodeFolderName } from "@duckomics/datapackage";
-import { type Batch, batchOf, DuckomicsError, type Execution, sql } from "@duckomics/duckdb-frame/engine";
+import {
+  type Batch,
+  batchOf,
+  DuckomicsError,
+  type Execution,
+  invalid,
+  sql,
+} from "@duckomics/duckdb-frame/engine";
 import type { VcfToParquetResult } from "../vcf/index.js";
 import type { TableRef } from "./table-name.js";
 
@@ -22,10 +29,7 @@ export function newDataPath(dataPath: string, table: TableRef, isFolder: boolean
 export async function claimOutputPath(execution: Execution, given: string): Promise<string> {
   const path = isS3(given) ? given.replace(/\/+$/, "") : resolve(given);
   if (isS3(path) ? /[*?[@]/.test(path) : /^\w{2,}:\/\//.test(given)) {
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      "outputPath must be a local path, or an s3:// one without * ? [ or @.",
-    );
+    throw invalid("outputPath must be a local path, or an s3:// one without * ? [ or @.");
   }
   const taken = isS3(path)
     ? await execution

@@ -7,6 +7,7 @@ import {
   type Execution,
   freshName,
   id,
+  invalid,
   joinSql,
   listNames,
   type RunOptions,
@@ -132,9 +133,8 @@ export class DuckLake {
 
   /** @internal */
   resolve(name: LakeTableName, use: "read" | "write" = "read"): TableRef {
-    if (this.#released) throw new DuckomicsError("INVALID_ARGUMENT", "The lake is closed.");
-    if (use === "write" && this.#options.readOnly)
-      throw new DuckomicsError("INVALID_ARGUMENT", "The lake is read-only.");
+    if (this.#released) throw invalid("The lake is closed.");
+    if (use === "write" && this.#options.readOnly) throw invalid("The lake is read-only.");
     return resolveTable(name, this.alias, this.#options.alias ?? "lake");
   }
 

@@ -1,29 +1,20 @@
 import { rm } from "node:fs/promises";
 import { basename } from "node:path";
 import {
-  DuckomicsError,
   type Execution,
   fileError,
   flushOutput,
+  invalid,
   listNames,
-  literalPath,
   type NamedType,
-  openParquet,
-  sql,
   warn,
 } from "@duckomics/duckdb-frame/engine";
-import {
-  type VcfInput,
-  type VcfToParquetOptions,
-  type VcfToParquetResult,
-  vcfToParquet,
-} from "../vcf/index.js";
+import { type VcfInput, type VcfToParquetOptions, vcfToParquet } from "../vcf/index.js";
 import { claimOutputPath, isS3, newDataPath, upload } from "./data-files.js";
 import type { CommitOptions, DuckLake } from "./duck-lake.js";
-import { createTable, type Evolution, evolutionWarnings, evolve, planEvolution } from "./evolution.js";
 import { type LoadFate, PendingLoad } from "./pending-load.js";
-import { countRepeats } from "./repeats.js";
-import { type LakeTableName, type TableRef, tableFields } from "./table-name.js";
+import { fitTo, type Registration, register } from "./register.js";
+import { type LakeTableName, tableFields } from "./table-name.js";
 
 export interface LoadVcfOptions extends Omit<VcfToParquetOptions, "session" | "alongside">, CommitOptions {
   /** Where the Parquet goes. It must not exist yet, and becomes the lake's. By default, under the data path. */
@@ -61,11 +52,11 @@ export async function ducklakeLoadVcf(
   const table = lake.resolve(name, "write");
   const inputs = [input].flat();
   if (!options.allowDuplicates && new Set(inputs).size < inputs.length) {
-    throw new DuckomicsError("INVALID_ARGUMENT", "The same input is given twice.");
+    throw invalid("The same input is given twice.");
   }
   const load = async (
     execution: Execution,
-  ): Promise<Outcome & Pick<LoadVcfResult, "version" | "rows" | "files">> => {
+  ): Promise<Registration & Pick<LoadVcfResult, "version" | "rows" | "files">> => {
     const target =
       options.outputPath === undefined
         ? newDataPath(lake.dataPath, table, [options.partitionBy ?? []].flat().length > 0)
@@ -93,7 +84,7 @@ export async function ducklakeLoadVcf(
       const files = isS3(target)
         ? await upload(execution, converted, target)
         : converted.files.map(({ path }) => path);
-      let outcome!: Outcome;
+      let outcome!: Registration;
       const message = options.message ?? describe(inputs);
       const version = await lake.commit(execution, table, { ...options, message }, async () => {
         fate = "unregistered";
@@ -116,76 +107,6 @@ export async function ducklakeLoadVcf(
   for (const message of warnings) warn(options, message);
   const names = (fields: readonly NamedType[]): string[] => fields.map((field) => field.name);
   return { ...loaded, addedColumns: names(added), widenedColumns: names(widened) };
-}
-
-interface Outcome extends Evolution {
-  readonly warnings: readonly string[];
-}
-
-async function register(
-  execution: Execution,
-  table: TableRef,
-  converted: VcfToParquetResult,
-  files: readonly string[],
-  options: LoadVcfOptions,
-): Promise<Outcome> {
-  const incoming = storedFields(converted);
-  const existing = options.overwrite ? undefined : await tableFields(execution, table);
-  const evolution = existing ? fitTo(table, existing, converted, options) : { added: [], widened: [] };
-  const warnings = evolutionWarnings(evolution);
-  await (existing ? evolve(execution, table, evolution) : createTable(execution, table, incoming));
-
-  if (existing && !options.allowDuplicates) {
-    const names = new Set(incoming.map((field) => field.name));
-    const shared = (await execution.describe(sql`FROM ${table.sql}`)).filter((field) =>
-      names.has(field.name),
-    );
-    const { scan } = await openParquet(
-      converted.files.map(({ path }) => path),
-      { session: execution.session },
-    );
-    const repeats = await countRepeats(execution, table, scan, shared);
-    if (repeats > 0)
-      warnings.push(
-        `${repeats} of the ${converted.rows} rows were in the table ${table.label} already, and are now there twice.`,
-      );
-  }
-  // The partition columns are in the files. From folder names, a sample called NULL would become missing.
-  const patterns = files.map((file) => (isS3(file) ? file : literalPath(file)));
-  await execution.run(sql`
-    CALL ducklake_add_data_files(${table.database}, ${table.name}, ${patterns},
-      schema => ${table.schema}, allow_missing => true, hive_partitioning => false)`);
-  return { ...evolution, warnings };
-}
-
-function storedFields({ fields }: VcfToParquetResult): NamedType[] {
-  return fields.map(({ column, type }) => ({ name: column, type }));
-}
-
-function fitTo(
-  table: TableRef,
-  existing: readonly NamedType[],
-  converted: VcfToParquetResult,
-  options: LoadVcfOptions,
-): Evolution {
-  const incoming = storedFields(converted);
-  const formOf = (fields: readonly NamedType[]): string | undefined =>
-    fields.some(({ name }) => name === "SAMPLE_ID")
-      ? "tidy"
-      : fields.some(({ name }) => name.startsWith("FORMAT_"))
-        ? "wide"
-        : undefined;
-  const [ours, theirs] = [formOf(incoming), formOf(existing)];
-  if (ours && theirs && ours !== theirs) {
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      `The table ${table.label} is in the ${theirs} form, and this load is ${ours}.`,
-      {
-        remedy: `${theirs === "tidy" ? "Set" : "Leave out"} tidyFormat (--tidy).`,
-      },
-    );
-  }
-  return planEvolution(table, existing, incoming, options.allowEvolution);
 }
 
 /** The default commit message. It has only file names, since a URL may hold a credential. */

@@ -6,6 +6,7 @@ import {
   type Execution,
   fieldNamed,
   id,
+  invalid,
   isInteger,
   joinSql,
   type NamedType,
@@ -57,7 +58,7 @@ export async function ducklakeMerge<Row>(
     const keys =
       options.on ??
       VARIANT_KEY.filter((key) => key !== "SAMPLE_ID" || current.some(({ name }) => name === key));
-    if (keys.length === 0) throw new DuckomicsError("INVALID_ARGUMENT", "on must name at least one column.");
+    if (keys.length === 0) throw invalid("on must name at least one column.");
     for (const key of keys) for (const fields of [given, current]) fieldNamed(fields, key);
     const source = await execution.materialize(orderedQuery(relation));
     await refuseRepeatedKeys(execution, source, keys);

@@ -1,11 +1,4 @@
-import {
-  DuckomicsError,
-  type Execution,
-  id,
-  type NamedType,
-  type Sql,
-  sql,
-} from "@duckomics/duckdb-frame/engine";
+import { type Execution, id, invalid, type NamedType, type Sql, sql } from "@duckomics/duckdb-frame/engine";
 
 /** `table`, `schema.table`, or either after the lake's alias. A list's parts may hold dots. */
 export type LakeTableName = string | readonly string[];
@@ -24,12 +17,9 @@ export function resolveTable(given: LakeTableName, database: string, alias: stri
   const parts = typeof given === "string" ? given.split(".") : [...given];
   if (parts.length > 1 && [database, alias].includes(parts[0])) parts.shift();
   if (parts.length === 0 || parts.length > 2 || parts.includes("")) {
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
+    throw invalid(
       `${JSON.stringify(given)} does not name a table of this lake.`,
-      {
-        remedy: `Write table, schema.table, ${alias}.table or ${alias}.schema.table, or give the parts as a list.`,
-      },
+      `Write table, schema.table, ${alias}.table or ${alias}.schema.table, or give the parts as a list.`,
     );
   }
   const [name, schema = "main"] = parts.toReversed();

@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import { toValues } from "../columns/to-values.js";
-import { DuckomicsError, listNames } from "../errors.js";
+import { invalid, listNames } from "../errors.js";
 import type { Session } from "../session/session.js";
 import { id, joinSql, type Literal, type Sql, sql } from "../sql/nodes.js";
 import { literalPath } from "./parquet-source.js";
@@ -35,13 +35,10 @@ export function copyToParquet(query: Sql, file: string, options: ParquetOptions 
   const { compression = "zstd", rowGroupSize } = options;
   if (!COMPRESSIONS.includes(compression)) {
     const problem = `compression must be one of ${listNames(COMPRESSIONS)}, not ${JSON.stringify(compression)}.`;
-    throw new DuckomicsError("INVALID_ARGUMENT", problem);
+    throw invalid(problem);
   }
   if (rowGroupSize !== undefined && !(Number.isSafeInteger(rowGroupSize) && rowGroupSize > 0)) {
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      `rowGroupSize must be a whole number from 1 up, not ${rowGroupSize}.`,
-    );
+    throw invalid(`rowGroupSize must be a whole number from 1 up, not ${rowGroupSize}.`);
   }
   const metadata = Object.entries({ ...options.metadata, [WRITER_KEY]: "1" }).map(
     ([key, value]) => sql`${id(key)}: encode(${value})`,
