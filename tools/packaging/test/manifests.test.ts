@@ -1,12 +1,12 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { REPOSITORY } from "@duckomics/testing";
 import { publint } from "publint";
 import { describe, expect, it } from "vitest";
+import { manifest, PACKAGE_FOLDERS } from "./support/projects.js";
 
-const manifest = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-const folders = readdirSync(join(REPOSITORY, "packages")).map((name) => join(REPOSITORY, "packages", name));
+const folders = PACKAGE_FOLDERS.map((folder) => join(REPOSITORY, folder));
 const exportsOf = async (folder, subpath) =>
   Object.keys(
     await import(pathToFileURL(join(folder, manifest(folder).exports[subpath].default)).href),

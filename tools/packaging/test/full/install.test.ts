@@ -1,28 +1,17 @@
-import { execFile } from "node:child_process";
-import { cpSync, readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
 import { REPOSITORY, useScratch } from "@duckomics/testing";
 import { expect, it } from "vitest";
 import { readPages } from "../../../docs/src/pages.js";
+import { newProject, run } from "../support/projects.js";
 
 const scratch = useScratch();
 const VCF = "##fileformat=VCFv4.3\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n1\t7\t.\tA\tC\t.\t.\t.\n";
 
-// Without the settings that `npm run` exports, which would tie the new project to this one.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_(config_(local_)?prefix|package_)/.test(name)),
-);
-const run = async (cwd, program, ...args) => (await promisify(execFile)(program, args, { cwd, env })).stdout;
-
 /** Installs into a new project outside the checkout, and uses it as the README says, workers included. */
 async function installAndUse(...sources) {
-  const project = scratch("a project");
-  cpSync(join(REPOSITORY, "tools/docs/samples"), project, { recursive: true });
-  writeFileSync(join(project, "package.json"), '{ "type": "module" }');
-  await run(project, "npm", "install", "--prefer-offline", ...sources);
-
+  const project = await newProject(scratch("a project"), ...sources);
   writeFileSync(join(project, "example.js"), readPages().find(({ path }) => path === "README.md").program);
   await run(project, "node", "example.js");
   const duckomics = (...args) => run(project, "npx", "--no", "--", "duckomics", ...args);
@@ -32,7 +21,7 @@ async function installAndUse(...sources) {
   expect(await duckomics("sql", "one.parquet", "SELECT POS FROM data", "--format", "csv")).toBe("POS\n7\n");
 }
 
-it("installs from packed tarballs, each package seeing only its own dependencies", async () => {
+it("installs from packed tarballs", async () => {
   const packed = scratch();
   await run(
     REPOSITORY,
@@ -43,7 +32,7 @@ it("installs from packed tarballs, each package seeing only its own dependencies
     "--pack-destination",
     packed,
   );
-  await installAndUse("--install-strategy=nested", ...readdirSync(packed).map((name) => join(packed, name)));
+  await installAndUse(...readdirSync(packed).map((name) => join(packed, name)));
 });
 
 it("installs from the git repository", () =>

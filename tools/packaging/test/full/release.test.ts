@@ -1,0 +1,76 @@
+// Releases a copy of the workspace to a registry of the test's own, and installs each package from there.
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { REPOSITORY, useScratch } from "@duckomics/testing";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { readPages } from "../../../docs/src/pages.js";
+import { manifest, newProject, PACKAGE_FOLDERS, run, runWith } from "../support/projects.js";
+import { startRegistry } from "../support/registry.js";
+
+const scratch = useScratch();
+const copy = scratch("workspace");
+const tool = (name) => join(REPOSITORY, "node_modules", ".bin", name);
+const registry = await startRegistry();
+afterAll(registry.close);
+
+/** An environment that knows of no other registry, and of nobody's credentials. */
+function sealedEnvironment() {
+  const HOME = scratch("home");
+  mkdirSync(HOME);
+  writeFileSync(join(HOME, ".npmrc"), `${registry.url.replace("http:", "")}:_authToken=test\n`);
+  return {
+    HOME,
+    CI: "true",
+    PATH: dirname(tool("pnpm")) + delimiter + process.env.PATH,
+    npm_config_registry: registry.url,
+    npm_config_update_notifier: "false",
+  };
+}
+
+beforeAll(async () => {
+  const tracked = (await run(REPOSITORY, "git", "ls-files", "-z")).split("\0").filter(Boolean);
+  for (const path of [...tracked, ...PACKAGE_FOLDERS.map((folder) => `${folder}/dist`)]) {
+    if (existsSync(join(REPOSITORY, path)))
+      cpSync(join(REPOSITORY, path), join(copy, path), { recursive: true });
+  }
+  await run(copy, tool("pnpm"), "install", "--frozen-lockfile", "--prefer-offline", "--ignore-scripts");
+  writeFileSync(join(copy, ".changeset", "test.md"), '---\n"@duckomics/datapackage": patch\n---\n\nA fix.\n');
+
+  const sealed = (...command) => runWith(sealedEnvironment(), copy, ...command);
+  for (const client of ["npm", "pnpm"]) {
+    expect((await sealed(client, "config", "get", "registry")).trim()).toBe(registry.url);
+    expect((await sealed(client, "config", "get", "@duckomics:registry")).trim()).toBe("undefined");
+  }
+  await sealed("git", "init", "--quiet");
+  await sealed("changeset", "version");
+  await sealed("changeset", "publish", "--no-git-tag");
+});
+
+describe.each(PACKAGE_FOLDERS)("%s", (folder) => {
+  const before = manifest(join(REPOSITORY, folder));
+
+  it("is published at the new version of all, and depends on that of the others", () => {
+    const { version, dependencies } = registry.published(before.name);
+    expect(version).not.toBe(before.version);
+    expect(version).toBe(registry.published("duckomics").version);
+    expect(readFileSync(join(copy, folder, "CHANGELOG.md"), "utf8")).toContain(`## ${version}`);
+    for (const [name, range] of Object.entries(before.dependencies)) {
+      expect(dependencies[name]).toBe(range.replace("workspace:^", `^${version}`));
+    }
+  });
+
+  it("installs alone, and its README's example type-checks and runs on its declared dependencies", async () => {
+    const project = await newProject(
+      scratch("project"),
+      // Nothing is hoisted, so a package cannot find what only its dependencies declare.
+      "--install-strategy=nested",
+      `--@duckomics:registry=${registry.url}`,
+      registry.published(before.name).dist.tarball,
+      `@types/node@${manifest(REPOSITORY).devDependencies["@types/node"]}`,
+    );
+    const example = readPages().find(({ path }) => path === `${folder}/README.md`).program;
+    writeFileSync(join(project, "example.ts"), example);
+    await run(project, tool("tsc"), "--strict", "--module", "nodenext", "--types", "node", "example.ts");
+    await run(project, "node", "example.js");
+  });
+});
