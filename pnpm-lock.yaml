@@ -151,7 +151,7 @@ importers:
         specifier: ^3.0.2
         version: 3.0.2
       duckomics:
-        specifier: workspace:../packages/integration
+        specifier: workspace:*
         version: link:../packages/integration
     devDependencies:
       '@types/d3-random':
@@ -365,7 +365,7 @@ importers:
         specifier: ^21.2.0
         version: 21.2.0
       duckomics:
-        specifier: workspace:../../packages/integration
+        specifier: workspace:*
         version: link:../../packages/integration
     devDependencies:
       '@duckomics/testing':
@@ -381,7 +381,7 @@ importers:
         specifier: workspace:*
         version: link:../testing
       duckomics:
-        specifier: workspace:../../packages/integration
+        specifier: workspace:*
         version: link:../../packages/integration
 
   tools/packaging:
