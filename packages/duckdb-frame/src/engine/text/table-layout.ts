@@ -101,7 +101,7 @@ export function findLayout(file: string, lines: readonly string[], options: Layo
     return layout({ line: first.line, cells: ["", ...first.cells] }, body, titles);
   }
   const isHeader = wantsHeader === true || wantsHeader(first.cells.slice(0, filledWidth(first.cells)));
-  return isHeader ? layout(first, body, titles) : layout(undefined, rows);
+  return isHeader ? layout(first, body, titles) : layout(undefined, [first, ...body], titles);
 }
 
 /** The rows that are not empty. A fault is passed over here, and reported when the body is read. */
