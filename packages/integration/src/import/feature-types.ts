@@ -1,4 +1,10 @@
+import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
 import type { SingleCellExperiment } from "../experiment/single-cell-experiment.js";
+
+/** Each is stored as a package of its own. */
+const MOST_TYPES = 1000;
+
+export const GENES: RegExp = /^gene expression$/i;
 
 /**
  * Keeps the genes as the main experiment, and makes an alternative experiment of each other type of feature.
@@ -7,13 +13,23 @@ import type { SingleCellExperiment } from "../experiment/single-cell-experiment.
 export function splitByFeatureType(
   whole: SingleCellExperiment,
   types: readonly string[],
+  file: string,
 ): SingleCellExperiment {
   const groups = new Map<string, number[]>();
-  types.forEach((type, row) => {
-    if (!groups.get(type)?.push(row)) groups.set(type, [row]);
-  });
+  const genes = types.find((type) => GENES.test(type));
+  for (const [row, type] of types.entries()) {
+    const name = genes && GENES.test(type) ? genes : type || "Unknown";
+    if (!groups.get(name)?.push(row)) groups.set(name, [row]);
+  }
+  if (groups.size > MOST_TYPES) {
+    throw new DuckomicsError(
+      "LIMIT_EXCEEDED",
+      `it has more than ${MOST_TYPES} types of feature or genomes.`,
+      { file },
+    );
+  }
   const names = [...groups.keys()];
-  const mainExpName = names.find((name) => /^gene expression$/i.test(name)) ?? names[0];
+  const mainExpName = genes ?? names[0];
   if (groups.size <= 1) return whole.with({ mainExpName });
   const part = (name: string): SingleCellExperiment => whole.subset({ rows: groups.get(name) });
   const others = names.filter((name) => name !== mainExpName);

@@ -37,20 +37,20 @@ export async function readSampleTable(
   samples: string | TableInput,
   options: ImportOptions,
 ): Promise<SampleTable> {
-  const { session, signal, encoding, onWarning } = options;
+  const { session, signal, encoding, decimal, onWarning } = options;
   if (typeof samples !== "string") {
     const frame = toFrame(samples, session);
     return { frame, asWritten: frame };
   }
-  const frame = await readFrame(samples, { session, signal, encoding, onWarning });
-  const asWritten = await readFrame(samples, {
-    session,
-    signal,
-    encoding,
-    ...AS_WRITTEN,
-    onWarning: () => undefined,
-  });
-  return { file: samples, isText: /\.(csv|tsv|txt)(\.gz)?$/i.test(samples), frame, asWritten };
+  const reading = { session, signal, encoding, onWarning };
+  // The two files need not have the same decimal mark, so the option only settles what this one leaves open.
+  const frame = await readFrame(samples, reading).catch((error) =>
+    decimal && error.code === "INVALID_INPUT"
+      ? readFrame(samples, { ...reading, decimal })
+      : Promise.reject(error),
+  );
+  const asWritten = await readFrame(samples, { ...reading, ...AS_WRITTEN, onWarning: () => undefined });
+  return { file: samples, isText: /\.(csv|tsv|tab|txt)(\.gz)?$/i.test(samples), frame, asWritten };
 }
 
 /** Adds the table's columns to `colData`, in the order of the experiment's samples. */

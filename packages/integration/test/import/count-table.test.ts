@@ -46,6 +46,25 @@ describe("count tables", () => {
     expect(result.colData).toEqual([{ __no_feature: 9, __ambiguous: 0 }]);
   });
 
+  it("skips a title above rows without a header", async () => {
+    expect((await read("Liver\t\n\t\nG1\t1\nG2\t0\n")).rows).toEqual(["G1", "G2"]);
+  });
+
+  it("reads lengths as numbers however they are spelled, and codes as text", async () => {
+    const { rowData } = await read("gene;Length;probe_id;a\nG1;1700,0;007;1\nG2;1,5E+03;8;2\nG3;NA;9;3\n");
+    expect(rowData).toEqual([
+      { Length: 1700, probe_id: "007" },
+      { Length: 1500, probe_id: "8" },
+      { Length: null, probe_id: "9" },
+    ]);
+  });
+
+  it("reads a point before three digits where the file or the caller settles it", async () => {
+    expect((await read("G1\t1.200\nG2\t17.000\nG3\t0\n")).counts).toEqual([[1.2], [17], [0]]);
+    expect((await read("G1\t1.200\nG2\t17\nG3\t0.5\n")).counts).toEqual([[1.2], [17], [0.5]]);
+    expect((await read("G1\t1.200\nG2\t17\n", { decimal: "," })).counts).toEqual([[1200], [17]]);
+  });
+
   it("tells a header of numbers from no header", async () => {
     expect((await read("gene_id,1,2\n7157,5,6\n")).cols).toEqual(["1", "2"]);
     expect((await read(",1,2\n7157,5,6\n")).rows).toEqual(["7157"]);
@@ -109,6 +128,10 @@ describe("count tables", () => {
     [`${clean}G3,1,#DIV/0!\n`, /line 4, column "b": "#DIV\/0!" is not a number/],
     ["gene;a\nG1;1.234\nG2;15\n", /line 2, column "a": "1.234" is ambiguous/],
     ['gene,a\nG1,"1,234"\n', /ambiguous/],
+    ["G1\t1.200\nG2\t17\n", /line 1, column "counts": "1.200" is ambiguous/],
+    ["G1\t#DIV/0!\nG2\t17\n", /line 1: "G1" is named like the features below it/],
+    ["#chr\tstart\tend\tid\ta\n1\t5\t6\tG1\t1\n1\t9\t8\tG2\t1\n", /counts.txt, line 3: a phenotype needs/],
+    ["#chr\tstart\tend\tid\ta\n1\t15,000\t15,001\tG1\t1\n", /line 2, column "start": "15,000" is ambiguous/],
     ["gene,a\nG1,9007199254740993\n", /too large/],
     ["a,b\n1,2\n", /does not seem to name the features/],
     ["gene,kind\nG1,x\n", /no column of counts/],
@@ -165,6 +188,13 @@ describe("sample tables", () => {
       { dose: 0.5, name: "b" },
     ]);
     expect(warnings).toEqual([expect.stringMatching(/left out 1 .*"c"/)]);
+  });
+
+  it("takes the decimal mark only where the table leaves it open", async () => {
+    const doses = async (text) =>
+      (await withSamples(text, clean, { decimal: "," })).colData.map((row) => row.dose);
+    expect(await doses("id;dose\na;1,250\nb;2\n")).toEqual([1.25, 2]);
+    expect(await doses("id,dose\na,0.5\nb,2\n")).toEqual([0.5, 2]);
   });
 
   it("matches names that look like numbers, and featureCounts' paths", async () => {

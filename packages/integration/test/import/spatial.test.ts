@@ -55,6 +55,10 @@ describe("Visium", () => {
     await expect(load(visium(`${HEADER}A,1,1,1,10,20\n`))).rejects.toThrow(/tissue_positions.csv.*"B"/);
     await expect(load(visium(HEADER.replace("pxl_col", "col") + ROWS))).rejects.toThrow(/no column "pxl_col/);
     await expect(load(visium(ROWS, "{"))).rejects.toThrow(/scalefactors_json.json: it is not a JSON object/);
+    await expect(load(visium(ROWS, '{"tissue_lowres_scalef": "0,5"}'))).rejects.toThrow(
+      /"0,5", not a number/,
+    );
+    await expect(load(visium(`${HEADER}A-1,1,1,1,10,20\n`))).rejects.toThrow(/"barcode", has "A-1"/);
   });
 
   it("is imported by the command", async () => {

@@ -47,6 +47,20 @@ it("reads genes.tsv with one or two columns", async () => {
   ]);
 });
 
+it.each([
+  ["barcodes.csv", '"","x"\n"1","AA-1"\n"2","CC-1"\n', expected.cols],
+  ["barcodes.csv", ",0\n0,AA-1\n1,CC-1\n", expected.cols],
+  ["barcodes.tsv", "day 1;AA\nday 1;CC\n", ["day 1;AA", "day 1;CC"]],
+])("takes neither row numbers nor half a name for a barcode: %s %j", async (name, text, cols) => {
+  const path = folder({ "matrix.mtx": matrix, "features.tsv": features, [name]: text });
+  expect(await imported(path)).toMatchObject({ cols, colData: [{}, {}] });
+});
+
+it("keeps genes together whatever the case of their type", async () => {
+  const mixed = features.replace("Gene Expression", "gene expression");
+  expect(await imported(folder({ ...files, "features.tsv": mixed }))).toMatchObject(expected);
+});
+
 it("reads real and pattern matrices", async () => {
   const counts = async (text: string) =>
     (await imported(folder({ ...files, "matrix.mtx": text }))).counts.flat();

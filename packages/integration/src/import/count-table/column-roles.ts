@@ -24,8 +24,8 @@ const IDENTIFIER = new RegExp(`^${THING}(id|idref|name|symbol)?s?$`);
 const CHROMOSOME = /^(chr|chrom|chromosome|chromosomename|seqnames?|contig)$/;
 /** Only beside a chromosome, since samples may be called "start" and "end". */
 const POSITION = /^((gene|chrom)?(start|end|stop)(position)?|pos|position|strand)$/;
-const DESCRIPTION =
-  /^((gene|transcript|effective|eff|exon)?length|width|description|gccontent|(gene)?(bio)?type)$/;
+const DESCRIPTION = /^(description|(gene)?(bio)?type)$/;
+const MEASURE = /^((gene|transcript|effective|eff|exon)?length|width|gccontent)$/;
 const STATISTIC = /^((grand|row)?(totals?|sum)|(base|row)?mean|average)$/;
 
 const NO_VALUE = new Set(["", ...MISSING_MARKERS]);
@@ -40,6 +40,11 @@ function simplified(name: string): string {
 
 function isWord(cell: string): boolean {
   return !isNoValue(cell) && !looksNumeric(cell) && !/^[-+]?inf(inity)?$/i.test(cell);
+}
+
+/** Whether an annotation's name says that it holds quantities, where another may hold codes such as `007`. */
+export function isQuantity(name: string): boolean {
+  return MEASURE.test(simplified(name)) || STATISTIC.test(simplified(name));
 }
 
 /** Samples may have numbers for names, so the corner cell counts too. */
@@ -71,7 +76,8 @@ export function assignRoles(table: TextTable, options: ImportOptions, described?
   // A column of numbers called "protein" or "tx" is a sample, and one called "gene_id" is not.
   const isLabel = (i: number): boolean =>
     isIdentifier(i) && (isText[i] || /(id|name|symbol|gene|entrez)$/.test(keys[i]));
-  const isKnown = (i: number): boolean => isLocation(i) || isLabel(i) || DESCRIPTION.test(keys[i]);
+  const isKnown = (i: number): boolean =>
+    isLocation(i) || isLabel(i) || DESCRIPTION.test(keys[i]) || MEASURE.test(keys[i]);
 
   const findId = (): number => {
     const couldName = isText[0] || !header || sample.length === 0 || keys[0] === "" || isIdentifier(0);
@@ -84,10 +90,11 @@ export function assignRoles(table: TextTable, options: ImportOptions, described?
   };
   const id = options.idColumn === undefined ? findId() : position(options.idColumn);
   const rest = all.filter((i) => i !== id);
-  const stated =
+  const listed =
     options.annotations?.map(position) ?? (described === undefined ? undefined : all.slice(0, described + 1));
+  const stated = listed && new Set(listed);
   const isAnnotation = (i: number): boolean =>
-    stated?.includes(i) ?? (isText[i] || isKnown(i) || STATISTIC.test(keys[i]));
+    stated?.has(i) ?? (isText[i] || isKnown(i) || STATISTIC.test(keys[i]));
   const annotations = rest.filter(isAnnotation);
   const samples = rest.filter((i) => !isAnnotation(i));
 

@@ -1,16 +1,20 @@
 import type { EntryBlock } from "@duckomics/duckdb-array";
 import {
   type Column,
+  type ColumnInput,
   DuckomicsError,
   fromValues,
+  looksNumeric,
   NumberReader,
   type TextRecord,
   type TextTable,
   toValues,
   warn,
 } from "@duckomics/duckdb-frame/engine";
+import type { Allowance } from "../allowance.js";
 import type { ImportOptions } from "../importer.js";
-import { type ColumnRoles, isNoValue } from "./column-roles.js";
+import { checkAnnotationCount, type NamedColumn, typed } from "./annotations.js";
+import { type ColumnRoles, isNoValue, isQuantity } from "./column-roles.js";
 
 /** Reads that went to no feature, as htseq-count (now and before 0.5.4) and STAR list them among the features. */
 const UNASSIGNED =
@@ -20,11 +24,13 @@ const TOTAL = /^((grand )?totals?|sum):?$/i;
 /** Sorts a count table's rows into matrix entries, features' annotations and rows that describe the samples. */
 export class CountRows {
   /** The rows that are not features, with a value for each sample. */
-  readonly aboutSamples: [name: string, values: readonly string[] | Float64Array][] = [];
-  featureCount = 0;
+  readonly aboutSamples: NamedColumn[] = [];
+  /** The line of each feature. */
+  readonly lines: number[] = [];
   readonly #table: TextTable;
   readonly #roles: ColumnRoles;
   readonly #options: ImportOptions;
+  readonly #allowance: Allowance;
   readonly #numbers: NumberReader;
   readonly #sums: Float64Array;
   /** Packed as bytes, because a string cut from a line would keep that whole piece of the file in memory. */
@@ -32,7 +38,15 @@ export class CountRows {
   #sampleFields: number;
   readonly #missing = { count: 0, line: 0 };
 
-  constructor(table: TextTable, roles: ColumnRoles, sampleFields: number, options: ImportOptions) {
+  constructor(
+    table: TextTable,
+    roles: ColumnRoles,
+    sampleFields: number,
+    allowance: Allowance,
+    options: ImportOptions,
+  ) {
+    checkAnnotationCount(roles.annotations.length, "columns", table.file);
+    this.#allowance = allowance;
     this.#table = table;
     this.#roles = roles;
     this.#options = options;
@@ -55,22 +69,19 @@ export class CountRows {
         if (!this.#readFeature(record, row)) continue;
         for (let k = 0; k < width; k++) {
           if (row[k] === 0) continue;
-          rows[count] = this.featureCount;
+          rows[count] = this.lines.length;
           cols[count] = k;
           values[count++] = row[k];
           if (!Number.isNaN(row[k])) this.#sums[k] += row[k];
           else if (this.#missing.count++ === 0) this.#missing.line = record.line;
         }
         features.push(record);
-        this.featureCount++;
+        this.lines.push(record.line);
       }
       for (const [i, parts] of this.#texts) {
-        parts.push(
-          fromValues(
-            features.map(({ cells }) => cells[i]),
-            { kind: "string" },
-          ),
-        );
+        const texts = features.map(({ cells }) => cells[i]);
+        this.#allowance.holdTexts(texts);
+        parts.push(fromValues(texts, { kind: "string" }));
       }
       yield {
         rows: rows.subarray(0, count),
@@ -79,13 +90,12 @@ export class CountRows {
       };
     }
     this.#numbers.finish();
-    if (this.#missing.count > 0) {
-      const { count, line } = this.#missing;
-      warn(
-        this.#options,
-        `${this.#table.file}: ${count} of its values, the first on line ${line}, are empty or NA. They are kept as missing, not as zero.`,
-      );
-    }
+    const { count, line } = this.#missing;
+    if (count === 0) return;
+    warn(
+      this.#options,
+      `${this.#table.file}: ${count} of its values, the first on line ${line}, are empty or NA. They are kept as missing, not as zero.`,
+    );
   }
 
   /** The features' cells in the column of names or in one of annotations. */
@@ -93,18 +103,39 @@ export class CountRows {
     return (this.#texts.get(column) ?? []).flatMap((part) => toValues<string>(part));
   }
 
+  /** A column of annotations. Quantities are numbers however they are spelled, as counts are. */
+  annotation(column: number): ColumnInput {
+    const cells = this.cells(column);
+    const given = cells.filter((cell) => !isNoValue(cell));
+    const isNumbers = isQuantity(this.#roles.names[column]) && given.length > 0 && given.every(looksNumeric);
+    return isNumbers ? this.numbers(column) : typed(cells);
+  }
+
+  /** A column of annotations that must be numbers. */
+  numbers(column: number): number[] {
+    const values = this.cells(column).map((cell, row) => this.#value(cell, this.lines[row], column));
+    this.#numbers.finish();
+    return values;
+  }
+
   /** Fills `row` with a feature's values. Any other row is set aside. */
   #readFeature(record: TextRecord, row: Float64Array): boolean {
     const { samples, id } = this.#roles;
-    const name = record.cells[id];
+    const { cells, line } = record;
+    const name = cells[id];
     if (this.#sampleFields-- > 0) {
-      this.aboutSamples.push([name, samples.map((i) => record.cells[i])]);
+      this.#setAside(record, typed(samples.map((i) => cells[i])));
       return false;
     }
-    for (let k = 0; k < samples.length; k++) row[k] = this.#value(record, samples[k]);
+    for (let k = 0; k < samples.length; k++) row[k] = this.#value(cells[samples[k]], line, samples[k]);
     if (!UNASSIGNED.test(name) && !(TOTAL.test(name) && this.#isTotal(record, row))) return true;
-    this.aboutSamples.push([name, row.slice()]);
+    this.#setAside(record, row.slice());
     return false;
+  }
+
+  #setAside({ cells }: TextRecord, values: ColumnInput): void {
+    this.#allowance.holdTexts(cells);
+    checkAnnotationCount(this.aboutSamples.push([cells[this.#roles.id], values]), "rows", this.#table.file);
   }
 
   #isTotal({ line }: TextRecord, row: Float64Array): boolean {
@@ -116,8 +147,7 @@ export class CountRows {
     return addsUp;
   }
 
-  #value({ line, cells }: TextRecord, i: number): number {
-    const cell = cells[i];
+  #value(cell: string, line: number, i: number): number {
     const column = this.#roles.names[i];
     const value = this.#numbers.read(cell, line, column);
     if (value === undefined && isNoValue(cell)) return Number.NaN;
@@ -128,7 +158,9 @@ export class CountRows {
       file: this.#table.file,
       line,
       column,
-      remedy: "Correct it or, if the column describes the features, list it in annotations.",
+      remedy: this.#texts.has(i)
+        ? undefined
+        : "Correct it or, if the column describes the features, list it in annotations.",
     });
   }
 }

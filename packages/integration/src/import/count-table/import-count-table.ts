@@ -1,24 +1,23 @@
 import { matrixFromEntries } from "@duckomics/duckdb-array";
-import { Frame } from "@duckomics/duckdb-frame";
 import {
-  batchOf,
-  type ColumnInput,
   checkTableFile,
   DuckomicsError,
-  fromValues,
   listNames,
   makeUnique,
   openTextTable,
-  type Session,
   type TextTable,
   warn,
 } from "@duckomics/duckdb-frame/engine";
 import { SummarizedExperiment } from "../../experiment/summarized-experiment.js";
+import { Allowance } from "../allowance.js";
+import { withRanges } from "../features.js";
 import type { Importer, ImportOptions } from "../importer.js";
-import { assignRoles, isCountHeader, isNoValue } from "./column-roles.js";
+import { annotationFrame, type NamedColumn } from "./annotations.js";
+import { assignRoles, isCountHeader } from "./column-roles.js";
 import { CountRows } from "./count-rows.js";
+import { checkHeaderIsNoFeature, checkPointIsDecimal } from "./doubts.js";
 import { checkGctShape, readGctSizes } from "./gct.js";
-import { phenotypeColumns, withPhenotypeRanges } from "./phenotype-bed.js";
+import { phenotypeColumns, phenotypeRanges } from "./phenotype-bed.js";
 
 const OTHER_FORMATS =
   /\.(h5|hdf5|h5ad|loom|rds|rda|rdata|parquet|json|vcf|bcf|geno|gtf|gff3?|bam|zip|tar|tgz)(\.b?gz)?$/i;
@@ -42,19 +41,24 @@ async function importCountTable(file: string, options: ImportOptions): Promise<S
     annotations: [...bed.annotations, bed.idColumn, ...(options.annotations ?? [])],
   };
   const roles = assignRoles(table, { ...options, ...stated }, gct?.featureFields);
-  const rows = new CountRows(table, roles, gct?.sampleFields ?? 0, options);
-  const shape = (): number[] => [rows.featureCount, roles.samples.length];
+  if (options.decimal === undefined) checkPointIsDecimal(table, roles);
+  const rows = new CountRows(table, roles, gct?.sampleFields ?? 0, await Allowance.of(file), options);
+  const shape = (): number[] => [rows.lines.length, roles.samples.length];
   const counts = await matrixFromEntries(rows.entries(), { ...options, file, shape });
   if (gct) checkGctShape(file, gct, shape());
 
   const { session } = counts;
   const rowNames = rows.cells(roles.id);
   const colNames = roles.samples.map((i) => roles.names[i]);
+  const ranges = bed && phenotypeRanges(table.file, bed, rows, session);
+  const annotations = roles.annotations
+    .filter((i) => !bed?.location.includes(i))
+    .map((i): NamedColumn => [roles.names[i], rows.annotation(i)]);
   warnOfNames(file, rowNames, colNames, options);
-  const annotations = roles.annotations.map((i): NamedCells => [roles.names[i], rows.cells(i)]);
-  const [rowData, colData] = [tableOf(annotations, session), tableOf(rows.aboutSamples, session)];
+  const rowData = annotationFrame(annotations, session);
+  const colData = annotationFrame(rows.aboutSamples, session);
   const experiment = new SummarizedExperiment({ assays: { counts }, rowNames, colNames, rowData, colData });
-  return bed ? withPhenotypeRanges(experiment, bed, options) : experiment;
+  return ranges ? withRanges(experiment, await ranges.realize(options)) : experiment;
 }
 
 async function openTable(file: string, options: ImportOptions): Promise<TextTable> {
@@ -62,6 +66,7 @@ async function openTable(file: string, options: ImportOptions): Promise<TextTabl
   const table = await openTextTable(file, { ...options, delimiter, header });
   if (table.width === 0)
     throw new DuckomicsError("INVALID_INPUT", "it is empty: it has no header and no rows.", { file });
+  if (options.header === undefined) checkHeaderIsNoFeature(table);
   return table;
 }
 
@@ -86,25 +91,4 @@ function warnOfNames(
       `${file}: a spreadsheet seems to have made dates of ${dates.length} gene names (${listNames(dates, 3)}). They are kept as written.`,
     );
   }
-}
-
-type NamedCells = readonly [name: string, cells: readonly string[] | Float64Array];
-
-function tableOf(columns: readonly NamedCells[], session: Session): Frame | undefined {
-  if (columns.length === 0) return undefined;
-  const names = makeUnique(columns.map(([name]) => name));
-  return Frame.fromBatch(batchOf(new Map(columns.map(([, cells], i) => [names[i], typed(cells)]))), session);
-}
-
-/** Numbers only where each would be written back just as it stands, so that `007` and `1;1` stay text. */
-function typed(cells: readonly string[] | Float64Array): ColumnInput {
-  if (cells instanceof Float64Array) return cells;
-  const given = cells.filter((cell) => !isNoValue(cell));
-  if (given.length > 0 && given.every((cell) => String(Number(cell)) === cell)) {
-    return cells.map((cell) => (isNoValue(cell) ? null : Number(cell)));
-  }
-  return fromValues(
-    cells.map((cell) => cell || null),
-    { kind: "string" },
-  );
 }

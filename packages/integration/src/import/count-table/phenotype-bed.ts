@@ -1,46 +1,59 @@
 // The phenotype BED of QTLtools (chr, start, end, id, group, strand) and of FastQTL and tensorQTL (the first four).
-import type { RunOptions, TextTable } from "@duckomics/duckdb-frame/engine";
+import { frame } from "@duckomics/duckdb-frame";
+import {
+  type ColumnInput,
+  DuckomicsError,
+  fromValues,
+  type Session,
+  type TextTable,
+} from "@duckomics/duckdb-frame/engine";
 import { GRanges } from "@duckomics/duckdb-granges";
-import type { SummarizedExperiment } from "../../experiment/summarized-experiment.js";
-import { withRanges } from "../features.js";
+import { typed } from "./annotations.js";
+import type { CountRows } from "./count-rows.js";
+
+const [SEQUENCE, START, END, ID, GROUP, STRAND] = [0, 1, 2, 3, 4, 5];
 
 export interface PhenotypeColumns {
   readonly idColumn: string;
-  /** The sequence, the start and the end come first. */
   readonly annotations: readonly string[];
-  readonly strand?: string;
+  /** The annotations that become ranges, by position. */
+  readonly location: readonly number[];
 }
 
 /** Only a name or a `#` says BED: another table with these columns need not count from 0. */
 export function phenotypeColumns({ file, header, sample }: TextTable): PhenotypeColumns | undefined {
   if (!header || header.length < 5 || !(/\.bed(\.b?gz)?$/i.test(file) || header[0].startsWith("#")))
     return undefined;
-  if (!(/chr/i.test(header[0]) && /start/i.test(header[1]) && /end/i.test(header[2]))) return undefined;
+  if (!(/chr/i.test(header[SEQUENCE]) && /start/i.test(header[START]) && /end/i.test(header[END])))
+    return undefined;
   const hasStrand =
-    header.length > 6 && (/^strand$/i.test(header[5]) || sample.some(({ cells }) => /^[-+]$/.test(cells[5])));
-  return {
-    idColumn: header[3],
-    annotations: [...header.slice(0, 3), ...(hasStrand ? header.slice(4, 6) : [])],
-    strand: hasStrand ? header[5] : undefined,
-  };
+    header.length > 6 &&
+    (/^strand$/i.test(header[STRAND]) || sample.some(({ cells }) => /^[-+]$/.test(cells[STRAND])));
+  const location = [SEQUENCE, START, END, ...(hasStrand ? [STRAND] : [])];
+  const annotations = [...location, ...(hasStrand ? [GROUP] : [])].map((i) => header[i]);
+  return { idColumn: header[ID], annotations, location };
 }
 
-/** Moves the coordinates from `rowData` to `rowRanges`. */
-export async function withPhenotypeRanges(
-  experiment: SummarizedExperiment,
-  { annotations: [seqnames, start, end], strand }: PhenotypeColumns,
-  options: RunOptions,
-): Promise<SummarizedExperiment> {
-  const own = [seqnames, start, end, ...(strand ? [strand] : [])];
-  const ranges = GRanges.fromFrame(experiment.rowData.select(...own), {
-    seqnames,
+export function phenotypeRanges(
+  file: string,
+  { location }: PhenotypeColumns,
+  rows: CountRows,
+  session: Session,
+): GRanges {
+  const [seqnames, start, end] = [rows.cells(SEQUENCE), rows.numbers(START), rows.numbers(END)];
+  const isRange = (row: number): boolean =>
+    Number.isInteger(start[row]) && Number.isInteger(end[row]) && start[row] >= 0 && start[row] <= end[row];
+  const faulty = seqnames.findIndex((name, row) => name === "" || !isRange(row));
+  if (faulty >= 0) {
+    const problem =
+      "a phenotype needs a chromosome, a whole start from 0 up, and a whole end that is not before it.";
+    throw new DuckomicsError("INVALID_INPUT", problem, { file, line: rows.lines[faulty] });
+  }
+  const columns: Record<string, ColumnInput> = {
+    seqnames: fromValues(seqnames, { kind: "string" }),
     start,
     end,
-    strand,
-    zeroBased: true,
-  });
-  return withRanges(
-    experiment.with({ rowData: experiment.rowData.drop(...own) }),
-    await ranges.realize(options),
-  );
+  };
+  if (location.includes(STRAND)) columns.strand = typed(rows.cells(STRAND));
+  return GRanges.fromFrame(frame(columns, { session }), { zeroBased: true });
 }

@@ -1,4 +1,5 @@
 // Cell Ranger's .h5: one group called matrix since version 3, and before that a group for each genome.
+import { isDeepStrictEqual } from "node:util";
 import { type EntryBlock, matrixFromEntries } from "@duckomics/duckdb-array";
 import { type Column, toValues } from "@duckomics/duckdb-frame/engine";
 import { SingleCellExperiment } from "../../experiment/single-cell-experiment.js";
@@ -29,7 +30,7 @@ export async function readTenxH5(
 
   // Each genome of a filtered file lists only its own cells.
   const lists = matrices.map((group) => group.child("barcodes").strings());
-  const isShared = lists.every((list) => String(list) === String(lists[0]));
+  const isShared = lists.every((list) => isDeepStrictEqual(list, lists[0]));
   const colNames = isShared ? lists[0] : [...new Set(lists.flat())];
   const experiments = new Map<string, SingleCellExperiment>();
   for (const [i, group] of matrices.entries()) {
@@ -51,7 +52,7 @@ export async function readTenxH5(
   }
   const [[mainExpName, main], ...others] = experiments;
   if (others.length > 0) return main.with({ mainExpName, altExps: new Map(others) });
-  return splitFeatures(main, options);
+  return splitFeatures(main, root.file, options);
 }
 
 async function readFeatures(
@@ -93,6 +94,7 @@ async function* placed(
 /** By type, and the genes also by genome. */
 async function splitFeatures(
   whole: SingleCellExperiment,
+  file: string,
   options: ImportOptions,
 ): Promise<SingleCellExperiment> {
   const { names, columns } = await whole.rowData.toBatch({ signal: options.signal });
@@ -102,6 +104,6 @@ async function splitFeatures(
   if (!types) return whole;
   const first = genomes?.find((genome, i) => genome && types[i] === "Gene Expression");
   const groupOf = (type: string, i: number): string =>
-    type === "Gene Expression" && genomes?.[i] && genomes[i] !== first ? genomes[i] : type || "Unknown";
-  return splitByFeatureType(whole, types.map(groupOf));
+    type === "Gene Expression" && genomes?.[i] && genomes[i] !== first ? genomes[i] : type;
+  return splitByFeatureType(whole, types.map(groupOf), file);
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type Frame, readFrame } from "@duckomics/duckdb-frame";
-import { openTextTable } from "@duckomics/duckdb-frame/engine";
+import { DuckomicsError, openTextTable } from "@duckomics/duckdb-frame/engine";
 import { realizeTable } from "../../experiment/parts/aligned-table.js";
 import { circleShapes } from "../../study/spatial/geometry.js";
 import type { MultiAssaySpatialExperiment } from "../../study/spatial/spatial-experiment.js";
@@ -54,7 +54,7 @@ async function importVisium(folder: string, options: ImportOptions): Promise<Mul
   };
   await checkColumns(places.table, file, places.key, [places.x, places.y]);
   const scalesFile = spatialFile(folder, "scalefactors_json.json");
-  const scales = scalesFile ? await readJsonObject(scalesFile, options) : {};
+  const scales = scalesFile ? await readScales(scalesFile, options) : {};
   const counts = await importCounts(folder, ["filtered_feature_bc_matrix", "raw_feature_bc_matrix"], options);
 
   const spots = pointsOf(places);
@@ -79,6 +79,21 @@ async function importVisium(folder: string, options: ImportOptions): Promise<Mul
     { points: { spots }, shapes, images, metadata },
     options,
   );
+}
+
+/** The factors that are used here become numbers, even if they were saved as text. */
+async function readScales(file: string, options: ImportOptions): Promise<Record<string, unknown>> {
+  const scales = await readJsonObject(file, options);
+  for (const name of ["spot_diameter_fullres", "tissue_hires_scalef", "tissue_lowres_scalef"]) {
+    const given = scales[name];
+    if (given === undefined || given === null) continue;
+    if (Number.isFinite(Number(given))) scales[name] = Number(given);
+    else
+      throw new DuckomicsError("INVALID_INPUT", `${name} is ${JSON.stringify(given)}, not a number.`, {
+        file,
+      });
+  }
+  return scales;
 }
 
 /** Space Ranger 1 writes no header, and files are often renamed to suit a tool, so the first row decides. */

@@ -2,9 +2,8 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { type Frame, sql } from "@duckomics/duckdb-frame";
-import { DuckomicsError, listNames, readBytes, toFloat64 } from "@duckomics/duckdb-frame/engine";
+import { DuckomicsError, formatBytes, listNames, readText, toFloat64 } from "@duckomics/duckdb-frame/engine";
 import { toFrame } from "../../experiment/parts/aligned-table.js";
 import { Embedding } from "../../experiment/parts/embedding.js";
 import { isPlainObject } from "../../experiment/parts/metadata.js";
@@ -22,6 +21,9 @@ import { importTenx } from "../tenx/import-tenx.js";
 
 /** The name of a spatial study's experiment. */
 const EXPERIMENT = "rna";
+
+/** The JSON files of a run have some kilobytes, and end up in the package's descriptor. */
+const MOST_JSON_CHARACTERS = 1_000_000;
 
 /** The path of the first of the names that is in the folder. */
 export function firstFile(folder: string, names: readonly string[]): string | undefined {
@@ -42,9 +44,16 @@ export async function importCounts(
 
 export async function readJsonObject(
   file: string,
-  { signal }: ImportOptions,
+  { signal, encoding }: ImportOptions,
 ): Promise<Record<string, unknown>> {
-  const content = await text(readBytes(file, { signal }));
+  let content = "";
+  for await (const piece of readText(file, { signal, encoding })) {
+    content += piece;
+    if (content.length > MOST_JSON_CHARACTERS)
+      throw new DuckomicsError("LIMIT_EXCEEDED", `it is longer than ${formatBytes(MOST_JSON_CHARACTERS)}.`, {
+        file,
+      });
+  }
   let reason = "it holds another value";
   try {
     const value: unknown = JSON.parse(content);
@@ -97,7 +106,9 @@ export async function withPlaces(
 ): Promise<SingleCellExperiment> {
   const { file, table, key, x, y } = places;
   const run = { signal: options.signal };
-  const frame = table.semiJoin(toFrame({ [key]: await counts.colNames(run) }, counts.session), key);
+  const own = table.semiJoin(toFrame({ [key]: await counts.colNames(run) }, counts.session), key);
+  // Where no name matches, the error should show the table's.
+  const frame = (await own.nrow(run)) > 0 ? own : table;
   const placed = await withSampleTable(
     counts,
     { file, frame, asWritten: frame },

@@ -1,0 +1,42 @@
+// Count tables whose first rows can be read in two ways, which only their being counts shows.
+import { DuckomicsError, type TextTable } from "@duckomics/duckdb-frame/engine";
+import type { ColumnRoles } from "./column-roles.js";
+
+/** In a file without a header, a first row with a faulty count would pass for one, and its feature would be lost. */
+export function checkHeaderIsNoFeature({ file, header, sample, bodyLine }: TextTable): void {
+  if (!header || sample.length === 0 || !/\d/.test(header[0])) return;
+  const withoutNumbers = (name: string): string => name.replace(/\d+/g, "0");
+  if (withoutNumbers(header[0]) !== withoutNumbers(sample[0].cells[0])) return;
+  const problem = `${JSON.stringify(header[0])} is named like the features below it, but its row does not end in a number.`;
+  throw new DuckomicsError("INVALID_INPUT", problem, {
+    file,
+    line: bodyLine - 1,
+    remedy: "Correct the row, or say with header whether it names the samples.",
+  });
+}
+
+/**
+ * Refuses counts such as `17` and `1.200` together. A program that pads decimals with zeros pads whole numbers too,
+ * so the point may be a spreadsheet's mark between thousands.
+ */
+export function checkPointIsDecimal({ file, sample }: TextTable, { samples, names }: ColumnRoles): void {
+  let hasWhole = false;
+  let padded: { cell: string; line: number; column: string } | undefined;
+  for (const { line, cells } of sample) {
+    for (const i of samples) {
+      const cell = cells[i];
+      if (/^\d{1,3}$/.test(cell)) hasWhole ||= cell !== "0";
+      else if (/^[1-9]\d{0,2}\.\d\d0$/.test(cell)) padded ??= { cell, line, column: names[i] };
+      else if (/\d/.test(cell) && !/^[1-9]\d{0,2}\.\d{3}$/.test(cell)) return;
+    }
+  }
+  if (!hasWhole || !padded) return;
+  const { cell, line, column } = padded;
+  const problem = `${JSON.stringify(cell)} is ambiguous among whole numbers: its "." may be a decimal mark or separate thousands.`;
+  throw new DuckomicsError("INVALID_INPUT", problem, {
+    file,
+    line,
+    column,
+    remedy: 'Say which is the decimal mark, with decimal: "." or decimal: ",".',
+  });
+}
