@@ -8,7 +8,7 @@ import {
   type OpenOptions,
   openParquet,
   type ParquetSource,
-  recoverOutput,
+  readWhole,
   type Sql,
   sql,
   toFields,
@@ -24,12 +24,19 @@ export interface StoredPanel {
   readonly genotypes: ParquetSource;
 }
 
-export async function openPanel(
+export function openPanel(
   dir: string,
   alias: string | undefined,
   options: OpenOptions,
 ): Promise<StoredPanel> {
-  await recoverOutput(dir);
+  return readWhole([dir], () => openTables(dir, alias, options));
+}
+
+async function openTables(
+  dir: string,
+  alias: string | undefined,
+  options: OpenOptions,
+): Promise<StoredPanel> {
   const descriptor = await readDescriptor(dir);
   const info = infoOf(descriptor);
   const open = async (name: TableName): Promise<ParquetSource> => {
@@ -45,9 +52,8 @@ export async function openPanel(
   const genotypes = await open("genotypes");
   const { datasetId, markerCount, samples } = info as GenoInfo;
   const isWhole = markers.rowCount === markerCount && genotypes.rowCount === markerCount * samples.length;
-  // This also catches an overwrite between the reading of the descriptor and the opening of the files.
-  if (!isWhole || JSON.stringify(await readDescriptor(dir)) !== JSON.stringify(descriptor)) {
-    const details = { file: dir, remedy: "Open it again, or convert it again." };
+  if (!isWhole) {
+    const details = { file: dir, remedy: "Convert it again." };
     throw new DuckomicsError("INCOMPLETE", "its files do not match its descriptor.", details);
   }
   return {
