@@ -68,7 +68,7 @@ export const PARENTAL_CODES = {
 export const NO_CALL = { genotype: null, dosage: null } as const;
 
 /** About how many calls a block has. */
-export const BLOCK_CALLS: number = 2 ** 20;
+const BLOCK_CALLS = 2 ** 20;
 
 /** How many markers make a block. A narrow panel's block is bounded by its names instead of its calls. */
 export function markersPerBlock(samples: number): number {

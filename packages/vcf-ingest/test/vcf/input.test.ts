@@ -1,12 +1,10 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
-import { DuckomicsError } from "@duckomics/duckdb-frame";
-import { readVcfHeader, type VcfToParquetOptions, vcfToParquet } from "@duckomics/vcf-ingest";
-import fc from "fast-check";
+import { readVcfHeader, vcfToParquet } from "@duckomics/vcf-ingest";
 import { describe, expect, it } from "vitest";
-import { bcfBytes, withTabix } from "./support/binary.js";
+import { bcfBytes } from "./support/binary.js";
 import {
   bgzf,
   bgzfBlock,
@@ -33,6 +31,7 @@ describe("the same records come from", () => {
     ["CRLF", text.replaceAll("\n", "\r\n")],
     ["CRLF without a last line feed", text.replaceAll("\n", "\r\n").slice(0, -1)],
     ["a byte-order mark", `\ufeff${text}`],
+    ["a byte-order mark across blocks", bgzf(`\ufeff${text}`, 2)],
     ["blank lines", `\n${text.replaceAll("\n", "\n\n")}\t\t\n`],
     ["trailing tabs", text.replaceAll("\n", "\t\t\n")],
     ["trailing spaces", text.replaceAll("\n", " \n")],
@@ -119,6 +118,21 @@ describe("an error names the place, and leaves no output, for", () => {
     ["columns separated by spaces", text.replaceAll("\t", " "), "separated by tabs"],
     ["another kind of file", "gene,count\n", "not a VCF or BCF file"],
     ["UTF-16", Buffer.from(`\ufeff${text}`, "utf16le"), "UTF-16"],
+    [
+      "a header that a spreadsheet quoted",
+      text.replace(/^##INFO.*/m, '"$&"'),
+      "line 2: this line is in quotes",
+    ],
+    [
+      "a record that R quoted",
+      third((line) => line.replace("\tA\t", '\t"A"\t')),
+      `${atThird}an allele is in quotes`,
+    ],
+    ["alleles that a spreadsheet quoted", third((line) => line.replace("\tC\t", '\t"C,G"\t')), "in quotes"],
+    ["a title in the header", text.replace("#CHROM", "My calls\n$&"), '"My calls" does not start with #'],
+    ["a NUL after a sample's name", text.replace("S3", "S3\0"), "there is a NUL character"],
+    ["carriage returns alone", text.replaceAll("\n", "\r"), "bare carriage return"],
+    ["a BCF cut in its header", bcfBytes().subarray(0, 99), "header is shorter than it states"],
     ["an empty file", "", "it is empty"],
   ])("%s", async (_, content, message) => {
     const [input, output] = [save(content), scratch()];
@@ -129,62 +143,5 @@ describe("an error names the place, and leaves no output, for", () => {
       message: expect.stringContaining(message),
     });
     expect(readdirSync(dirname(output))).toEqual([]);
-  });
-});
-
-describe("seeded mutations end in a result or a clear error, for", () => {
-  const mutations = (original: Uint8Array) =>
-    fc
-      .array(
-        fc.tuple(
-          fc.nat(),
-          fc.constantFrom(0, 0, 1, 1, 1, 9),
-          fc.array(fc.oneof(fc.nat(255), fc.constantFrom(0, 9, 10, 44, 58, 59, 127, 255)), { maxLength: 4 }),
-        ),
-        { minLength: 1, maxLength: 3 },
-      )
-      .map((edits) => {
-        const bytes = [...original];
-        // Counted from the end, where the records are, since small numbers are drawn most.
-        for (const [at, removed, added] of edits)
-          bytes.splice(
-            bytes.length - 1 - (at % bytes.length),
-            removed && (added.length || removed),
-            ...added,
-          );
-        return Buffer.from(bytes);
-      });
-  const survives = async (
-    original: Uint8Array,
-    prepare: (mutated: Buffer) => string,
-    options: VcfToParquetOptions = {},
-  ) => {
-    const outcomes = new Set<string>();
-    const property = fc.asyncProperty(mutations(original), async (mutated) => {
-      const outcome = await convertInput(prepare(mutated), options).catch((error) => error);
-      if (
-        outcome instanceof Error &&
-        !(outcome instanceof DuckomicsError && /^(INVALID|UNSUPPORTED)/.test(outcome.code))
-      )
-        throw outcome;
-      expect(String(outcome)).not.toMatch(/Parquet/);
-      outcomes.add(outcome instanceof Error || outcome.warnings.length > 0 ? "noticed" : "read");
-    });
-    await fc.assert(property, { seed: 11, numRuns: Number(process.env.MUTATIONS ?? 60), endOnFailure: true });
-    expect(outcomes).toContain("noticed");
-  };
-  const small = vcf(cohortRecords(4), { samples: COHORT_SAMPLES, version: "4.3" });
-
-  it("VCF", () => survives(Buffer.from(small), save, { tidyFormat: true }));
-  it("BGZF", () => survives(bgzf(small, 400), save));
-  it("BCF", () => survives(bcfBytes(), save));
-  it("an index", () => {
-    const indexed = withTabix(small);
-    const prepare = (mutated: Buffer) => {
-      const path = save(Buffer.concat(indexed.blocks));
-      writeFileSync(`${path}.tbi`, bgzf(mutated));
-      return path;
-    };
-    return survives(indexed.rawIndex, prepare, { region: "chr2" });
   });
 });

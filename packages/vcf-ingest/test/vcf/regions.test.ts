@@ -119,6 +119,10 @@ describe("a URL", () => {
       (request, response) =>
         response.writeHead(200, { "content-length": 9999 }).write(text, () => request.destroy()),
     ],
+    [
+      "more than the range",
+      (_, response) => response.writeHead(206, { "content-range": "bytes 0-0/9" }).end(text),
+    ],
     ["not a VCF", (_, response) => response.end("<html>")],
   ])("keeps its credentials out of the error: %s", async (message, listener) => {
     const error = await convertInput(await serve(listener)).catch((thrown) => thrown);

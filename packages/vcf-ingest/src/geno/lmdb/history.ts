@@ -2,7 +2,8 @@ import { constants } from "node:buffer";
 import { createHash } from "node:crypto";
 import { promisify } from "node:util";
 import { inflate } from "node:zlib";
-import { DuckomicsError, listNames, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { checkpoint, DuckomicsError, listNames, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { MOST_STORE_CALLS, MOST_STORE_MARKERS, MOST_STORE_SAMPLES } from "../limits.js";
 import type { LmdbTable } from "./lmdb-file.js";
 import { applyPayload, mostPayloadBytes } from "./payload.js";
 
@@ -21,6 +22,9 @@ export interface VersionRecord {
   readonly reason?: string;
 }
 
+/** These go into messages and the descriptor. */
+const PLAIN_KEYS = ["dtype", "compression", "matrix_hash", "timestamp", "author", "reason"];
+
 const inflateAsync = promisify(inflate);
 
 /** The versions of one dataset. */
@@ -34,20 +38,7 @@ export class History {
   /** The dataset need not be named when the store has only one. */
   constructor(file: string, tables: (name: string) => LmdbTable, dataset?: string) {
     const heads = tables("genotypes");
-    const names = [...heads.keys()];
-    if (names.length === 0) throw new DuckomicsError("NOT_FOUND", "the store holds no genotypes.", { file });
-    if (dataset === undefined ? names.length > 1 : !heads.has(dataset)) {
-      const problem = dataset === undefined ? "several datasets" : `no dataset ${JSON.stringify(dataset)}`;
-      throw new DuckomicsError(
-        dataset === undefined ? "INVALID_ARGUMENT" : "NOT_FOUND",
-        `it has ${problem}.`,
-        {
-          file,
-          remedy: `Set dataset (--dataset) to one of ${listNames(names, 20)}.`,
-        },
-      );
-    }
-    this.dataset = dataset ?? names[0];
+    this.dataset = dataset !== undefined && heads.has(dataset) ? dataset : onlyDataset(file, heads, dataset);
     this.#file = file;
     this.#entries = tables("matrix_history");
     const head = this.parse(heads.get(this.dataset)?.(), "its record");
@@ -58,10 +49,12 @@ export class History {
 
   record(version: number): VersionRecord {
     const record = this.parse(this.entry(version), `the record of version ${version}`);
-    if (record.matrix_version === version && isCount(record.nrows) && isCount(record.ncols)) {
-      return record as unknown as VersionRecord;
+    if (record.matrix_version !== version || !isCount(record.nrows) || !isCount(record.ncols)) {
+      throw this.damaged(`the record of version ${version} lacks its number or its shape`);
     }
-    throw this.damaged(`the record of version ${version} lacks its number or its shape`);
+    const nested = PLAIN_KEYS.find((key) => record[key] instanceof Object);
+    if (nested) throw this.damaged(`the record of version ${version} has no valid "${nested}"`);
+    return record as unknown as VersionRecord;
   }
 
   entry(version: number, suffix: "" | ":payload" | ":metadata" = ""): Buffer | undefined {
@@ -79,7 +72,7 @@ export class History {
     let cells: Uint8Array | undefined;
     let hash = "";
     for (let step = 1; step <= version; step++) {
-      options.signal?.throwIfAborted();
+      await checkpoint(options);
       options.onProgress?.({ stage: `Verifying ${this.dataset}`, fraction: (step - 1) / version });
       const record = this.record(step);
       const payload = this.entry(step, ":payload");
@@ -98,10 +91,12 @@ export class History {
   parse(bytes: Buffer | undefined, what: string): Record<string, unknown> {
     if (!bytes) throw this.damaged(`${what} is missing`);
     try {
-      return { ...JSON.parse(bytes.toString()) };
+      const value = JSON.parse(bytes.toString());
+      if (value instanceof Object) return value;
     } catch {
-      throw this.damaged(`${what} is not JSON`);
+      // Reported below.
     }
+    throw this.damaged(`${what} is not a JSON object`);
   }
 
   damaged(problem: string): DuckomicsError {
@@ -122,6 +117,13 @@ export class History {
       const problem = `version ${version} has ${dtype} cells with compression ${compression}; only uint8 calls, plain or with zlib, can be read.`;
       throw new DuckomicsError("UNSUPPORTED", problem, { file: this.#file });
     }
+    if (nrows > MOST_STORE_MARKERS || ncols > MOST_STORE_SAMPLES || nrows * ncols > MOST_STORE_CALLS) {
+      const [markers, samples, calls] = [MOST_STORE_MARKERS, MOST_STORE_SAMPLES, MOST_STORE_CALLS].map(
+        (most) => most.toLocaleString("en"),
+      );
+      const problem = `version ${version} has ${nrows} x ${ncols} calls, and at most ${markers} markers, ${samples} samples and ${calls} calls can be read.`;
+      throw new DuckomicsError("LIMIT_EXCEEDED", problem, { file: this.#file });
+    }
     try {
       const maxOutputLength = Math.min(mostPayloadBytes(nrows, ncols), constants.MAX_LENGTH);
       const limits = { maxOutputLength, chunkSize: 2 ** 20 };
@@ -135,6 +137,16 @@ export class History {
       throw this.damaged(`the payload of version ${version} cannot be read (${(cause as Error).message})`);
     }
   }
+}
+
+/** The store's one dataset, if no other was asked for. */
+function onlyDataset(file: string, heads: LmdbTable, asked?: string): string {
+  const names = [...heads.keys()];
+  if (names.length === 0) throw new DuckomicsError("NOT_FOUND", "the store holds no genotypes.", { file });
+  if (asked === undefined && names.length === 1) return names[0];
+  const details = { file, remedy: `Set dataset (--dataset) to one of ${listNames(names, 20)}.` };
+  if (asked === undefined) throw new DuckomicsError("INVALID_ARGUMENT", "it has several datasets.", details);
+  throw new DuckomicsError("NOT_FOUND", `it has no dataset ${JSON.stringify(asked)}.`, details);
 }
 
 function isCount(value: unknown): value is number {

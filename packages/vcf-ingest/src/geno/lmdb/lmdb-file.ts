@@ -28,9 +28,12 @@ export class LmdbFile {
       descriptor = openSync(file, "r");
       const store = new LmdbFile(file, descriptor);
       const meta = store.#latestMeta();
+      const opened = new Map<string, LmdbTable>();
       const tables = (name: string): LmdbTable => {
         const tree = store.#entries(meta.subarray(META.mainTree)).get(name);
-        return tree ? store.#entries(tree()) : new Map();
+        const table = opened.get(name) ?? (tree ? store.#entries(tree()) : new Map());
+        opened.set(name, table);
+        return table;
       };
       return await work(tables).finally(() => {
         if (store.#latestMeta().equals(meta)) return;
@@ -80,8 +83,12 @@ export class LmdbFile {
         const flags = page.readUInt16LE(PAGE.flags);
         if (pageNumber(page, 0) !== number || !(flags & (PAGE.branchFlag | PAGE.leafFlag)))
           throw this.#damaged();
+        // Nodes that overlap would let a small file hold any number of long keys.
+        let room = page.length;
         for (let at = PAGE.header; at < page.readUInt16LE(PAGE.pointersEnd); at += 2) {
           const node = page.subarray(page.readUInt16LE(at));
+          room -= NODE.header + node.readUInt16LE(NODE.keySize);
+          if (room < 0) throw this.#damaged();
           if (flags & PAGE.branchFlag) pages.add(pageNumber(node, 0));
           else entries.set(...this.#leafEntry(node));
         }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { DuckomicsError, type RunOptions, warn } from "@duckomics/duckdb-frame/engine";
+import { checkpoint, invalid, type RunOptions, warn } from "@duckomics/duckdb-frame/engine";
 import { type GenoBlock, type GenoReader, markersPerBlock } from "../panel.js";
 import { readCodes, type StoreCodes } from "./codes.js";
 import { History } from "./history.js";
@@ -71,8 +71,7 @@ export function listGenoVersions(store: string): Promise<GenoVersionSummary[]> {
  */
 export async function readGenoStore(store: string, options: ReadGenoStoreOptions = {}): Promise<GenoReader> {
   if (![undefined, "cM", "Mb"].includes(options.positions)) {
-    const problem = `positions must be "cM" or "Mb", not ${JSON.stringify(options.positions)}.`;
-    throw new DuckomicsError("INVALID_ARGUMENT", problem);
+    throw invalid(`positions must be "cM" or "Mb", not ${JSON.stringify(options.positions)}.`);
   }
   const file = dataFile(store);
   return LmdbFile.read(file, async (tables) => {
@@ -112,7 +111,7 @@ async function* toBlocks(
   const height = markersPerBlock(width);
   const counts = new Float64Array(codes.symbols.length);
   for (let start = 0; start < labels.markers.length; start += height) {
-    options.signal?.throwIfAborted();
+    await checkpoint(options);
     options.onProgress?.({ stage: "Exporting", fraction: start / labels.markers.length });
     const end = start + height;
     const calls = new Uint16Array(cells.subarray(start * width, end * width));

@@ -2,10 +2,10 @@ import { Frame } from "@duckomics/duckdb-frame";
 import {
   columnsOf,
   copyToParquet,
-  DuckomicsError,
   defaultSession,
   type Execution,
   id,
+  invalid,
   type NamedType,
   type OpenOptions,
   orderedQuery,
@@ -71,11 +71,11 @@ export async function openGeno(
       const problem = `${twin.dir} and ${panel.dir} are both the dataset ${JSON.stringify(twin.info.datasetId)}.`;
       const remedy =
         "Name each, as in openGeno({ old: path, new: path }), or convert one with another datasetId.";
-      throw new DuckomicsError("INVALID_ARGUMENT", problem, { remedy });
+      throw invalid(problem, remedy);
     }
     panels.push(panel);
   }
-  if (panels.length === 0) throw new DuckomicsError("INVALID_ARGUMENT", "There is no panel to open.");
+  if (panels.length === 0) throw invalid("There is no panel to open.");
   if (database !== undefined) {
     await session.execute((execution) => saveViews(execution, panels, database, options), options);
   }
@@ -158,7 +158,7 @@ export class GenoPanels {
       this.session.execute(async (execution) => {
         const slices = await resolveSlice(execution, this.#panels, options);
         if (slices.length > 1) {
-          throw new DuckomicsError("INVALID_ARGUMENT", "R/qtl2 takes one panel.", { remedy: "Set dataset." });
+          throw invalid("R/qtl2 takes one panel.", "Set dataset.");
         }
         const { crossType, by } = options;
         const phenotypes =

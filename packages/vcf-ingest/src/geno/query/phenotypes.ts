@@ -1,10 +1,10 @@
 import type { Frame } from "@duckomics/duckdb-frame";
 import {
-  DuckomicsError,
   type Execution,
   type Field,
   fieldNamed,
   id,
+  invalid,
   joinSql,
   listNames,
   makeUnique,
@@ -36,7 +36,7 @@ export async function openPhenotypes(
   slices: readonly PanelSlice[],
 ): Promise<Phenotypes> {
   if (frame.session !== execution.session) {
-    throw new DuckomicsError("INVALID_ARGUMENT", "The phenotypes and the panels are of different sessions.");
+    throw invalid("The phenotypes and the panels are of different sessions.");
   }
   const relation = withPositions(await frame.toRelation(execution));
   const key = fieldNamed(relation.fields, by ?? relation.fields[0]?.name);
@@ -48,7 +48,7 @@ export async function openPhenotypes(
   if (strays.length > 0 && strays.length === strains.length) {
     const problem = `No strain in the phenotypes' column ${JSON.stringify(key.name)} is a sample.`;
     const remedy = `It has ${listNames(strays, 3)}, and the samples are ${listNames([...samples], 3)}. Set by to the column of strain names.`;
-    throw new DuckomicsError("INVALID_ARGUMENT", problem, { remedy });
+    throw invalid(problem, remedy);
   }
   if (strays.length > 0) {
     const count = `${strays.length} of ${strains.length} phenotype rows`;

@@ -3,9 +3,9 @@ import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import {
-  DuckomicsError,
   type Execution,
   id,
+  invalid,
   joinSql,
   listNames,
   makeUnique,
@@ -55,10 +55,10 @@ export async function writeQtl2(
   if (!Object.hasOwn(CODES, crosstype)) {
     const problem = `R/qtl2 has no cross type for ${JSON.stringify(crossType ?? info.attributes.type ?? "")}.`;
     const remedy = `Set crossType to one of ${listNames(Object.keys(CODES))}.`;
-    throw new DuckomicsError("INVALID_ARGUMENT", problem, { remedy });
+    throw invalid(problem, remedy);
   }
   if (!info.symbols.some(({ dosage }) => dosage !== null) || slice.markerCount * slice.samples.length === 0) {
-    throw new DuckomicsError("INVALID_ARGUMENT", "The slice has no calls with a dosage to export.");
+    throw invalid("The slice has no calls with a dosage to export.");
   }
   const note = (message: string): void => warn(execution.options, `${info.datasetId}: ${message}`);
   const unique = (what: string, names: readonly string[]): string[] => {
@@ -162,9 +162,7 @@ async function phenoText(
   const repeated = rowStrains.filter((strain, row) => exported.has(strain) && rowOf.get(strain) !== row);
   if (repeated.length > 0) {
     const problem = `The phenotypes have several rows for ${listNames([...new Set(repeated)] as string[])}.`;
-    throw new DuckomicsError("INVALID_ARGUMENT", problem, {
-      remedy: "R/qtl2 takes one: average them first.",
-    });
+    throw invalid(problem, "R/qtl2 takes one: average them first.");
   }
   const select = traits.map((trait) => sql`${id(trait.column)}::VARCHAR`);
   const { columns } = await execution.query(orderedQuery(relation, [sql`[${joinSql(select)}]::VARCHAR[]`]));

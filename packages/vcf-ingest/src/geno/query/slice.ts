@@ -3,6 +3,7 @@ import {
   DuckomicsError,
   type Execution,
   id,
+  invalid,
   listNames,
   type Sql,
   sql,
@@ -50,8 +51,7 @@ export async function resolveSlice(
   const ids = open.map(({ info }) => info.datasetId);
   requireNames("panel", datasets, ids);
   const panels = open.filter(({ info }) => datasets?.includes(info.datasetId) ?? true);
-  if (panels.length === 0)
-    throw new DuckomicsError("INVALID_ARGUMENT", "dataset must name at least one panel.");
+  if (panels.length === 0) throw invalid("dataset must name at least one panel.");
   const samples = namesOf(slice.samples);
   if (samples)
     requireNames(
@@ -108,7 +108,7 @@ function markerConditions(slice: GenoSlice): Sql[] {
     if (range === undefined) continue;
     if (range.length !== 2 || !range.every((end) => typeof end === "number") || !(range[0] <= range[1])) {
       const problem = `${unit} must be [from, to] with from at most to, not ${JSON.stringify(range)}.`;
-      throw new DuckomicsError("INVALID_ARGUMENT", problem);
+      throw invalid(problem);
     }
     conditions.push(sql`${id(unit)} BETWEEN ${range[0]} AND ${range[1]}`);
   }

@@ -1,4 +1,5 @@
 import { DuckomicsError, filledWidth, RecordSplitter } from "@duckomics/duckdb-frame/engine";
+import { MOST_PREAMBLE_CHARACTERS } from "../limits.js";
 
 /** The row of column names. */
 export interface GenoColumns {
@@ -27,6 +28,7 @@ export class Preamble {
   readonly attributes: Map<string, string> = new Map();
   readonly comments: string[] = [];
   readonly #file: string;
+  #characters = 0;
 
   constructor(file: string) {
     this.#file = file;
@@ -34,6 +36,11 @@ export class Preamble {
 
   add(raw: string, line: number): void {
     const padless = raw.trimStart().replace(PADDING, "");
+    this.#characters += padless.length;
+    if (this.#characters > MOST_PREAMBLE_CHARACTERS) {
+      const problem = `the lines above the column names have more than ${MOST_PREAMBLE_CHARACTERS.toLocaleString("en")} characters.`;
+      throw new DuckomicsError("LIMIT_EXCEEDED", problem, { file: this.#file, line });
+    }
     const text = QUOTED.exec(padless)?.[1].replaceAll('""', '"') ?? padless;
     const [, name, value] = /^@(\w+)\s*:\s*(.*)$/.exec(text) ?? [];
     const key = DECISIVE_KEYS.has(name?.toLowerCase()) ? name.toLowerCase() : name;

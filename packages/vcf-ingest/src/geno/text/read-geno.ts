@@ -20,6 +20,9 @@ export interface ReadGenoOptions extends TextOptions {
   decimal?: DecimalMark;
 }
 
+/** A block's names keep its lines in memory, so very long lines end it early. */
+const BLOCK_CHARACTERS = 2 ** 25;
+
 type Lines = AsyncGenerator<{ text: string; line: number }, void>;
 
 /**
@@ -90,7 +93,9 @@ async function* readBlocks(
   const comments = { count: 0, firstLine: 0 };
   const buffer = new Uint16Array(height * width);
   const rows: MarkerRow[] = [];
+  let characters = 0;
   const takeBlock = (): GenoBlock => {
+    characters = 0;
     const taken = rows.splice(0);
     const calls = buffer.slice(0, taken.length * width);
     table.count(calls);
@@ -113,7 +118,11 @@ async function* readBlocks(
     if (remark) {
       comments.count++;
       comments.firstLine ||= line;
-    } else if (rows.push(parser.parse(text, line, buffer, rows.length * width)) === height) yield takeBlock();
+      continue;
+    }
+    rows.push(parser.parse(text, line, buffer, rows.length * width));
+    characters += text.length;
+    if (rows.length === height || characters > BLOCK_CHARACTERS) yield takeBlock();
   }
   parser.finish();
   if (rows.length > 0) yield takeBlock();

@@ -1,4 +1,5 @@
 import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
+import { MOST_SYMBOL_CHARACTERS, MOST_SYMBOLS } from "../limits.js";
 import { type GenoSymbol, NO_CALL, PARENTAL_CODES } from "../panel.js";
 
 /** The symbols for the maternal, paternal, heterozygous and unknown call. */
@@ -14,7 +15,6 @@ type Role = keyof GenoSymbolNames;
 const DEFAULTS: Readonly<Record<Role, string>> = { mat: "B", pat: "D", het: "H", unk: "U" };
 export const SYMBOL_ROLES = Object.keys(DEFAULTS) as Role[];
 const UNKNOWN_UNLESS_DECLARED = ["U", "-", ""];
-const MOST_SYMBOLS = 2 ** 16;
 
 /** Numbers the symbols of a file as they are met, and knows what each means. */
 export class SymbolTable {
@@ -23,6 +23,7 @@ export class SymbolTable {
   readonly #file: string;
   readonly #codes = new Map<string, number>();
   readonly #counts = new Float64Array(MOST_SYMBOLS);
+  #characters = 0;
 
   constructor(file: string, declared: GenoSymbolNames) {
     this.#file = file;
@@ -37,8 +38,12 @@ export class SymbolTable {
   codeOf(text: string, line: number): number {
     const known = this.#codes.get(text);
     if (known !== undefined) return known;
-    if (this.symbols.length === MOST_SYMBOLS) {
-      const problem = `it has more than ${MOST_SYMBOLS} different symbols, so its cells are not genotype calls.`;
+    this.#characters += text.length;
+    if (this.symbols.length === MOST_SYMBOLS || this.#characters > MOST_SYMBOL_CHARACTERS) {
+      const [symbols, characters] = [MOST_SYMBOLS, MOST_SYMBOL_CHARACTERS].map((most) =>
+        most.toLocaleString("en"),
+      );
+      const problem = `its different symbols are more than ${symbols}, or have more than ${characters} characters, so its cells are not genotype calls.`;
       throw new DuckomicsError("LIMIT_EXCEEDED", problem, { file: this.#file, line });
     }
     const [role, second] = this.#rolesOf(text);

@@ -1,5 +1,5 @@
 // Opens a conversion's inputs, and settles all that can be known before a record is read.
-import { type Execution, listNames, type SessionSettings } from "@duckomics/duckdb-frame/engine";
+import { type Execution, invalid, listNames, type SessionSettings } from "@duckomics/duckdb-frame/engine";
 import type { VcfInput } from "../input/byte-source.js";
 import { loadIndex, spansFor } from "../input/index-query.js";
 import type { Span } from "../input/pieces.js";
@@ -8,7 +8,7 @@ import { openVcf, type VcfFile } from "../input/vcf-file.js";
 import { declaredFields } from "../schema/declared-fields.js";
 import { mergeFields, type VcfField } from "../schema/field.js";
 import { checkChosen, layOut, type VcfColumn } from "../schema/layout.js";
-import { checkOptions, invalid, type VcfToParquetOptions } from "./options.js";
+import { checkOptions, type VcfToParquetOptions } from "./options.js";
 
 export interface JobInput extends VcfFile {
   readonly declared: readonly VcfField[];

@@ -1,6 +1,6 @@
 import {
   type Compression,
-  DuckomicsError,
+  invalid,
   listNames,
   type NamedType,
   type OpenOptions,
@@ -75,8 +75,4 @@ export function checkOptions(options: VcfToParquetOptions): void {
 function isField(field: VcfField | null): boolean {
   const named = typeof field?.tag === "string" && ["INFO", "FORMAT", "VEP"].includes(field.group);
   return named && KINDS.includes(field.kind) && typeof field.list === "boolean";
-}
-
-export function invalid(problem: string, remedy?: string): DuckomicsError {
-  return new DuckomicsError("INVALID_ARGUMENT", problem, { remedy });
 }

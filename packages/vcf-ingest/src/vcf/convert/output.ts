@@ -1,8 +1,10 @@
 // The Parquet files of a conversion: one, or one for each partition.
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
 import type { PartitionGroup } from "../decode/task.js";
+import { tooManyPartitions } from "../fault.js";
+import { inputError } from "../input/input-error.js";
+import { MOST_VCF_PARTITIONS } from "../limits.js";
 import { ParquetFileWriter } from "../parquet/file-writer.js";
 import type { VcfColumn } from "../schema/layout.js";
 
@@ -13,7 +15,6 @@ export interface VcfOutputFile {
   readonly partition: Readonly<Record<string, string | null>>;
 }
 
-export const MOST_VCF_PARTITIONS = 100_000;
 const FILE_NAME = "data_0.parquet";
 const MISSING_VALUE = "__HIVE_DEFAULT_PARTITION__";
 const HELD_BYTES_ALONE = 1 << 20;
@@ -31,15 +32,21 @@ interface Part {
 export class Output {
   readonly #staging: string;
   readonly #partitionBy: readonly string[];
+  readonly #label: string;
   readonly #parts = new Map<string, Part>();
   readonly #foldersIgnoringCase = new Map<string, string>();
 
-  constructor(staging: string, partitionBy: readonly string[]) {
+  /** `label` is what messages call the output. */
+  constructor(staging: string, label: string, partitionBy: readonly string[]) {
+    this.#label = label;
     this.#staging = staging;
     this.#partitionBy = partitionBy;
   }
 
   async add(groups: readonly PartitionGroup[]): Promise<void> {
+    const fresh = new Set(groups.map(({ key }) => JSON.stringify(key)).filter((id) => !this.#parts.has(id)));
+    if (this.#parts.size + fresh.size > MOST_VCF_PARTITIONS)
+      throw inputError(tooManyPartitions(), this.#label);
     const byPart = new Map<Part, PartitionGroup[]>();
     for (const group of groups) {
       const part = await this.#partFor(group.key);
@@ -81,12 +88,6 @@ export class Output {
     const id = JSON.stringify(key);
     const known = this.#parts.get(id);
     if (known) return known;
-    if (this.#parts.size === MOST_VCF_PARTITIONS) {
-      const problem = `There would be more than ${MOST_VCF_PARTITIONS.toLocaleString("en")} partitions.`;
-      throw new DuckomicsError("LIMIT_EXCEEDED", problem, {
-        remedy: "Partition by a column with fewer values.",
-      });
-    }
     let path = "";
     if (this.#partitionBy.length > 0) {
       const folder = key.reduce<string>((parent, value, i) => this.#folderFor(parent, i, value), "");

@@ -1,10 +1,10 @@
 // One reading of all the inputs: pieces go to the workers, and their results come back in order.
 import { serialize } from "node:v8";
-import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
-import type { DecodePlan, TaskFailure, TaskResult } from "../decode/task.js";
+import type { DecodePlan, TaskResult } from "../decode/task.js";
+import type { Fault } from "../fault.js";
 import { annotationParts } from "../header/annotation.js";
+import { faultError, inputError } from "../input/input-error.js";
 import { readPieces, type Share } from "../input/pieces.js";
-import { inputError } from "../input/vcf-file.js";
 import type { CodecName } from "../parquet/compress.js";
 import type { VcfField } from "../schema/field.js";
 import type { VcfColumn } from "../schema/layout.js";
@@ -28,7 +28,7 @@ export interface Outcome extends TaskResult {
 interface Running {
   readonly input: JobInput;
   readonly fraction: number;
-  readonly result: Promise<TaskResult | TaskFailure>;
+  readonly result: Promise<TaskResult | Fault>;
 }
 
 const DEFAULT_ROW_GROUP_SIZE = 2 ** 21;
@@ -43,7 +43,7 @@ export async function* runPass(job: Job, pass: Pass, pool: Pool): AsyncGenerator
     job.options.signal?.throwIfAborted();
     const before = linesRead.get(input) ?? input.headerLines;
     if ("problem" in result)
-      throw failureError(result, input, input.spans || job.options.shard ? undefined : before);
+      throw placedError(result, input, input.spans || job.options.shard ? undefined : before);
     linesRead.set(input, before + result.lines);
     return { ...result, input, fraction };
   };
@@ -111,11 +111,11 @@ function planFor(
 }
 
 /** `before` is how many lines precede the piece, where all of them were read. */
-function failureError({ problem, line }: TaskFailure, { source, bcf }: JobInput, before?: number): Error {
-  const place = line === undefined || before === undefined ? undefined : before + line;
-  const record = bcf && place !== undefined ? ` (record ${place})` : "";
-  return new DuckomicsError("INVALID_INPUT", `${problem}${record}.`, {
-    file: source.label,
-    line: bcf ? undefined : place,
-  });
+function placedError(fault: Fault, { source, bcf }: JobInput, before?: number): Error {
+  const place = fault.line === undefined || before === undefined ? undefined : before + fault.line;
+  if (!bcf || place === undefined) return faultError({ ...fault, line: place }, source.label);
+  return faultError(
+    { ...fault, problem: `${fault.problem} (record ${place})`, line: undefined },
+    source.label,
+  );
 }

@@ -1,4 +1,5 @@
 import { ASCII } from "../decode/ascii.js";
+import { recordsPerGroup, wantedSampleCount } from "../decode/row-group-size.js";
 import type { DecodePlan } from "../decode/task.js";
 import { afterHeader, wholeRecords } from "../input/pieces.js";
 import type { VcfFile } from "../input/vcf-file.js";
@@ -10,20 +11,28 @@ const USUAL_BYTES = 8 * MEBIBYTE;
 const MOST_BYTES = 64 * MEBIBYTE;
 /** Each column of each row group costs headers and a footer entry, so many columns need larger pieces. */
 const BYTES_A_COLUMN = 8192;
+/** A worker holds all of a piece's row groups until the last is done. */
+const MOST_GROUPS = 64;
+const MOST_COLUMN_CHUNKS = 2 ** 18;
+/** Without samples, whose tabs come on top in text. */
+const SHORTEST_RECORD_BYTES = 8;
 
 /** How many inflated bytes to give a worker at a time. A piece becomes a row group, or several. */
 export async function pieceBytesFor(file: VcfFile, plan: DecodePlan, rowGroupSize?: number): Promise<number> {
-  const samples = Math.max(1, plan.samples.filter((sample) => sample !== undefined).length);
+  const samples = Math.max(1, wantedSampleCount(plan));
   const files = plan.partitionBy.includes("SAMPLE_ID") ? samples : 1;
   // BCF holds the same values in about half the bytes.
   const usual =
     Math.min(MOST_BYTES, Math.max(USUAL_BYTES, files * plan.columns.length * BYTES_A_COLUMN)) /
     (file.bcf ? 2 : 1);
-  if (rowGroupSize === undefined) return usual;
-  const records = Math.max(1, Math.floor(rowGroupSize / (plan.tidy ? samples / files : 1)));
+  const records = recordsPerGroup(plan);
+  const mostGroups = Math.min(MOST_GROUPS, Math.ceil(MOST_COLUMN_CHUNKS / (files * plan.columns.length)));
+  const leastGroupBytes = records * (SHORTEST_RECORD_BYTES + (file.bcf ? 0 : plan.samples.length));
+  if (rowGroupSize === undefined && usual <= mostGroups * leastGroupBytes) return usual;
   const groupBytes = records * (await meanRecordBytes(file));
+  if (rowGroupSize === undefined) return Math.ceil(Math.min(usual, mostGroups * groupBytes));
   // A little under a whole number of row groups, so that no small one is left over.
-  const groups = Math.max(1, Math.floor(usual / groupBytes));
+  const groups = Math.max(1, Math.min(mostGroups, Math.floor(usual / groupBytes)));
   return Math.ceil(Math.min(MOST_BYTES, (groups - 0.05) * groupBytes));
 }
 

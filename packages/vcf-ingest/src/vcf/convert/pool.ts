@@ -1,7 +1,8 @@
 import { workerFlags } from "@duckomics/duckdb-frame/engine";
 import type { Piscina } from "piscina";
-import type { Task, TaskFailure, TaskResult } from "../decode/task.js";
+import type { Task, TaskResult } from "../decode/task.js";
 import { createRunner } from "../decode/worker.js";
+import type { Fault } from "../fault.js";
 
 /** Up to here, the work takes less time than starting a thread. */
 const MOST_INLINE_BYTES = 1 << 20;
@@ -20,7 +21,7 @@ export class Pool {
       this.#workers = this.#start(Math.ceil(expectedBytes / MOST_INLINE_BYTES));
   }
 
-  async run(task: Task): Promise<TaskResult | TaskFailure> {
+  async run(task: Task): Promise<TaskResult | Fault> {
     const { bytes, blocks } = task.piece;
     this.#bytes += blocks?.size ?? bytes.length;
     if (this.#bytes <= MOST_INLINE_BYTES) return this.#runInline(task);

@@ -5,6 +5,7 @@ import {
   FIELDS_KEY,
   type Field,
   foreignParquetEntries,
+  invalid,
   type OutputOptions,
   WRITER_KEY,
   warn,
@@ -21,7 +22,7 @@ import {
 import { toField, type VcfColumn } from "../schema/layout.js";
 import { convert } from "./convert.js";
 import { type Job, openJob } from "./job.js";
-import { invalid, type ReadVcfOptions, type VcfSchema, type VcfToParquetOptions } from "./options.js";
+import type { ReadVcfOptions, VcfSchema, VcfToParquetOptions } from "./options.js";
 import { Output, type VcfOutputFile } from "./output.js";
 
 /** What `vcfToParquet` wrote. */
@@ -66,7 +67,7 @@ export async function vcfToParquet(
     session.execute(async (execution) => {
       const job = await openJob(input, options, execution);
       await refuseInputAsOutput(job, path);
-      const output = new Output(staging, job.partitionBy);
+      const output = new Output(staging, path, job.partitionBy);
       const { columns, records, warnings } = await convert(job, output);
       const { samples } = job;
       const header = mergeHeaders(

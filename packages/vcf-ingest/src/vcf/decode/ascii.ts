@@ -10,6 +10,7 @@ export const ASCII = {
   LINE_FEED: 10,
   RETURN: 13,
   SPACE: 32,
+  QUOTE: 34,
   HASH: 35,
   PERCENT: 37,
   PLUS: 43,

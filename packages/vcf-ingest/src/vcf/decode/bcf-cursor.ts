@@ -1,5 +1,9 @@
 import { shortestDecimal } from "@duckomics/duckdb-frame/engine";
-import { InputFault } from "./task.js";
+import { InputFault } from "../fault.js";
+import type { ByteWriter } from "../parquet/byte-writer.js";
+import { ASCII } from "./ascii.js";
+
+const { COMMA, DOT } = ASCII;
 
 export const BCF_TYPE = { none: 0, int8: 1, int16: 2, int32: 3, float: 5, char: 7 } as const;
 const WIDTHS = [0, 1, 2, 4, -1, 4, -1, 1];
@@ -56,18 +60,19 @@ export class BcfCursor {
     return end;
   }
 
-  /** The numbers at `start`, as VCF writes them. */
-  numbersAsText(start: number): string {
+  /** Appends the numbers at `start`, as VCF writes them. */
+  spellNumbers(start: number, out: ByteWriter): void {
     const { type, count, width } = this;
-    const items: string[] = [];
     for (let at = start; at < start + count * width; at += width) {
       const word = this.word(at, width);
       if (word === END_WORDS[type]) break;
-      if (word === MISSING_WORDS[type]) items.push(".");
-      else
-        items.push(String(type === BCF_TYPE.float ? shortestDecimal(this.view.getFloat32(at, true)) : word));
+      if (at > start) out.byte(COMMA);
+      if (word === MISSING_WORDS[type]) out.byte(DOT);
+      else {
+        const text = String(type === BCF_TYPE.float ? shortestDecimal(this.view.getFloat32(at, true)) : word);
+        for (let i = 0; i < text.length; i++) out.byte(text.charCodeAt(i));
+      }
     }
-    return items.join(",");
   }
 
   #pass(size: number): number {

@@ -1,15 +1,15 @@
 import { shortestDecimal } from "@duckomics/duckdb-frame/engine";
+import { InputFault } from "../fault.js";
 import type { BcfDictionaries } from "../header/header.js";
 import { RegionFilter } from "../input/intervals.js";
 import { ByteWriter } from "../parquet/byte-writer.js";
 import type { ColumnBuilder } from "../parquet/column-builder.js";
 import { ASCII, textOf } from "./ascii.js";
 import { BCF_TYPE, BcfCursor, damaged, END_WORDS, MISSING_WORDS } from "./bcf-cursor.js";
+import { addList, type Decoder } from "./decoder.js";
 import type { FieldReader } from "./field-reader.js";
 import type { InfoReader } from "./info-reader.js";
 import type { Table } from "./table.js";
-import { InputFault } from "./task.js";
-import { addList, type Decoder } from "./text-decoder.js";
 
 const { BAR, DOT, LINE_FEED, SLASH, TAB, ZERO } = ASCII;
 
@@ -51,8 +51,9 @@ export class BcfDecoder implements Decoder {
         start = end;
       }
     } catch (error) {
-      if (error instanceof InputFault) error.line = count;
-      throw error;
+      throw error instanceof InputFault
+        ? new InputFault(error.message, { ...error.fault, line: count })
+        : error;
     }
     return count;
   }
@@ -121,7 +122,7 @@ export class BcfDecoder implements Decoder {
     this.#infoReaders.set(key, reader);
     const { whole } = reader;
     const column = whole?.column;
-    if (!whole && reader.parts.length === 0) return;
+    if (!reader.isWanted) return;
     if (whole && column && row < column.rows && !column.list && column.kind !== "boolean") whole.needList();
     if (whole && cursor.count > 0 && copyNumbers(cursor, cursor.start, whole, row)) return;
     // The specification lets a flag carry the number 1.
@@ -159,7 +160,7 @@ export class BcfDecoder implements Decoder {
   #spell(cursor: BcfCursor, start: number): number {
     const text = this.#text;
     const from = text.length;
-    if (cursor.type !== BCF_TYPE.char) text.append(Buffer.from(cursor.numbersAsText(start)));
+    if (cursor.type !== BCF_TYPE.char) cursor.spellNumbers(start, text);
     else {
       const end = cursor.endOfText(start);
       let bits = 0;

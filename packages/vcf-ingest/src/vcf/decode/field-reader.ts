@@ -90,7 +90,7 @@ export class FieldReader {
       const integers = this.#integers && column.list === this.#declaredList;
       if (integers || (this.#isGenotype && !column.list)) {
         column.close(firstRow + sample);
-        column.reserve(length);
+        column.reserve(column.list ? length : cursors.length);
         sample = (integers ? integerRun : genotypeRun)(bytes, cursors, sample, column);
       }
       if (sample === cursors.length || cursors[sample] < 0) continue;

@@ -1,9 +1,11 @@
-import { ASCII, isMissing } from "./ascii.js";
+import { pastLimit } from "../fault.js";
+import { MOST_ANNOTATION_ITEMS } from "../limits.js";
+import { ASCII, endOfValue, isMissing } from "./ascii.js";
 import type { FieldReader } from "./field-reader.js";
 
 const { BAR, COMMA, LINE_FEED } = ASCII;
 
-/** All that is read from one INFO tag: its own column, and the parts of an annotation. */
+/** All that is read from one INFO tag in one piece: its own column, and the parts of an annotation. */
 export class InfoReader {
   readonly whole?: FieldReader;
   /** In the annotation's order, with a gap for each part that is not wanted. */
@@ -12,6 +14,7 @@ export class InfoReader {
   #lastRecord = -1;
   #lastStart = 0;
   #lastEnd = 0;
+  #partItems = 0;
 
   constructor(whole: FieldReader | undefined, parts: InfoReader["parts"], separator: number) {
     this.whole = whole;
@@ -19,18 +22,22 @@ export class InfoReader {
     this.#separator = separator;
   }
 
+  get isWanted(): boolean {
+    return this.whole !== undefined || this.parts.length > 0;
+  }
+
   /** Reads the value at `start`, which may be empty, and returns where it ends. A record's values share `bytes`. */
   read(bytes: Uint8Array, start: number, row: number, record: number): number {
     const { whole } = this;
     if (record === this.#lastRecord) {
       // A tag given twice: the same value again says nothing, and another must be kept too.
-      const end = this.#skip(bytes, start);
+      const end = endOfValue(bytes, start, this.#separator);
       const last = bytes.subarray(this.#lastStart, this.#lastEnd);
       if (isMissing(bytes, start, end) || Buffer.compare(bytes.subarray(start, end), last) === 0) return end;
       whole?.needList();
     }
     let end = start;
-    if (!whole) end = this.#skip(bytes, start);
+    if (!whole) end = endOfValue(bytes, start, this.#separator);
     else {
       if (whole.undeclared) whole.counts.undeclared++;
       if (bytes[start] <= LINE_FEED || bytes[start] === this.#separator) whole.addBare(row);
@@ -43,17 +50,15 @@ export class InfoReader {
     return end;
   }
 
-  #skip(bytes: Uint8Array, start: number): number {
-    let end = start;
-    while (bytes[end] > LINE_FEED && bytes[end] !== this.#separator) end++;
-    return end;
-  }
-
   /** Gives each part one item for each transcript, so that the lists stay aligned. */
   #readParts(bytes: Uint8Array, start: number, end: number, row: number): void {
     const { parts } = this;
     for (const part of parts) part?.column.open(row);
     for (let at = start; at <= end; at++) {
+      this.#partItems += parts.length;
+      if (this.#partItems > MOST_ANNOTATION_ITEMS) {
+        throw pastLimit("its annotations have", MOST_ANNOTATION_ITEMS, "parts in a row, with those left out");
+      }
       for (let i = 0; i < parts.length; i++) {
         if (i > 0 && at < end && bytes[at] === BAR) at++;
         const from = at;

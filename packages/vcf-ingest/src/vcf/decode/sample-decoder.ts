@@ -1,8 +1,9 @@
+import { InputFault, pastLimit } from "../fault.js";
+import { MOST_FORMAT_TAGS } from "../limits.js";
 import { TextDictionary } from "../parquet/text-dictionary.js";
 import { ASCII, endOfValue, isMissing, textOf } from "./ascii.js";
 import type { FieldReader } from "./field-reader.js";
 import type { Table } from "./table.js";
-import { InputFault } from "./task.js";
 
 const { COLON, LINE_FEED, TAB } = ASCII;
 
@@ -44,7 +45,10 @@ export class SampleDecoder {
   #readersOf(bytes: Uint8Array, start: number, end: number): (FieldReader | undefined)[] {
     const code = this.#formats.codeOf(bytes, start, end);
     if (code === this.#readers.length) {
-      const tags = isMissing(bytes, start, end) ? [] : textOf(bytes, start, end).split(":");
+      const tags = isMissing(bytes, start, end)
+        ? []
+        : textOf(bytes, start, end).split(":", MOST_FORMAT_TAGS + 1);
+      if (tags.length > MOST_FORMAT_TAGS) throw pastLimit("FORMAT names", MOST_FORMAT_TAGS, "tags");
       while (tags.at(-1) === "") tags.pop();
       if (new Set(tags).size < tags.length) throw new InputFault("FORMAT names a tag twice");
       this.#readers.push(tags.map((tag) => this.#table.formatReader(tag)));

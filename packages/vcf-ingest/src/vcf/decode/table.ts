@@ -1,16 +1,15 @@
+import { pastLimit } from "../fault.js";
+import { MOST_UNDECLARED_TAGS } from "../limits.js";
 import { ColumnBuilder } from "../parquet/column-builder.js";
-import { fieldKey, type VcfField } from "../schema/field.js";
+import { fieldKey, mayChooseFormat, type VcfField } from "../schema/field.js";
 import type { SiteColumn } from "../schema/site-columns.js";
 import { ASCII } from "./ascii.js";
 import { hasEscapes } from "./escapes.js";
 import { type Dialect, FieldReader } from "./field-reader.js";
 import { InfoReader } from "./info-reader.js";
-import { type DecodePlan, InputFault, type Notice, type Oddity } from "./task.js";
+import type { DecodePlan, Notice, Oddity } from "./task.js";
 
 const { COLON, SEMICOLON } = ASCII;
-
-/** A file that invents a tag for each record is stopped before it fills the memory. */
-const MOST_NEW_TAGS = 2000;
 
 /** The columns of the row group being built, and the readers that fill them. */
 export class Table {
@@ -26,7 +25,7 @@ export class Table {
   readonly wantsFormat: boolean;
   /** Records in the row group so far. */
   rows = 0;
-  /** Records since the table was made. */
+  /** Records of the piece so far. */
   records = 0;
   readonly #readers = new Map<string, FieldReader>();
   readonly #known: Map<string, VcfField>;
@@ -97,14 +96,16 @@ export class Table {
   #readerFor(fresh: VcfField): FieldReader | undefined {
     const key = fieldKey(fresh);
     if (this.#readers.has(key) || this.#known.has(key)) return this.#readers.get(key);
-    const name = `${fresh.group}_${fresh.tag}`;
-    const isChosen = (chosen: string): boolean =>
-      chosen === name || (fresh.group === "FORMAT" && !this.plan.tidy && chosen.startsWith(`${name}_`));
-    if (this.plan.chosen && !this.plan.chosen.some(isChosen)) return undefined;
-    if (++this.#newTags > MOST_NEW_TAGS) {
-      throw new InputFault(
-        `the records have more than ${MOST_NEW_TAGS} tags that the header does not declare`,
-      );
+    const { chosen, tidy } = this.plan;
+    const isChosen =
+      fresh.group === "FORMAT" && !tidy
+        ? chosen && mayChooseFormat(chosen, fresh.tag)
+        : chosen?.includes(`${fresh.group}_${fresh.tag}`);
+    if (chosen && !isChosen) return undefined;
+    if (++this.#newTags > MOST_UNDECLARED_TAGS) {
+      throw pastLimit("the records have", MOST_UNDECLARED_TAGS, "tags that the header does not declare", {
+        remedy: "Choose columns.",
+      });
     }
     const reader = this.#addReader(fresh);
     reader.widened = true;

@@ -73,14 +73,3 @@ export interface TaskResult {
   /** The contigs met while looking for regions. */
   readonly contigs: readonly string[];
 }
-
-export interface TaskFailure {
-  readonly problem: string;
-  /** Counted from 1 at the start of the piece. */
-  readonly line?: number;
-}
-
-/** A fault of the input. The main thread adds the file and the line. */
-export class InputFault extends Error {
-  line?: number;
-}

@@ -1,41 +1,26 @@
 // The work of one thread: inflates a piece, decodes its records and encodes them as row groups.
 import { deserialize } from "node:v8";
+import { type Fault, InputFault } from "../fault.js";
 import { inflateBlocks } from "../input/bgzf.js";
 import { loadCodec } from "../parquet/compress.js";
+import type { Decoder } from "./decoder.js";
 import { encodeTable } from "./encode-table.js";
+import { recordsPerGroup } from "./row-group-size.js";
 import { Table } from "./table.js";
-import {
-  type DecodePlan,
-  InputFault,
-  type PartitionGroup,
-  type Task,
-  type TaskFailure,
-  type TaskResult,
-} from "./task.js";
-import { type Decoder, TextDecoder } from "./text-decoder.js";
+import type { PartitionGroup, Task, TaskResult } from "./task.js";
+import { VcfDecoder } from "./vcf-decoder.js";
 
-interface Workspace {
-  readonly planId: number;
-  readonly table: Table;
-  readonly decoder: Decoder;
-}
-
-/** Records times samples in memory at once. */
-const MOST_CALLS = 2 ** 24;
-
-async function prepare({ planId, plan: serialised }: Task): Promise<Workspace> {
-  const plan: DecodePlan = deserialize(serialised);
-  const table = new Table(plan);
-  if (!plan.bcf) return { planId, table, decoder: new TextDecoder(table) };
+async function decoderFor(table: Table): Promise<Decoder> {
+  if (!table.plan.bcf) return new VcfDecoder(table);
   const { BcfDecoder } = await import("./bcf-decoder.js");
-  return { planId, table, decoder: new BcfDecoder(table, plan.bcf) };
+  return new BcfDecoder(table, table.plan.bcf);
 }
 
-async function convertPiece({ table, decoder }: Workspace, { piece, scanOnly }: Task): Promise<TaskResult> {
-  const { plan, samples, records: before } = table;
-  const codec = await loadCodec(plan.compression);
-  const rowsOfRecord = plan.tidy && !plan.partitionBy.includes("SAMPLE_ID") ? Math.max(1, samples.length) : 1;
-  const mostRecords = Math.floor(Math.min(plan.rowGroupSize / rowsOfRecord, MOST_CALLS / samples.length));
+async function convertPiece(table: Table, { piece, scanOnly }: Task): Promise<TaskResult> {
+  const decoder = await decoderFor(table);
+  const codec = await loadCodec(table.plan.compression);
+  const mostRecords = recordsPerGroup(table.plan);
+  table.records = 0;
   const groups: PartitionGroup[][] = [];
   const flush = (): void => {
     if (table.rows > 0 && !scanOnly && table.widened.length === 0) groups.push(encodeTable(table, codec));
@@ -53,7 +38,7 @@ async function convertPiece({ table, decoder }: Workspace, { piece, scanOnly }: 
   const { widened } = table;
   return {
     lines,
-    records: table.records - before,
+    records: table.records,
     groups: widened.length > 0 ? [] : groups.flat(),
     widened,
     notices: table.takeNotices(),
@@ -62,19 +47,19 @@ async function convertPiece({ table, decoder }: Workspace, { piece, scanOnly }: 
 }
 
 /** Makes a function that runs tasks one at a time, and keeps its buffers from one to the next. */
-export function createRunner(): (task: Task) => Promise<TaskResult | TaskFailure> {
-  let kept: Workspace | undefined;
+export function createRunner(): (task: Task) => Promise<TaskResult | Fault> {
+  let kept: { planId: number; table: Table } | undefined;
   return async (task) => {
-    const reused = kept?.planId === task.planId ? kept : undefined;
+    const { planId } = task;
+    const table = kept?.planId === planId ? kept.table : new Table(deserialize(task.plan));
     kept = undefined;
     try {
-      const workspace = reused ?? (await prepare(task));
-      const result = await convertPiece(workspace, task);
+      const result = await convertPiece(table, task);
       // Each task must start from the plan, whichever thread gets it.
-      if (result.widened.length === 0) kept = workspace;
+      if (result.widened.length === 0) kept = { planId, table };
       return result;
     } catch (error) {
-      if (error instanceof InputFault) return { problem: error.message, line: error.line };
+      if (error instanceof InputFault) return error.fault;
       throw error;
     }
   };

@@ -13,17 +13,19 @@ export function annotationParts(header: VcfHeader): Map<string, string[]> {
   const found = new Map<string, string[]>();
   for (const { id, type, description } of header.info) {
     if (!ANNOTATION_TAGS.includes(id) || type !== "String") continue;
-    const listed = /(?:Format|annotations):(.*\|.*)$/s.exec(description)?.[1];
-    if (!listed) continue;
+    const listed = /(?:Format|annotations):(.*)$/s.exec(description)?.[1];
+    if (!listed?.includes("|")) continue;
     const names = listed
       .replace(/^.*Format:|['"[\]*]/gs, "")
       .split("|")
       .map((name) => name.trim().replace(/[\s/]+/g, "_"));
-    const repeated = (name: string, i: number): boolean => name === "" || names.indexOf(name) < i;
-    found.set(
-      id,
-      names.map((name, i) => (repeated(name, i) ? `${name}_${i + 1}` : name)),
-    );
+    const seen = new Set([""]);
+    const unique = (name: string, i: number): string => {
+      if (seen.has(name)) return `${name}_${i + 1}`;
+      seen.add(name);
+      return name;
+    };
+    found.set(id, names.map(unique));
   }
   return found;
 }

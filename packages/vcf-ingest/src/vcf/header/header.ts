@@ -1,4 +1,5 @@
-import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
+import { InputFault, pastLimit } from "../fault.js";
+import { MOST_DECLARATION_CHARACTERS, MOST_DECLARED_TAGS, MOST_SAMPLES } from "../limits.js";
 
 /** An INFO or FORMAT line of the header. */
 export interface VcfHeaderField {
@@ -30,6 +31,7 @@ export interface BcfDictionaries {
 
 export const FIXED_COLUMNS = ["CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO"] as const;
 
+const VERSION_LINE = /^##fileformat=VCFv(\d+\.\d+)/;
 const STRUCTURED_LINE = /^##(INFO|FORMAT|FILTER|contig)=\s*<(.*)$/s;
 const ATTRIBUTE = /([^\s=,<>"]{1,64})\s{0,8}=\s*(?:"((?:[^"\\]|\\.)*)"?|([^,]*))/gs;
 
@@ -37,7 +39,7 @@ const ATTRIBUTE = /([^\s=,<>"]{1,64})\s{0,8}=\s*(?:"((?:[^"\\]|\\.)*)"?|([^,]*))
 export function parseDeclaration(
   line: string,
 ): { kind: string; id: string; values: Map<string, string> } | undefined {
-  const [, kind, rest] = STRUCTURED_LINE.exec(line.trimEnd()) ?? [];
+  const [, kind, rest] = STRUCTURED_LINE.exec(line) ?? [];
   if (!kind) return undefined;
   const values = new Map<string, string>();
   for (const [, key, quoted, bare] of rest.replace(/>$/, "").matchAll(ATTRIBUTE)) {
@@ -47,51 +49,79 @@ export function parseDeclaration(
   return id ? { kind, id, values } : undefined;
 }
 
-/** Parses a header's lines, of which the last names the columns. A repeated declaration is ignored. */
-export function parseHeader(lines: readonly string[], file: string): VcfHeader {
-  const declared = new Map<string, Map<string, Map<string, string>>>();
-  for (const { kind, id, values } of lines.flatMap((line) => parseDeclaration(line) ?? [])) {
-    const ofKind = declared.get(kind) ?? new Map();
-    declared.set(kind, ofKind.has(id) ? ofKind : ofKind.set(id, values));
-  }
-  const all = (kind: string): [string, Map<string, string>][] => [...(declared.get(kind) ?? [])];
-  const fields = (kind: string): VcfHeaderField[] =>
-    all(kind).map(([id, values]) => ({
-      id,
-      number: values.get("Number") ?? ".",
-      type: values.get("Type") ?? "String",
-      description: values.get("Description") ?? "",
-    }));
-  const kept = lines.map((line) => line.trimEnd()).filter((line) => line !== "");
+/** Parses lines without trailing space, of which the last names the columns. A repeated declaration is ignored. */
+export function parseHeader(lines: readonly string[]): VcfHeader {
+  const kept = lines.filter((line) => line !== "");
+  const declarations = parseDeclarations(lines);
+  const version = kept.find((line) => VERSION_LINE.test(line))?.match(VERSION_LINE)?.[1] ?? "4.2";
   return {
-    version: /^##fileformat=VCFv(\d+\.\d+)/m.exec(kept.join("\n"))?.[1] ?? "4.2",
-    samples: parseSamples(kept[kept.length - 1] ?? "", file, lines.length),
-    contigs: all("contig").map(([id, values]) =>
-      /^\d+$/.test(values.get("length") ?? "") ? { id, length: Number(values.get("length")) } : { id },
-    ),
-    filters: all("FILTER").map(([id, values]) => ({ id, description: values.get("Description") ?? "" })),
-    info: fields("INFO"),
-    format: fields("FORMAT"),
+    version,
+    samples: parseSamples(kept.at(-1) ?? "", lines.length),
+    ...declarations,
     // IDX numbers a BCF's dictionary, and means nothing outside that file.
-    text: kept.map((line) => `${line.replace(/,IDX=\d+(?=>$)/, "")}\n`).join(""),
+    text: `${kept.map((line) => line.replace(/,IDX=\d+(?=>$)/, "")).join("\n")}\n`,
   };
 }
 
-function parseSamples(columnLine: string, file: string, line: number): string[] {
-  const refuse = (problem: string, remedy?: string): Error =>
-    new DuckomicsError("INVALID_INPUT", problem, { file, line, remedy });
-  const names = columnLine.slice(1).split("\t");
+function parseDeclarations(
+  lines: readonly string[],
+): Pick<VcfHeader, "contigs" | "filters" | "info" | "format"> {
+  const contigs = new Map<string, VcfHeader["contigs"][number]>();
+  const filters = new Map<string, VcfHeader["filters"][number]>();
+  const info = new Map<string, VcfHeaderField>();
+  const format = new Map<string, VcfHeaderField>();
+  for (const [i, line] of lines.entries()) {
+    if (line.length > MOST_DECLARATION_CHARACTERS && STRUCTURED_LINE.test(line)) {
+      throw pastLimit("this declaration has", MOST_DECLARATION_CHARACTERS, "characters", { line: i + 1 });
+    }
+    const declaration = parseDeclaration(line);
+    if (!declaration) continue;
+    const { kind, id, values } = declaration;
+    const description = values.get("Description") ?? "";
+    if (kind === "contig") {
+      const length = values.get("length") ?? "";
+      keepFirst(contigs, /^\d+$/.test(length) ? { id, length: Number(length) } : { id });
+    } else if (kind === "FILTER") keepFirst(filters, { id, description });
+    else {
+      const field = {
+        id,
+        number: values.get("Number") ?? ".",
+        type: values.get("Type") ?? "String",
+        description,
+      };
+      keepFirst(kind === "INFO" ? info : format, field);
+      if (info.size + format.size > MOST_DECLARED_TAGS) {
+        throw pastLimit("its header declares", MOST_DECLARED_TAGS, "tags");
+      }
+    }
+  }
+  return {
+    contigs: [...contigs.values()],
+    filters: [...filters.values()],
+    info: [...info.values()],
+    format: [...format.values()],
+  };
+}
+
+function keepFirst<T extends { id: string }>(byId: Map<string, T>, declared: T): void {
+  if (!byId.has(declared.id)) byId.set(declared.id, declared);
+}
+
+function parseSamples(columnLine: string, line: number): string[] {
+  const refuse = (problem: string, remedy?: string): Error => new InputFault(problem, { line, remedy });
+  const names = columnLine.slice(1).split("\t", 9 + MOST_SAMPLES + 1);
+  if (names.length > 9 + MOST_SAMPLES) throw pastLimit("its header names", MOST_SAMPLES, "samples", { line });
   const expected = [...FIXED_COLUMNS, "FORMAT"].slice(0, Math.max(8, names.length));
   if (expected.some((name, i) => names[i]?.trim().toUpperCase() !== name)) {
-    throw refuse(`the header must end with the columns #${expected.join(", ")}, separated by tabs.`);
+    throw refuse(`the header must end with the columns #${expected.join(", ")}, separated by tabs`);
   }
   const samples = names.slice(9);
   const seen = new Set<string>();
   for (const [i, sample] of samples.entries()) {
-    if (sample === "") throw refuse(`sample ${i + 1} has no name.`);
+    if (sample === "") throw refuse(`sample ${i + 1} has no name`);
     if (seen.has(sample)) {
       throw refuse(
-        `the sample ${JSON.stringify(sample)} appears twice.`,
+        `the sample ${JSON.stringify(sample)} appears twice`,
         "Rename one, as with bcftools reheader.",
       );
     }
@@ -104,7 +134,10 @@ function parseSamples(columnLine: string, file: string, line: number): string[] 
 export function bcfDictionaries(lines: readonly string[]): BcfDictionaries {
   const contigs = { names: new Map<number, string>(), known: new Set<string>(), next: 0 };
   const tags = { names: new Map([[0, "PASS"]]), known: new Set(["PASS"]), next: 1 };
-  for (const { kind, id, values } of lines.flatMap((line) => parseDeclaration(line) ?? [])) {
+  for (const line of lines) {
+    const declaration = parseDeclaration(line);
+    if (!declaration) continue;
+    const { kind, id, values } = declaration;
     const dictionary = kind === "contig" ? contigs : tags;
     if (dictionary.known.has(id)) continue;
     const index = /^\d+$/.test(values.get("IDX") ?? "") ? Number(values.get("IDX")) : dictionary.next;

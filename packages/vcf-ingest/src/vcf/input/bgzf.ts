@@ -1,6 +1,6 @@
 // BGZF is gzip in blocks of up to 64 KiB that each state their size, so they can be inflated apart.
 import { gunzipSync } from "node:zlib";
-import { InputFault } from "../decode/task.js";
+import { InputFault } from "../fault.js";
 
 export const MOST_BLOCK_BYTES = 65_536;
 /** The empty block that ends every whole file. */

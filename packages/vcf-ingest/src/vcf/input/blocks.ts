@@ -1,6 +1,6 @@
 // Walks the blocks of a BGZF file, inflating only those that it must look into.
 import { ASCII } from "../decode/ascii.js";
-import { InputFault } from "../decode/task.js";
+import { InputFault } from "../fault.js";
 import { blockSize, damagedBlock, END_BLOCK, inflateBlocks, MOST_BLOCK_BYTES, type Place } from "./bgzf.js";
 import type { ByteSource } from "./byte-source.js";
 

@@ -88,20 +88,24 @@ async function spoolToFile(
   return openFile(path, label);
 }
 
-/** Takes from a stream only as much as is read, and keeps that in memory. It is for reading a header. */
+/** Takes from a stream only as much as is read, for a header. No read may start before the one that it follows. */
 export const spoolHead: Spool = async (stream, label, execution) => {
   const chunks = stream[Symbol.asyncIterator]();
   execution.onClose(() => void chunks.return?.());
   let held = Buffer.alloc(0);
+  let heldFrom = 0;
   const read = async (offset: number, length: number): Promise<Buffer> => {
     const parts = [held];
-    for (let size = held.length; size < offset + length; ) {
+    for (let size = heldFrom + held.length; size < offset + length; ) {
       const { done, value } = await chunks.next();
       if (done) break;
-      size += parts[parts.push(Buffer.from(value)) - 1].length;
+      const bytes = Buffer.from(value);
+      parts.push(bytes);
+      size += bytes.length;
     }
-    held = Buffer.concat(parts);
-    return held.subarray(offset, offset + length);
+    held = Buffer.concat(parts).subarray(offset - heldFrom);
+    heldFrom = offset;
+    return held.subarray(0, length);
   };
   return { label, size: Infinity, read };
 };

@@ -1,6 +1,7 @@
 // Reads .tbi and .csi indexes, which list the spans of a BGZF file that hold each bin of positions.
 import { gunzipSync } from "node:zlib";
 import { textOf } from "../decode/ascii.js";
+import { MOST_INDEX_BYTES, MOST_INDEX_ENTRIES } from "../limits.js";
 import type { Place } from "./bgzf.js";
 import type { Span } from "./pieces.js";
 
@@ -26,11 +27,10 @@ export interface IndexFile {
 }
 
 export const WINDOW_SHIFT = 14;
-export const MOST_INDEX_BYTES: number = 2 ** 28;
 const TABIX_DEPTH = 5;
 const TABIX_SETTINGS_BYTES = 24;
 
-/** Throws if the bytes are no index. */
+/** Throws if the bytes are no index, or too large a one. */
 export function parseIndex(compressed: Uint8Array): IndexFile {
   const bytes = gunzipSync(compressed, { maxOutputLength: MOST_INDEX_BYTES });
   let at = 4;
@@ -41,16 +41,16 @@ export function parseIndex(compressed: Uint8Array): IndexFile {
   };
   const uint32 = (): number => bytes.readUInt32LE(pass(4));
   const place = (): Place => ({ within: bytes.readUInt16LE(pass(2)), block: bytes.readUIntLE(pass(6), 6) });
-  // No room is made for a stated count: a false one runs into the end of the bytes.
-  const repeat = <T>(count: number, read: () => T): T[] => {
-    const items: T[] = [];
-    while (items.length < count) items.push(read());
-    return items;
+  let room = MOST_INDEX_ENTRIES;
+  const repeat = <T>(length: number, read: () => T): T[] => {
+    room -= length;
+    if (room < 0) throw new RangeError("The index has too many entries.");
+    return Array.from({ length }, read);
   };
   const readNames = (): string[] => {
     pass(TABIX_SETTINGS_BYTES);
     const start = pass(uint32());
-    return textOf(bytes, start, at).split("\0").slice(0, -1);
+    return textOf(bytes, start, at).split("\0", MOST_INDEX_ENTRIES).slice(0, -1);
   };
 
   const magic = bytes.toString("latin1", 0, 4);
@@ -72,7 +72,9 @@ export function parseIndex(compressed: Uint8Array): IndexFile {
     for (; level <= depth && number >= 8 ** level; level++) number -= 8 ** level;
     const size = 2 ** (shift + 3 * (depth - level));
     // The bin past the last level holds counts, not places.
-    return level > depth ? [] : [{ start: number * size, end: (number + 1) * size, spans, earliest }];
+    return level > depth || spans.length === 0
+      ? []
+      : [{ start: number * size, end: (number + 1) * size, spans, earliest }];
   };
   const contigs = repeat(isCsi ? uint32() : stated, () => ({
     bins: repeat(uint32(), readBin).flat(),

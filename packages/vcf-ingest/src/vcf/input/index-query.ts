@@ -1,8 +1,10 @@
 // Finds the spans that may hold some regions, through an index that is first checked against its file.
+
+import { MOST_INDEX_BYTES } from "../limits.js";
 import { comparePlaces, type Place } from "./bgzf.js";
 import { placeOf, settle } from "./blocks.js";
 import type { ByteSource } from "./byte-source.js";
-import { type ContigIndex, MOST_INDEX_BYTES, parseIndex, WINDOW_SHIFT } from "./index-file.js";
+import { type ContigIndex, parseIndex, WINDOW_SHIFT } from "./index-file.js";
 import { type Intervals, nextStart } from "./intervals.js";
 import type { Span } from "./pieces.js";
 import type { Regions } from "./regions.js";
@@ -28,7 +30,7 @@ export async function loadIndex(file: VcfFile, warn: (message: string) => void):
     const index = await readIndex(stored, file).catch(() => undefined);
     const older = (stored.modified ?? Infinity) < (source.modified ?? 0) && source.size <= MOST_DOUBTED_BYTES;
     if (!index || !(await fits(index, file).catch(() => false)))
-      doubt = `${stored.label} is stale or damaged`;
+      doubt = `${stored.label} is stale, damaged or too large`;
     else if (older) doubt = `${stored.label} is older than its file and may be stale`;
     else return index;
   }
@@ -69,18 +71,18 @@ export function spansFor(index: Index, regions: Regions): Span[] {
 }
 
 function contigSpans({ bins, windows }: ContigIndex, intervals: Intervals): Span[] {
-  const byStart = bins.filter((bin) => bin.earliest).sort((a, b) => a.start - b.start);
-  const earliestFor = (position: number): Place =>
-    windows[Math.min(windows.length - 1, Math.floor(position / 2 ** WINDOW_SHIFT))] ??
-    byStart.findLast((bin) => bin.start <= position)?.earliest ??
-    FILE_START;
-  const cache = new Map<number, Place>();
-  return bins.flatMap((bin) => {
-    // A record at position 0 is filed with those at 1.
+  const byStart = bins.toSorted((a, b) => a.start - b.start);
+  // A record at position 0 is filed with those at 1.
+  const reached = byStart.flatMap((bin) => {
     const start = nextStart(intervals, bin.start === 0 ? 0 : bin.start + 1);
-    if (start > bin.end) return [];
-    const earliest = cache.get(start) ?? earliestFor(Math.max(0, start - 1));
-    cache.set(start, earliest);
+    return start > bin.end ? [] : { bin, position: Math.max(0, start - 1) };
+  });
+  // The positions ascend with the bins, so one sweep finds the last bin that starts at or before each.
+  let before = 0;
+  return reached.flatMap(({ bin, position }) => {
+    while (before < byStart.length && byStart[before].start <= position) before++;
+    const window = Math.min(windows.length - 1, Math.floor(position / 2 ** WINDOW_SHIFT));
+    const earliest = windows[window] ?? byStart[before - 1]?.earliest ?? FILE_START;
     return bin.spans.filter((span) => comparePlaces(span.end, earliest) > 0);
   });
 }

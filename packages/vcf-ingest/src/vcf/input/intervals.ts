@@ -1,9 +1,12 @@
 /** Closed intervals that are sorted and do not touch. */
 export type Intervals = readonly (readonly [start: number, end: number])[];
 
+/** Enough to show a file's names in a message. */
+const MOST_NOTED_CONTIGS = 10_000;
+
 /** Tells which records reach into a set of regions. */
 export class RegionFilter {
-  /** The contigs that it was asked about. */
+  /** The contigs that it was asked about: all that have a region, and the first of the others. */
   readonly met = new Set<string>();
   readonly #regions: ReadonlyMap<string, Intervals>;
 
@@ -13,8 +16,9 @@ export class RegionFilter {
 
   /** The start of the first region that ends at `position` or later. A record there must reach it. */
   nextStart(contig: string, position: number): number {
-    this.met.add(contig);
-    return nextStart(this.#regions.get(contig) ?? [], position);
+    const intervals = this.#regions.get(contig);
+    if (intervals || this.met.size < MOST_NOTED_CONTIGS) this.met.add(contig);
+    return intervals ? nextStart(intervals, position) : Infinity;
   }
 }
 

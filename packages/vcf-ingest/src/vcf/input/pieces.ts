@@ -1,11 +1,13 @@
 // Cuts an input into pieces of whole records. The cuts depend on the file alone, never on the threads.
-import { MOST_LINE_BYTES } from "@duckomics/duckdb-frame/engine";
 import { ASCII } from "../decode/ascii.js";
-import { InputFault, type Piece } from "../decode/task.js";
+import type { Piece } from "../decode/task.js";
+import { InputFault, pastLimit } from "../fault.js";
+import { MOST_HELD_BYTES } from "../limits.js";
 import { comparePlaces, type Place } from "./bgzf.js";
 import { type Block, inflate, lineStartAfter, placeOf, readBlocks } from "./blocks.js";
 import type { ByteSource } from "./byte-source.js";
-import { readInflated, type Stretch, type VcfFile } from "./vcf-file.js";
+import { readInflated, type Stretch } from "./inflated.js";
+import type { VcfFile } from "./vcf-file.js";
 
 const { LINE_FEED } = ASCII;
 
@@ -81,7 +83,7 @@ async function* compressedPieces(
     if (block.offset === span.end.block) beyond = block.size - span.end.within;
     else if (size - start >= pieceBytes) {
       const within = inflate(block).lastIndexOf(LINE_FEED) + 1;
-      if (size - start > pieceBytes + MOST_LINE_BYTES) throw tooLong();
+      if (size - start > pieceBytes + MOST_HELD_BYTES) throw tooLong();
       if (within === 0 || size - block.size + within <= start) continue;
       yield piece(size - block.size + within);
       held = [block];
@@ -143,15 +145,16 @@ export async function* wholeRecords(
     }
     held = [bytes];
     size = bytes.length;
-    if (size > pieceBytes + MOST_LINE_BYTES) throw tooLong();
-    // While one record outgrows the piece, looking again only after half as much more keeps this linear.
-    enough = Math.max(pieceBytes, size < pieceBytes ? 0 : 1.5 * size);
+    // While one BCF record outgrows the piece, looking again only after half as much more keeps this linear.
+    enough = isBcf && size >= pieceBytes ? 1.5 * size : pieceBytes;
   }
   for await (const stretch of stretches) {
     held.push(stretch.bytes);
     size += stretch.bytes.length;
     reached = stretch.reached;
-    if (size > enough + (1 << 16)) yield* drain();
+    const mayEndRecord = isBcf || stretch.bytes.includes(LINE_FEED);
+    if (mayEndRecord && size > enough + (1 << 16)) yield* drain();
+    if (!mayEndRecord && size > pieceBytes + MOST_HELD_BYTES) throw tooLong();
   }
   yield* drain();
   if (isBcf && size > 0 && recordEnd(held[0], size, true) !== size) {
@@ -167,7 +170,7 @@ function recordEnd(bytes: Uint8Array, least: number, isBcf: boolean): number {
   let end = 0;
   while (end < least && end + 8 <= bytes.length) {
     const size = 8 + view.getUint32(end, true) + view.getUint32(end + 4, true);
-    if (size > MOST_LINE_BYTES) throw tooLong();
+    if (size > MOST_HELD_BYTES) throw new InputFault("a record states an impossible length");
     end += size;
   }
   return end >= least && end <= bytes.length ? end : 0;
@@ -194,5 +197,5 @@ async function* countedShare(
 }
 
 function tooLong(): InputFault {
-  return new InputFault("a record is over 256 MiB, so the file may be damaged");
+  return pastLimit("a record has", MOST_HELD_BYTES / 2 ** 20, "MiB");
 }

@@ -1,4 +1,4 @@
-import { DuckomicsError, listNames } from "@duckomics/duckdb-frame/engine";
+import { DuckomicsError, invalid, listNames } from "@duckomics/duckdb-frame/engine";
 import type { Intervals } from "./intervals.js";
 
 export type Regions = ReadonlyMap<string, Intervals>;
@@ -34,9 +34,10 @@ function merge(intervals: [number, number][]): Intervals {
 }
 
 function malformed(text: string): Error {
-  return new DuckomicsError("INVALID_ARGUMENT", `${JSON.stringify(text)} is not a region.`, {
-    remedy: "Write chr1, chr1:1000 or chr1:1000-2000, with the start first.",
-  });
+  return invalid(
+    `${JSON.stringify(text)} is not a region.`,
+    "Write chr1, chr1:1000 or chr1:1000-2000, with the start first.",
+  );
 }
 
 export function checkContigs(regions: Regions, contigs: ReadonlySet<string>, file?: string): void {

@@ -51,7 +51,14 @@ export async function openUrl(address: string, execution: Execution, spool: Spoo
     const response = await request(offset, offset + wanted - 1);
     const parts: Uint8Array[] = [];
     if (response.status === 206 && versionOf(response) === versionOf(probe)) {
-      for await (const part of body(response)) parts.push(part);
+      let received = 0;
+      for await (const part of body(response)) {
+        received += part.length;
+        if (received > wanted) {
+          throw new DuckomicsError("IO", "the server sent more than the range asked for.", { file: label });
+        }
+        parts.push(part);
+      }
     } else await response.body?.cancel();
     const bytes = Buffer.concat(parts);
     if (bytes.length === wanted) return bytes;

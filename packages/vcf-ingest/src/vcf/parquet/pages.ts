@@ -1,4 +1,6 @@
 // Cuts a column into Parquet's data pages (version 1, which every reader knows).
+import { pastLimit } from "../fault.js";
+import { MOST_REPEATED_ITEMS } from "../limits.js";
 import { ByteWriter } from "./byte-writer.js";
 import type { ColumnBuilder } from "./column-builder.js";
 import { type Codes, packBits, widthFor, writeHybrid, writeRun } from "./hybrid.js";
@@ -54,6 +56,11 @@ export function* repeatedPages(
     let end = start + 1;
     while (end < rows && (entries[end + 1] - entries[start]) * times <= 2 * PAGE_ENTRIES) end++;
     const count = (entries[end] - entries[start]) * times;
+    if (count > MOST_REPEATED_ITEMS) {
+      throw pastLimit("repeated for each sample, a list has", MOST_REPEATED_ITEMS, "items", {
+        remedy: "Choose columns or samples.",
+      });
+    }
     const write = (codes: Codes, starts: Int32Array, width: number): void =>
       writeRepeated(codes, starts.subarray(start, end + 1), times, width);
     body.length = 0;
@@ -110,7 +117,7 @@ function writeRepeated(codes: Codes, starts: Int32Array, times: number, width: n
       continue;
     }
     const count = length * times;
-    if (pattern.length < count) pattern = new Int32Array(2 * count);
+    if (pattern.length < count) pattern = new Int32Array(Math.max(count, 2 * pattern.length));
     pattern.set(codes.subarray(from, from + length));
     for (let filled = length; filled < count; filled *= 2)
       pattern.copyWithin(filled, 0, Math.min(filled, count - filled));

@@ -33,6 +33,11 @@ export function mergeFields(...lists: (readonly VcfField[])[]): VcfField[] {
   return [...merged.values()];
 }
 
+/** Whether any of the names may be a column of this FORMAT tag in the wide form. */
+export function mayChooseFormat(names: readonly string[], tag: string): boolean {
+  return names.some((name) => `${name}_`.startsWith(`FORMAT_${tag}_`));
+}
+
 export function shapeLabel({ kind, list }: ColumnShape): string {
   return list ? `list<${kind}>` : kind;
 }

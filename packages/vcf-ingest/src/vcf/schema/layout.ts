@@ -3,12 +3,14 @@ import {
   type DataType,
   DuckomicsError,
   type Field,
+  invalid,
   listNames,
   sqlNames,
 } from "@duckomics/duckdb-frame/engine";
 import { ANNOTATION_TAGS } from "../header/annotation.js";
+import { MOST_VCF_COLUMNS } from "../limits.js";
 import type { ColumnShape } from "../parquet/column-builder.js";
-import type { VcfField } from "./field.js";
+import { mayChooseFormat, type VcfField } from "./field.js";
 import { SITE_SHAPES } from "./site-columns.js";
 
 /** A column of the table, and what in the VCF it holds. */
@@ -29,9 +31,6 @@ export interface LayoutOptions {
   readonly partitionBy: readonly string[];
 }
 
-/** Past this, a Parquet footer outweighs its data, and query engines take seconds to open the file. */
-export const MOST_VCF_COLUMNS = 20_000;
-
 type Unnamed = Omit<VcfColumn, "column">;
 
 /** The columns for these fields. A chosen column that no field gives is left out: a record may yet bring it. */
@@ -43,7 +42,8 @@ export function layOut(
   const { tidyFormat, columns: chosen } = options;
   const ofGroup = (group: string): VcfField[] => fields.filter((field) => field.group === group);
   const mainAnnotation = ANNOTATION_TAGS.find((tag) => ofGroup("VEP").some((field) => field.tag === tag));
-  const wanted = chosen && new Set([...chosen, ...options.partitionBy]);
+  const chosenNames = chosen && [...chosen, ...options.partitionBy];
+  const wanted = chosenNames && new Set(chosenNames);
   const columns: Unnamed[] = [];
   const add = (column: Unnamed, alias = column.name): void => {
     if (wanted && !wanted.has(column.name) && !wanted.has(alias)) return;
@@ -60,8 +60,9 @@ export function layOut(
     add({ name: "SAMPLE_ID", group: "SAMPLE", tag: "SAMPLE_ID", kind: "string", list: false });
     for (const field of formats) add({ name: `FORMAT_${field.tag}`, ...field });
   } else {
+    const candidates = formats.filter(({ tag }) => !chosenNames || mayChooseFormat(chosenNames, tag));
     for (const sample of samples) {
-      for (const field of formats)
+      for (const field of candidates)
         add({ name: `FORMAT_${field.tag}_${sample}`, ...field, sample }, `FORMAT_${field.tag}`);
     }
   }
@@ -98,11 +99,10 @@ export function checkChosen(
   const found = new Set(columns.flatMap(({ name, group, tag }) => [name, `${group}_${tag}`]));
   const unknown = names.filter((name) => !found.has(name));
   if (unknown.length === 0) return;
-  throw new DuckomicsError("INVALID_ARGUMENT", `There is no column ${listNames(unknown)}.`, {
-    remedy: unknown.includes("SAMPLE_ID")
-      ? "SAMPLE_ID needs tidyFormat (--tidy)."
-      : `The columns are ${listNames(available(), 40)}.`,
-  });
+  const remedy = unknown.includes("SAMPLE_ID")
+    ? "SAMPLE_ID needs tidyFormat (--tidy)."
+    : `The columns are ${listNames(available(), 40)}.`;
+  throw invalid(`There is no column ${listNames(unknown)}.`, remedy);
 }
 
 export function toField({ name, column, kind, list }: VcfColumn): Field {

@@ -5,13 +5,14 @@ import {
   defaultSession,
   type Execution,
   id,
+  invalid,
   joinSql,
   parquetRelation,
   type Sql,
   sql,
   temporaryParquet,
 } from "@duckomics/duckdb-frame/engine";
-import { invalid, type ReadVcfOptions } from "../convert/options.js";
+import type { ReadVcfOptions } from "../convert/options.js";
 import { vcfToParquet } from "../convert/vcf-to-parquet.js";
 import type { VcfInput } from "../input/byte-source.js";
 import { columnFor, FIRST, openVariantTable, RECORD, type VariantTable } from "./variant-table.js";

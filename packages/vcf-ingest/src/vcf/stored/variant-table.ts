@@ -44,8 +44,7 @@ export async function openVariantTable(path: string, execution: Execution): Prom
       remedy: "Give the whole of a file or folder that vcfToParquet wrote.",
     });
   }
-  const header = parseHeader(headerText.split("\n"), path);
-  const layout: StoredLayout = JSON.parse(layoutText);
+  const { header, layout } = parseFooter(headerText, layoutText, path);
   const stored = new Set(source.fields.map((field) => field.name));
   const others = await execution.query(sql`
     SELECT count(DISTINCT md5(value)) FROM parquet_kv_metadata(${source.files.map(literalPath)})
@@ -62,6 +61,25 @@ export async function openVariantTable(path: string, execution: Execution): Prom
   }
   const { query, order } = parquetRelation(source);
   return { path, header, layout, ...numberRecords(query, id(order[0].column), layout, header.samples) };
+}
+
+function parseFooter(
+  headerText: string,
+  layoutText: string,
+  file: string,
+): Pick<VariantTable, "header" | "layout"> {
+  let cause: unknown;
+  try {
+    const layout: StoredLayout = JSON.parse(layoutText);
+    const isLayout =
+      Array.isArray(layout.partitionBy) &&
+      layout.columns.every(({ column, tag }) => column && tag !== undefined);
+    if (isLayout) return { header: parseHeader(headerText.split("\n")), layout };
+  } catch (error) {
+    cause = error;
+  }
+  const details = { file, remedy: "Copy it again, or convert it again.", cause };
+  throw new DuckomicsError("INVALID_INPUT", "the VCF header or layout in its footer is damaged.", details);
 }
 
 function numberRecords(

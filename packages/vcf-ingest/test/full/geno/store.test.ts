@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -6,55 +5,18 @@ import { PYTHON, runProgram } from "@duckomics/testing";
 import { describe, expect, it } from "vitest";
 import { genoToParquet } from "../../../src/geno/index.js";
 import { LmdbFile } from "../../../src/geno/lmdb/lmdb-file.js";
+import { full, json, LABELS, SHAPE, sparse, storeTables, type Tables } from "../../geno/lmdb-support.js";
 import { usePanels } from "../../geno/support.js";
 
 const { scratch, save, convertPath } = usePanels();
 const SCRIPT = fileURLToPath(new URL("put_entries.py", import.meta.url));
-const LABELS = {
-  markers: ["m1", "m2"],
-  chromosomes: ["1", "1"],
-  cM: [1, null],
-  Mb: [3, 4],
-  samples: ["a", "b"],
-  allele_map: { B: 0, D: 1 },
-  het_code: 2,
-  unk_code: 3,
-  mat_allele: "B",
-  pat_allele: "D",
-};
-const json = (value: unknown) => Buffer.from(JSON.stringify(value)).toString("hex");
-const SHAPE = "0000000200000002";
-const full = (cells = "00010203") => `01${SHAPE}01${cells}`;
 
-async function put(store: string, tables: Record<string, Record<string, string>>) {
+async function put(store: string, tables: Tables) {
   await runProgram(PYTHON, [SCRIPT, store, save(JSON.stringify(tables), "entries.json")]);
   return store;
 }
 
-/** A dataset of 2 x 2 calls, with a sound chain unless `record` says otherwise. */
-function storeOf(versions: { payload: string; labels?: object; record?: object }[]) {
-  const history: Record<string, string> = {};
-  let hash = "";
-  for (const [i, { payload, labels, record }] of versions.entries()) {
-    const key = `P:${String(i + 1).padStart(10, "0")}`;
-    const prev_matrix_hash = hash || null;
-    hash = createHash("sha256").update("MATRIX_V1").update(payload, "hex").update(hash).digest("hex");
-    const storage_type = payload.startsWith("01") ? "full" : "delta";
-    const shape = { nrows: 2, ncols: 2, dtype: "uint8" };
-    history[key] = json({
-      matrix_version: i + 1,
-      storage_type,
-      matrix_hash: hash,
-      prev_matrix_hash,
-      ...shape,
-      ...record,
-    });
-    history[`${key}:payload`] = payload;
-    if (labels) history[`${key}:metadata`] = json(labels);
-  }
-  const genotypes = { P: json({ current_version: versions.length, current_hash: hash }) };
-  return put(scratch("store"), { genotypes, matrix_history: history });
-}
+const storeOf = (versions: Parameters<typeof storeTables>[0]) => put(scratch("store"), storeTables(versions));
 
 async function exportOf(labels: object, cells?: string, options = {}) {
   const { panel, warnings } = await convertPath(
@@ -155,7 +117,6 @@ describe("a store's labels", () => {
 
 describe("a store's history", () => {
   const first = { payload: full(), labels: LABELS };
-  const sparse = (column: string) => `02${SHAPE}000000020000000101${"00000001"}${"00000001"}${column}00`;
 
   it.each([
     [{ payload: sparse("01000000"), record: { prev_matrix_hash: "00" } }, "chain is broken at version 2"],
@@ -163,6 +124,7 @@ describe("a store's history", () => {
     [{ payload: `03${SHAPE}0000000201ffff` }, "not of 2 x 2 cells"],
     [{ payload: full(), record: { compression: "zlib" } }, "payload of version 2 cannot be read"],
     [{ payload: full(), record: { dtype: "float32" } }, "only uint8"],
+    [{ payload: full(), record: { dtype: { toString: 1 } } }, 'no valid "dtype"'],
   ])("is refused with a bad second version (%#)", async (second, message) => {
     await expect(convertPath(await storeOf([first, second]))).rejects.toThrow(message);
   });

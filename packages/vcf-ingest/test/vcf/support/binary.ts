@@ -57,7 +57,7 @@ export function bcfBytes(numbers?: Record<string, number>) {
   ]);
 }
 
-/** A BGZF file with each line in a block of its own, and its .tbi. Records must not cross a multiple of 2^14. */
+/** A BGZF file with each line in a block of its own, and its indexes. No record may cross a multiple of 2^14. */
 export function withTabix(content: string) {
   const blocks: Buffer[] = [];
   const contigs = new Map<string, Buffer[]>();
@@ -74,11 +74,22 @@ export function withTabix(content: string) {
     offset += block.length;
   }
   const names = Buffer.from([...contigs.keys(), ""].join("\0"));
-  const index = Buffer.concat([
+  const settings = Buffer.concat([int32(2, 1, 2, 0, 35, 0, names.length), names]);
+  const tbi = Buffer.concat([
     Buffer.from("TBI\x01"),
-    int32(contigs.size, 2, 1, 2, 0, 35, 0, names.length),
-    names,
+    int32(contigs.size),
+    settings,
     ...[...contigs.values()].flatMap((bins) => [int32(bins.length), ...bins, int32(0)]),
   ]);
-  return { blocks: [...blocks, bgzfBlock(Buffer.alloc(0))], rawIndex: index, index: bgzf(index) };
+  // After its number, a bin of a .csi has a place that none of its records precedes.
+  const withEarliest = (bin: Buffer, _: number, [first]: Buffer[]) =>
+    Buffer.concat([bin.subarray(0, 4), first.subarray(8, 16), bin.subarray(4)]);
+  const csi = Buffer.concat([
+    Buffer.from("CSI\x01"),
+    int32(14, 5, settings.length),
+    settings,
+    int32(contigs.size),
+    ...[...contigs.values()].flatMap((bins) => [int32(bins.length), ...bins.map(withEarliest)]),
+  ]);
+  return { blocks: [...blocks, bgzfBlock(Buffer.alloc(0))], rawIndexes: { tbi, csi }, index: bgzf(tbi) };
 }

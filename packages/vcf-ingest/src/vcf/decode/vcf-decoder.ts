@@ -1,21 +1,15 @@
 import { isUtf8 } from "node:buffer";
+import { InputFault } from "../fault.js";
 import { RegionFilter } from "../input/intervals.js";
-import type { ColumnBuilder } from "../parquet/column-builder.js";
 import { TextDictionary } from "../parquet/text-dictionary.js";
 import { ASCII, endOfValue, isMissing, textOf } from "./ascii.js";
+import { addList, type Decoder } from "./decoder.js";
 import type { InfoReader } from "./info-reader.js";
 import { NumberParser } from "./number-parser.js";
 import { columnCount, cutShort, SampleDecoder } from "./sample-decoder.js";
 import type { Table } from "./table.js";
-import { InputFault } from "./task.js";
 
-const { COMMA, EQUALS, HASH, LINE_FEED, RETURN, SEMICOLON, SPACE, TAB } = ASCII;
-
-export interface Decoder {
-  readonly filter?: RegionFilter;
-  /** Adds the records to the table, calls `added` after each, and returns the number of lines. */
-  decode(records: Uint8Array, added: () => void): number;
-}
+const { COMMA, EQUALS, HASH, LINE_FEED, QUOTE, RETURN, SEMICOLON, SPACE, TAB } = ASCII;
 
 interface InfoTag {
   readonly name: Uint8Array;
@@ -25,8 +19,10 @@ interface InfoTag {
 }
 
 const END_TAG = /(?:^|;)END=(\d+)/;
+/** Past this many, a tag that is not wanted is looked up anew each time, and takes no room. */
+const MOST_REMEMBERED_TAGS = 2 ** 14;
 
-export class TextDecoder implements Decoder {
+export class VcfDecoder implements Decoder {
   readonly filter?: RegionFilter;
   readonly #table: Table;
   readonly #number = new NumberParser();
@@ -60,9 +56,11 @@ export class TextDecoder implements Decoder {
     } catch (error) {
       if (!(error instanceof InputFault)) throw error;
       const excerpt = textOf(bytes, start, Math.min(start + 40, text.indexOf(LINE_FEED, start)));
-      error.message += `, in the record that starts ${JSON.stringify(excerpt.replaceAll("\t", " "))}`;
-      error.line = lines;
-      throw error;
+      const shown = JSON.stringify(excerpt.replaceAll("\t", " "));
+      throw new InputFault(`${error.message}, in the record that starts ${shown}`, {
+        ...error.fault,
+        line: lines,
+      });
     }
     return lines;
   }
@@ -77,6 +75,11 @@ export class TextDecoder implements Decoder {
       const at = endOfValue(bytes, starts[i - 1], TAB);
       if (bytes[at] !== TAB) throw cutShort(table, bytes[at], i);
       starts[i] = at + 1;
+    }
+    if (bytes[starts[3]] === QUOTE || bytes[starts[4]] === QUOTE) {
+      throw new InputFault("an allele is in quotes", {
+        remedy: "Save it as tab-separated text without quotes.",
+      });
     }
     const number = this.#number;
     if (!number.parse(bytes, starts[1], starts[2] - 1) || !Number.isSafeInteger(number.value)) {
@@ -140,39 +143,19 @@ export class TextDecoder implements Decoder {
       if (tag) {
         at = tag.reader.read(bytes, byte === EQUALS ? at + 1 : at, rows, records);
         previous = tag;
-      }
+      } else at = endOfValue(bytes, at, SEMICOLON);
       if (bytes[at] !== SEMICOLON) return at;
       start = at + 1;
     }
   }
 
-  #infoTag(bytes: Uint8Array, start: number, end: number): InfoTag {
+  #infoTag(bytes: Uint8Array, start: number, end: number): InfoTag | undefined {
     const code = this.#infoCodes.codeOf(bytes, start, end);
-    this.#infoTags[code] ??= {
-      name: bytes.slice(start, end),
-      reader: this.#table.infoReader(textOf(bytes, start, end)),
-      next: undefined,
-    };
+    if (this.#infoTags[code]) return this.#infoTags[code];
+    const reader = this.#table.infoReader(textOf(bytes, start, end));
+    if (code >= MOST_REMEMBERED_TAGS && !reader.isWanted) return undefined;
+    this.#infoTags[code] = { name: bytes.slice(start, end), reader, next: undefined };
     return this.#infoTags[code];
-  }
-}
-
-/** Adds the items between `separator`s, unless the whole is missing. */
-export function addList(
-  column: ColumnBuilder | undefined,
-  row: number,
-  bytes: Uint8Array,
-  start: number,
-  end: number,
-  separator: number,
-): void {
-  if (!column || isMissing(bytes, start, end)) return;
-  column.open(row);
-  for (let from = start; from <= end; ) {
-    let to = column.list ? from : end;
-    while (to < end && bytes[to] !== separator) to++;
-    column.addText(bytes, from, to);
-    from = to + 1;
   }
 }
 

@@ -1,0 +1,142 @@
+// Finds the header at the start of a file's inflated bytes.
+import { ASCII, textOf } from "../decode/ascii.js";
+import { InputFault, pastLimit } from "../fault.js";
+import { type BcfDictionaries, bcfDictionaries, parseHeader, type VcfHeader } from "../header/header.js";
+import { MOST_HEADER_LINES, MOST_HELD_BYTES } from "../limits.js";
+import type { Stretch } from "./inflated.js";
+
+const { LINE_FEED } = ASCII;
+
+export interface PlacedHeader {
+  readonly header: VcfHeader;
+  readonly bcf?: BcfDictionaries;
+  /** Where the records start among the inflated bytes. */
+  readonly headerBytes: number;
+  readonly headerLines: number;
+}
+
+const BCF_MAGIC = "BCF\x02";
+const BCF_TEXT_START = 9;
+const BYTE_ORDER_MARK = Buffer.from("\ufeff");
+
+/** Reads no further than the header reaches, and then closes `stretches`. */
+export async function readHeader(stretches: AsyncGenerator<Stretch>): Promise<PlacedHeader> {
+  try {
+    const head = await extend(Buffer.alloc(0), BCF_TEXT_START, stretches);
+    if (head.length === 0) throw new InputFault("it is empty");
+    const isBcf = head.toString("latin1", 0, BCF_MAGIC.length) === BCF_MAGIC;
+    return await (isBcf ? readBcfHeader : readTextHeader)(head, stretches);
+  } finally {
+    await stretches.return(undefined);
+  }
+}
+
+/** `head` and what follows it: `length` bytes or more, unless the file is shorter. */
+async function extend(head: Buffer, length: number, rest: AsyncIterator<Stretch>): Promise<Buffer> {
+  const parts = [head];
+  for (let size = head.length; size < length; ) {
+    const { done, value } = await rest.next();
+    if (done) break;
+    parts.push(value.bytes);
+    size += value.bytes.length;
+  }
+  return Buffer.concat(parts);
+}
+
+async function readTextHeader(head: Buffer, rest: AsyncIterator<Stretch>): Promise<PlacedHeader> {
+  const mark = head.subarray(0, BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
+  const found = new HeaderLines();
+  found.add(head.subarray(mark));
+  while (!found.isWhole) {
+    const { done, value } = await rest.next();
+    if (done) found.end();
+    else found.add(value.bytes);
+  }
+  return {
+    header: parseHeader(found.lines),
+    headerBytes: mark + found.size,
+    headerLines: found.lines.length,
+  };
+}
+
+async function readBcfHeader(head: Buffer, rest: AsyncIterator<Stretch>): Promise<PlacedHeader> {
+  if (head.length < BCF_TEXT_START) throw cutShort();
+  if (head[4] !== 2) {
+    throw new InputFault(`it is BCF 2.${head[4]}, and only 2.2 can be read`, { code: "UNSUPPORTED" });
+  }
+  const headerBytes = BCF_TEXT_START + head.readUInt32LE(5);
+  if (headerBytes > MOST_HELD_BYTES) throw new InputFault("its header states an impossible length");
+  const bytes = await extend(head, headerBytes, rest);
+  if (bytes.length < headerBytes) throw new InputFault("its header is shorter than it states");
+  const text = bytes.subarray(BCF_TEXT_START, headerBytes);
+  const found = new HeaderLines();
+  found.add(text.subarray(0, text.includes(0) ? text.indexOf(0) : undefined));
+  if (!found.isWhole) found.end();
+  return { header: parseHeader(found.lines), bcf: bcfDictionaries(found.lines), headerBytes, headerLines: 0 };
+}
+
+/** Collects lines up to the one that names the columns. */
+class HeaderLines {
+  readonly lines: string[] = [];
+  size = 0;
+  isWhole = false;
+  readonly #unfinished: Buffer[] = [];
+
+  add(bytes: Buffer): void {
+    for (let start = 0; start < bytes.length && !this.isWhole; ) {
+      const end = bytes.indexOf(LINE_FEED, start) + 1 || bytes.length;
+      this.#unfinished.push(bytes.subarray(start, end));
+      this.size += end - start;
+      if (this.size > MOST_HELD_BYTES) throw pastLimit("its header has", MOST_HELD_BYTES / 2 ** 20, "MiB");
+      if (bytes[end - 1] === LINE_FEED) this.#finishLine();
+      // Another kind of file may have no line feed at all, so its start must give it away.
+      else if (this.#unfinished.length === 1) checkLine(textOf(bytes, start, end), this.lines.length + 1);
+      start = end;
+    }
+  }
+
+  /** Call when there are no more bytes. */
+  end(): void {
+    this.#finishLine();
+    if (!this.isWhole) throw cutShort();
+  }
+
+  #finishLine(): void {
+    const parts = this.#unfinished.splice(0);
+    const text = textOf(parts.length === 1 ? parts[0] : Buffer.concat(parts)).trimEnd();
+    if (this.lines.push(text) > MOST_HEADER_LINES)
+      throw pastLimit("its header has", MOST_HEADER_LINES, "lines");
+    checkLine(text, this.lines.length);
+    this.isWhole = /^#CHROM/i.test(text);
+  }
+}
+
+function checkLine(text: string, line: number): void {
+  if (!text.startsWith("#") && text.trim() !== "") throw notHeader(text, line);
+  if (text.includes("\r#")) {
+    const remedy = "Convert them, as with tr '\\r' '\\n'.";
+    throw new InputFault("its lines end in a bare carriage return, not in a line feed", { remedy });
+  }
+  if (text.includes("\0"))
+    throw new InputFault("there is a NUL character, so the file may be damaged", { line });
+}
+
+function notHeader(text: string, line: number): InputFault {
+  if (/^(\xff\xfe|\xfe\xff)/.test(text))
+    return new InputFault("it is UTF-16 text, and a VCF is UTF-8", { line });
+  if (text.startsWith('"#')) {
+    const remedy = "Save it as tab-separated text without quotes.";
+    return new InputFault("this line is in quotes, as spreadsheets save them", { line, remedy });
+  }
+  if (line === 1) {
+    return new InputFault("it is not a VCF or BCF file: it does not start with a header line", { line });
+  }
+  const start = JSON.stringify(text.slice(0, 40));
+  return new InputFault(`${start} does not start with #, but the header's #CHROM line has not come yet`, {
+    line,
+  });
+}
+
+function cutShort(): InputFault {
+  return new InputFault("it ends before the #CHROM line of its header");
+}
