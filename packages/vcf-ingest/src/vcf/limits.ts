@@ -23,6 +23,8 @@ export const MOST_REPEATED_ITEMS: number = 2 ** 28;
 export const MOST_VCF_COLUMNS = 20_000;
 /** The most files that `partitionBy` may make. */
 export const MOST_VCF_PARTITIONS = 100_000;
+/** For a partition's `COLUMN=value`, once it is encoded. File systems allow no more. */
+export const MOST_FOLDER_CHARACTERS = 255;
 
 /** An index past either of these is not used. That of a human genome has under a million entries. */
 export const MOST_INDEX_BYTES: number = 128 * 2 ** 20;

@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { gzipSync } from "node:zlib";
 import { defaultSession, sql, toRows } from "@duckomics/duckdb-frame/engine";
-import { scanVcf, vcfToParquet } from "@duckomics/vcf-ingest";
+import { parquetToVcf, scanVcf, vcfToParquet } from "@duckomics/vcf-ingest";
 import { describe, expect, it } from "vitest";
 import { bgzf, COHORT_SAMPLES, cohortRecords, rowsOf, useConverter, vcf, withInfo } from "./support/files.js";
 import { expectedRows } from "./support/reference.js";
@@ -164,6 +164,22 @@ describe("partitions", () => {
       }
     },
   );
+
+  it("do not each repeat a large header, and still go back to VCF", async () => {
+    const contigs = Array.from({ length: 70 }, (_, i) => `c${i}`);
+    const content = vcf(
+      contigs.map((contig) => `${contig} 1 . A C . . .`),
+      { lines: [`##note=${"x".repeat(1e6)}`] },
+    );
+    const { path, files } = await vcfToParquet(save(content), scratch(), { partitionBy: "CHROM" });
+    expect(files.reduce((sum, file) => sum + statSync(file.path).size, 0)).toBeLessThan(2e6);
+    expect(await parquetToVcf(path, scratch())).toEqual({ records: 70 });
+  });
+
+  it("refuse a value that is too long for a folder's name", async () => {
+    const converting = convert(withInfo([`NOTE=${"é".repeat(50)}`]), { partitionBy: "INFO_NOTE" });
+    await expect(converting).rejects.toThrow(/folder INFO_NOTE=%C3.*more than 255 characters/);
+  });
 
   it("of no records are one empty file with the schema", async () => {
     const { files, fields } = await convert(vcf([]), { partitionBy: "CHROM" });

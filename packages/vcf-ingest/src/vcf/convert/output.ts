@@ -2,9 +2,9 @@
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { PartitionGroup } from "../decode/task.js";
-import { tooManyPartitions } from "../fault.js";
+import { pastLimit, tooManyPartitions } from "../fault.js";
 import { inputError } from "../input/input-error.js";
-import { MOST_VCF_PARTITIONS } from "../limits.js";
+import { MOST_FOLDER_CHARACTERS, MOST_VCF_PARTITIONS } from "../limits.js";
 import { ParquetFileWriter } from "../parquet/file-writer.js";
 import type { VcfColumn } from "../schema/layout.js";
 
@@ -72,11 +72,13 @@ export class Output {
   async finish(
     target: string,
     columns: readonly VcfColumn[],
-    metadata: (fileIndex: number) => Record<string, string>,
+    metadata: (fileIndex: number, fileCount: number) => Record<string, string>,
   ): Promise<VcfOutputFile[]> {
     if (this.#parts.size === 0) await this.#partFor([]);
     const parts = [...this.#parts.values()];
-    await inBatches([...parts.entries()], ([i, { writer }]) => writer.finish(columns, metadata(i)));
+    await inBatches([...parts.entries()], ([i, { writer }]) =>
+      writer.finish(columns, metadata(i, parts.length)),
+    );
     return parts.map(({ key, path, writer }) => ({
       path: join(target, path),
       rows: writer.rows,
@@ -104,7 +106,18 @@ export class Output {
   }
 
   #folderFor(parent: string, level: number, value: string | null): string {
-    const named = (text: string): string => `${parent}${percentEncode(this.#partitionBy[level])}=${text}/`;
+    const named = (text: string): string => {
+      const name = `${percentEncode(this.#partitionBy[level])}=${text}`;
+      if (name.length <= MOST_FOLDER_CHARACTERS) return `${parent}${name}/`;
+      const remedy = "Partition by a column with shorter values.";
+      const fault = pastLimit(
+        `the folder ${name.slice(0, 40)}... would have`,
+        MOST_FOLDER_CHARACTERS,
+        "characters",
+        { remedy },
+      );
+      throw inputError(fault, this.#label);
+    };
     if (value === null) return named(MISSING_VALUE);
     const folder = named(percentEncode(value));
     const first = this.#foldersIgnoringCase.get(folder.toLowerCase()) ?? folder;

@@ -25,6 +25,8 @@ import { type Job, openJob } from "./job.js";
 import type { ReadVcfOptions, VcfSchema, VcfToParquetOptions } from "./options.js";
 import { Output, type VcfOutputFile } from "./output.js";
 
+const MOST_HEADER_COPY_BYTES = 64e6;
+
 /** What `vcfToParquet` wrote. */
 export interface VcfToParquetResult {
   /** The file, or the folder of partitions. */
@@ -126,7 +128,7 @@ function footerFor(
   job: Job,
   columns: readonly VcfColumn[],
   header: string,
-): (fileIndex: number) => Record<string, string> {
+): (fileIndex: number, fileCount: number) => Record<string, string> {
   const { partitionBy, inputs, options } = job;
   const layout: StoredLayout = {
     tidy: options.tidyFormat ?? false,
@@ -137,7 +139,10 @@ function footerFor(
   const common: Record<string, string> = { [WRITER_KEY]: "1", [LAYOUT_KEY]: JSON.stringify(layout) };
   if (columns.some(({ name, column }) => name !== column))
     common[FIELDS_KEY] = JSON.stringify(columns.map(toField));
-  // The header names every sample, so a copy in each sample's file would grow with their square.
-  return (fileIndex) =>
-    fileIndex > 0 && partitionBy.includes("SAMPLE_ID") ? common : { ...common, [HEADER_KEY]: header };
+  // The header names every sample and contig, so a copy in the file of each would grow with their square.
+  return (fileIndex, fileCount) => {
+    const isCopied =
+      !partitionBy.includes("SAMPLE_ID") && fileCount * header.length <= MOST_HEADER_COPY_BYTES;
+    return fileIndex === 0 || isCopied ? { ...common, [HEADER_KEY]: header } : common;
+  };
 }

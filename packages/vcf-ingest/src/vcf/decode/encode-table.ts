@@ -27,7 +27,7 @@ export function encodeTable(table: Table, codec: Codec): PartitionGroup[] {
   const together = bySample ? samples.map((sample) => [sample]) : [samples];
   if (sets.length * together.length > MOST_VCF_PARTITIONS) throw tooManyPartitions();
   const times = plan.tidy && !bySample ? width : 1;
-  const places = new Map(samples.map((sample, place) => [sample, place]));
+  const places = new Map(plan.tidy ? [] : samples.map((sample, place) => [sample, place]));
   const firstRows = sets.map(({ records }) => records.map((record) => record * width));
 
   /** A column's chunk for each set of records, and within it for each of `together`. */
@@ -101,16 +101,23 @@ function missingColumn(shape: ColumnShape, rows: number): ColumnBuilder {
   return column;
 }
 
+const encoder = new TextEncoder();
 const sampleIds = new ColumnBuilder({ kind: "string", list: false });
+/** Whose names `sampleIds` has in its dictionary and its first rows. Row groups mostly have the same. */
+let namedSamples: readonly string[] = [];
 
 /** The samples over and over, valid until the next call. A file without samples has a row a record, with none. */
 function sampleColumn(samples: readonly string[], records: number): ColumnBuilder {
   if (samples.length === 0) return missingColumn(sampleIds, records);
   const rows = samples.length * records;
-  sampleIds.clear();
+  if (samples !== namedSamples) {
+    sampleIds.clear();
+    for (const name of samples.map((sample) => encoder.encode(sample)))
+      sampleIds.addText(name, 0, name.length);
+    namedSamples = samples;
+  }
+  sampleIds.entries = sampleIds.values = 0;
   sampleIds.reserve(rows);
-  for (const sample of samples.map((name) => new TextEncoder().encode(name)))
-    sampleIds.addText(sample, 0, sample.length);
   for (let filled = samples.length; filled < rows; filled *= 2) {
     sampleIds.words.copyWithin(filled, 0, Math.min(filled, rows - filled));
   }
