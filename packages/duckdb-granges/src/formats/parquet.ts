@@ -1,6 +1,7 @@
 // Parquet files of ranges. Their footer keeps the seqinfo, which the columns cannot.
 import {
   copyToParquet,
+  type DataType,
   DuckomicsError,
   type Execution,
   literalPath,
@@ -69,6 +70,14 @@ export function writeParquetRanges(execution: Execution, table: RangeTable, file
   };
   const metadata = { [FOOTER_KEY]: JSON.stringify(footer) };
   // With few values in a dictionary, coordinates are stored as differences: half the size, and faster to read.
-  const tuning = { parquet_version: "v2", dictionary_size_limit: 4096 };
+  const isPackable = table.metadata.every(({ type }) => suitsVersion2(type));
+  const tuning = isPackable ? { parquet_version: "v2", dictionary_size_limit: 4096 } : undefined;
   return execution.run(copyToParquet(orderedQuery(relation), file, { metadata, tuning }));
+}
+
+/** In Parquet 2, pyarrow cannot read DuckDB's widely spread 32-bit integers, nor Spark 3.5 any floats. */
+function suitsVersion2(type: DataType): boolean {
+  if (type.kind === "list") return suitsVersion2(type.item);
+  if (type.kind === "struct") return type.fields.every((field) => suitsVersion2(field.type));
+  return !["int32", "uint32", "float32", "float64"].includes(type.kind);
 }
