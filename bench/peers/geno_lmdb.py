@@ -48,7 +48,9 @@ def ingest(store: str, geno: str, compression: str) -> list[int]:
     with lmdb.open(store, max_dbs=4, map_size=2**34) as environment, environment.begin(write=True) as txn:
         history = environment.open_db(b"matrix_history", txn=txn)
         txn.put(KEY, json.dumps(record).encode(), db=history)
-        txn.put(KEY + b":metadata", json.dumps(labels | {"allele_map": {"B": 0, "D": 1}}).encode(), db=history)
+        txn.put(
+            KEY + b":metadata", json.dumps(labels | {"allele_map": {"B": 0, "D": 1}}).encode(), db=history
+        )
         txn.put(KEY + b":payload", stored, db=history)
         head = {"current_version": 1, "current_hash": digest.hexdigest()}
         txn.put(b"P", json.dumps(head).encode(), db=environment.open_db(b"genotypes", txn=txn))
@@ -74,7 +76,9 @@ class Panel:
             payload = zlib.decompressobj().decompress(payload, HEAD_BYTES + cells)
         return np.frombuffer(payload, np.uint8, cells, HEAD_BYTES).reshape(rows, -1)
 
-    def region(self, chromosome: str, low: float = -np.inf, high: float = np.inf) -> tuple[np.ndarray, np.ndarray]:
+    def region(
+        self, chromosome: str, low: float = -np.inf, high: float = np.inf
+    ) -> tuple[np.ndarray, np.ndarray]:
         rows = np.flatnonzero((self.chromosomes == chromosome) & (self.mb >= low) & (self.mb <= high))
         return rows, self.matrix(rows[-1] + 1)[rows]
 
@@ -93,7 +97,9 @@ class Panel:
             block = matrix[start : start + CACHED_ROWS]
             masks = (block == code if chosen is None else (block == code) & chosen for code in (1, 2, 3))
             paternal, hetero, unknown = (mask.view(np.uint8).sum(axis=1, dtype=np.uint16) for mask in masks)
-            means.append((2.0 * paternal + hetero) / ((block.shape[1] if chosen is None else chosen.sum()) - unknown))
+            means.append(
+                (2.0 * paternal + hetero) / ((block.shape[1] if chosen is None else chosen.sum()) - unknown)
+            )
         return np.concatenate(means)
 
     def join(self, chromosome: str, phenotypes: str) -> np.ndarray:
@@ -124,7 +130,9 @@ class Panel:
         names = self.labels["markers"]
         with open(f"{folder}/geno.csv", "wb") as file:
             file.write(",".join(["marker", *self.samples]).encode() + b"\n")
-            file.writelines(names[row].encode() + line.tobytes() + b"\n" for row, line in zip(rows, text))
+            file.writelines(
+                names[row].encode() + line.tobytes() + b"\n" for row, line in zip(rows, text, strict=True)
+            )
         for name, unit in (("gmap", "cM"), ("pmap", "Mb")):
             with open(f"{folder}/{name}.csv", "w", encoding="utf-8") as file:
                 file.write("marker,chr,pos\n")

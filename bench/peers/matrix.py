@@ -31,9 +31,12 @@ def timed(work: Callable[[], np.ndarray], runs: int = 5) -> dict[str, object]:
 
 def main(folder: str, genes: str, half_file: str) -> None:
     values, indices, pointers = (
-        np.fromfile(Path(folder) / f"{name}.i32", dtype=np.int32) for name in ("values", "indices", "pointers")
+        np.fromfile(Path(folder) / f"{name}.i32", dtype=np.int32)
+        for name in ("values", "indices", "pointers")
     )
-    matrix = sparse.csc_array((values.astype(np.float64), indices, pointers), shape=(int(genes), len(pointers) - 1))
+    matrix = sparse.csc_array(
+        (values.astype(np.float64), indices, pointers), shape=(int(genes), len(pointers) - 1)
+    )
     half = np.array(json.loads(Path(half_file).read_text()))
     results = {
         "colSums": timed(lambda: matrix.sum(axis=0)),

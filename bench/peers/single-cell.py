@@ -37,7 +37,8 @@ def run(data: sc.AnnData) -> sc.AnnData:
 
 pointers, genes = integers("pointers.i32"), int(sys.argv[2])
 counts = csr_matrix(
-    (integers("values.i32").astype(np.float32), integers("indices.i32"), pointers), shape=(len(pointers) - 1, genes)
+    (integers("values.i32").astype(np.float32), integers("indices.i32"), pointers),
+    shape=(len(pointers) - 1, genes),
 )
 cells = sc.AnnData(counts)
 cells.obs["group"] = pd.Categorical(integers("groups.i32").astype(str))

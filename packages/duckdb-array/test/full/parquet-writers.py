@@ -15,7 +15,10 @@ LAYOUTS: dict[str, dict[str, object]] = {
     "plain-uncompressed": {"use_dictionary": False, "compression": "none"},
     "page-v2": {"data_page_version": "2.0"},
     "format-1": {"version": "1.0"},
-    "delta": {"use_dictionary": False, "column_encoding": {"i": "DELTA_BINARY_PACKED", "j": "DELTA_BINARY_PACKED"}},
+    "delta": {
+        "use_dictionary": False,
+        "column_encoding": {"i": "DELTA_BINARY_PACKED", "j": "DELTA_BINARY_PACKED"},
+    },
     "snappy": {"compression": "snappy"},
     "no-statistics": {"write_statistics": False},
 }
@@ -33,7 +36,9 @@ def write(folder: Path) -> None:
                 "j": pa.array(cols + 1, pa.uint32() if kind == "int32" else pa.int32()),
                 "x": pa.array(dense[rows, cols].astype(kind), mask=missing),
             }
-            schema = pa.schema([pa.field(key, value.type, nullable=key != "i") for key, value in columns.items()])
+            schema = pa.schema(
+                [pa.field(key, value.type, nullable=key != "i") for key, value in columns.items()]
+            )
             settings = {"compression": "zstd", "data_page_size": 300, "row_group_size": 1500, **options}
             pq.write_table(pa.table(columns, schema=schema), folder / f"{kind}-{name}.parquet", **settings)
     expected = dense.astype(object)

@@ -1,4 +1,4 @@
-"""Clusters a 10x folder with scanpy's standard workflow. Prints each kept cell's cluster, for several seeds."""
+"""Clusters a 10x folder with scanpy's standard workflow. Prints each kept cell's cluster, by seed."""
 
 import json
 import sys

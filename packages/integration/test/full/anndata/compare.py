@@ -39,4 +39,4 @@ def is_equal(a: Any, b: Any) -> bool:
 
 if __name__ == "__main__":
     files = [anndata.read_h5ad(path) for path in sys.argv[1:]]
-    print(json.dumps([list(differences("", a, b)) for a, b in zip(files[::2], files[1::2])]))
+    print(json.dumps([list(differences("", a, b)) for a, b in zip(files[::2], files[1::2], strict=True)]))
