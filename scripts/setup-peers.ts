@@ -1,12 +1,17 @@
 // Installs the programs that `test:full` compares against, and with --bench those of the benchmarks too.
+// With --lint it installs only Python packages: the checkers, and the libraries whose types they read.
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { PYTHON, REPOSITORY } from "../tools/testing/src/peers.js";
 
-const suffixes = process.argv.includes("--bench") ? ["", "-bench"] : [""];
-const lists = (kind: string): string[] =>
-  suffixes.map((suffix) => join(REPOSITORY, "scripts", "peers", `${kind}${suffix}.txt`));
+const { bench, lint } = parseArgs({
+  options: { bench: { type: "boolean" }, lint: { type: "boolean" } },
+}).values;
+const listPath = (name: string): string => join(REPOSITORY, "scripts", "peers", `${name}.txt`);
+const debianLists = lint ? [] : ["debian", ...(bench ? ["debian-bench"] : [])];
+const pythonLists = ["python", ...(bench ? ["python-bench"] : []), ...(lint ? ["python-lint"] : [])];
 
 function run(program: string, ...args: string[]): void {
   execFileSync(program, args, { stdio: "inherit" });
@@ -22,7 +27,9 @@ function isInstalled(name: string): boolean {
   return /^Status: install ok installed$/m.test(spawnSync("dpkg", ["-s", name], { encoding: "utf8" }).stdout);
 }
 
-const wanted = lists("debian").flatMap((list) => readFileSync(list, "utf8").split("\n").filter(Boolean));
+const wanted = debianLists.flatMap((list) =>
+  readFileSync(listPath(list), "utf8").split("\n").filter(Boolean),
+);
 const missing = [...wanted, "python3-venv", "unzip"].filter((name) => !isInstalled(name));
 if (missing.length > 0) {
   aptGet("update");
@@ -30,4 +37,4 @@ if (missing.length > 0) {
 }
 
 if (!existsSync(PYTHON)) run("python3", "-m", "venv", join(REPOSITORY, ".venv"));
-run(PYTHON, "-m", "pip", "install", "--quiet", ...lists("python").flatMap((list) => ["-r", list]));
+run(PYTHON, "-m", "pip", "install", "--quiet", ...pythonLists.flatMap((list) => ["-r", listPath(list)]));
