@@ -384,6 +384,18 @@ importers:
         specifier: workspace:*
         version: link:../../packages/integration
 
+  tools/interop:
+    devDependencies:
+      '@duckomics/duckdb-frame':
+        specifier: workspace:*
+        version: link:../../packages/duckdb-frame
+      '@duckomics/testing':
+        specifier: workspace:*
+        version: link:../testing
+      duckomics:
+        specifier: workspace:../../packages/integration
+        version: link:../../packages/integration
+
   tools/packaging:
     devDependencies:
       '@duckomics/testing':

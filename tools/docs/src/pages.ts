@@ -5,7 +5,7 @@ import { REPOSITORY } from "@duckomics/testing/peers";
 /** The examples of one page of the manual. */
 export interface Page {
   path: string;
-  /** Whether the page asks to run in `test:full`. */
+  /** Whether the page runs in `test:full`, because it asks to or has Python to run. */
   full: boolean;
   /** All its `ts` blocks, as one module. */
   checked: string;
@@ -13,12 +13,15 @@ export interface Page {
   program: string;
   /** The `duckomics` commands in its `sh` blocks that are not marked `no-run`. */
   commands: string[];
+  /** Its `python` blocks that are not marked `no-run`, as one script. */
+  python: string;
 }
 
 export function readPages(): Page[] {
   const docs = readdirSync(join(REPOSITORY, "docs")).filter((name) => name.endsWith(".md"));
   const paths = [
     "README.md",
+    "interop/python/README.md",
     ...docs.map((name) => `docs/${name}`),
     ...readdirSync(join(REPOSITORY, "packages")).map((name) => `packages/${name}/README.md`),
   ];
@@ -32,11 +35,13 @@ function readPage(path: string): Page {
       .filter(([, info]) => marks.test(info))
       .map(([, , code]) => code)
       .join("\n");
+  const python = blocks(/^python$/);
   return {
     path,
-    full: text.includes("<!-- test:full -->"),
+    full: text.includes("<!-- test:full -->") || python !== "",
     checked: blocks(/^ts\b/),
     program: blocks(/^ts$/),
     commands: blocks(/^sh$/).match(/(?<=^|^npx )duckomics (?:.*\\\n)*.*/gm) ?? [],
+    python,
   };
 }

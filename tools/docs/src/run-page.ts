@@ -3,6 +3,7 @@ import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import { REPOSITORY } from "@duckomics/testing/peers";
+import { runPython } from "@duckomics/testing/python";
 import ts from "typescript";
 import type { Page } from "./pages.js";
 
@@ -16,17 +17,25 @@ export function saveModule(page: Page, code: string, extension: string): string 
   return file;
 }
 
-/** Runs a page's program and its commands, each in a new folder that holds the samples. A failure rejects. */
+/**
+ * Runs a page's program in a new folder that holds the samples. In another, it runs the commands, then the
+ * Python, which can read what they wrote. A failure rejects.
+ */
 export async function runPage(page: Page, newPath: () => string): Promise<void> {
-  const run = async (program: string, ...args: string[]): Promise<void> => {
-    const cwd = newPath();
-    cpSync(join(HERE, "samples"), cwd, { recursive: true });
+  const withSamples = (): string => {
+    const folder = newPath();
+    cpSync(join(HERE, "samples"), folder, { recursive: true });
+    return folder;
+  };
+  const run = async (cwd: string, program: string, ...args: string[]): Promise<void> => {
     const PATH = join(HERE, "node_modules", ".bin") + delimiter + process.env.PATH;
     await promisify(execFile)(program, args, { cwd, env: { ...process.env, PATH } });
   };
   if (page.program) {
     const code = ts.transpile(page.program, { target: ts.ScriptTarget.ES2023, module: ts.ModuleKind.ESNext });
-    await run(process.execPath, saveModule(page, code, ".js"));
+    await run(withSamples(), process.execPath, saveModule(page, code, ".js"));
   }
-  if (page.commands.length > 0) await run("bash", "-euo", "pipefail", "-c", page.commands.join("\n"));
+  const cwd = withSamples();
+  if (page.commands.length > 0) await run(cwd, "bash", "-euo", "pipefail", "-c", page.commands.join("\n"));
+  if (page.python) await runPython(["-c", page.python], { cwd });
 }

@@ -5,6 +5,8 @@ import { runPage } from "../../src/run-page.js";
 
 const scratch = useScratch();
 
-for (const page of readPages().filter(({ full, program, commands }) => full && (program || commands[0]))) {
+for (const page of readPages().filter(
+  ({ full, program, commands, python }) => full && (program || commands[0] || python),
+)) {
   it(`the examples of ${page.path} run`, () => expect(runPage(page, scratch)).resolves.toBeUndefined());
 }
