@@ -28,7 +28,7 @@ _FIELD_TYPES = (
 
 def describe_field(name: str, arrow_type: pa.DataType) -> Json:
     kind = next((kind for matches, kind in _FIELD_TYPES if matches(arrow_type)), None)
-    if kind is None:
+    if kind is None or arrow_type == pa.struct([]):
         raise PackageError(f"The format has no type for the column {name!r}, which is {arrow_type}.")
     field: Json = {"name": name, "type": kind}
     if kind == "integer":

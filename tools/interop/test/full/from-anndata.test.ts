@@ -110,7 +110,7 @@ it("obsm, varm, obsp and uns are parts", async () => {
     { from: 2, to: 0, weight: 2 },
   ]);
   const { params, colors, ranks, matrix } = sce.metadata;
-  expect([params, colors]).toEqual([{ k: 15, ratio: [0.5, null] }, ["red", "blue"]]);
+  expect([params, colors]).toEqual([{ k: 15, ratio: [0.5, null] }, ["red", null]]);
   expect(await (ranks as { names: Frame }).names.toRows()).toEqual([{ B: "g2", score: 1.5 }]);
   expect(await (matrix as DuckDBMatrix).toArray()).toEqual([[0, 3, 0]]);
 });

@@ -84,10 +84,12 @@ def write_uns(writer: PackageWriter, uns: Mapping[str, Any], left_out: list[str]
         if isinstance(value, Mapping):
             members = encode_members(value, f"{name}__")
             return {**members, _TYPE: _MAPPING} if _refers(list(members.values())) else members
+        if isinstance(value, pd.api.extensions.ExtensionArray):
+            value = value.to_numpy(dtype=object, na_value=None)
         if isinstance(value, np.ndarray | np.generic):
             # tolist() would turn times into bare numbers.
             fits = value.size <= _MOST_JSON_VALUES and value.dtype.kind in "biufUO"
-            return encode(value.tolist(), name) if fits else _NO_PLACE
+            return encode(value.tolist(), name) if fits and value.dtype != np.longdouble else _NO_PLACE
         if isinstance(value, list | tuple):
             items = [encode(item, f"{name}__{position}") for position, item in enumerate(value)]
             return _NO_PLACE if any(item is _NO_PLACE for item in items) else items

@@ -51,7 +51,7 @@ adata = ad.AnnData(
         "params": {"k": np.int64(15), "ratio": np.array([0.5, np.nan]), "never": np.inf},
         "ranks": {"names": np.array([("g2", 1.5)], dtype=[("B", "O"), ("score", "f8")])},
         "matrix": sparse.csr_matrix([[0, 3, 0]]),
-        "colors": np.array(["red", "blue"]),
+        "colors": pd.Categorical(["red", None]),
     },
 )
 adata.raw = ad.AnnData(np.array([[7], [0], [8]]), obs=obs[[]], var=pd.DataFrame(index=["r"]))
