@@ -12,6 +12,7 @@ import {
   invalid,
   isArrow,
   listNames,
+  makeUnique,
   type OpenOptions,
   type Session,
   sql,
@@ -81,7 +82,8 @@ function columnsOfRows(rows: readonly unknown[]): Map<string, unknown[]> {
 }
 
 function checkNames(batch: Batch): Batch {
-  const repeated = batch.names.filter((name, i) => batch.names.indexOf(name) !== i);
+  const unique = makeUnique(batch.names);
+  const repeated = batch.names.filter((name, i) => name !== unique[i]);
   if (repeated.length === 0) return batch;
   throw invalid(`More than one column is named ${listNames(repeated)}.`);
 }

@@ -17,7 +17,8 @@ import { drop, type Placement, relocate, rename, select } from "../verbs/columns
 import { compute } from "../verbs/compute.js";
 import { distinct } from "../verbs/distinct.js";
 import { filter, mutate } from "../verbs/mutate.js";
-import { type PivotLongerOptions, type PivotWiderOptions, pivotLonger, pivotWider } from "../verbs/pivot.js";
+import { type PivotLongerOptions, pivotLonger } from "../verbs/pivot-longer.js";
+import { type PivotWiderOptions, pivotWider } from "../verbs/pivot-wider.js";
 import { head, type SampleOptions, sample, slice, subset, tail } from "../verbs/rows.js";
 import type { SqlExpression } from "../verbs/sql-step.js";
 import { countBy, summarize } from "../verbs/summarize.js";
@@ -134,7 +135,7 @@ export class Frame<Row = AnyRow> extends CombiningVerbs<Row> {
 
   /** Renames columns where they stand, given as `{ old: "new" }`. */
   rename<const Renames extends { [Name in NameOf<Row>]?: string }>(
-    renames: Renames & Record<Exclude<keyof Renames, keyof Row>, never>,
+    renames: Renames & Record<Exclude<keyof Renames & string, keyof Row>, never>,
   ): Frame<Renamed<Row, Renames>> {
     return this.derive(rename(this.plan, renames));
   }
@@ -196,10 +197,10 @@ export class Frame<Row = AnyRow> extends CombiningVerbs<Row> {
 
   /** Turns columns into rows of a name and a value. */
   pivotLonger<Name extends NameOf<Row>, NamesTo extends string = "name", ValuesTo extends string = "value">(
-    names: readonly Name[],
+    names: Name | readonly Name[],
     options: PivotLongerOptions<NamesTo, ValuesTo> = {},
   ): Frame<Shaped<Row, Omit<Row, Name> & Record<NamesTo, string> & Record<ValuesTo, Row[Name]>>> {
-    return this.derive(pivotLonger(this.plan, names, options));
+    return this.derive(pivotLonger(this.plan, listOf(names), options));
   }
 
   /** Turns rows of a name and a value into columns, in the order in which the names first appear. */
@@ -226,5 +227,5 @@ export class Frame<Row = AnyRow> extends CombiningVerbs<Row> {
 }
 
 function listOf(names: string | readonly string[]): readonly string[] {
-  return typeof names === "string" ? [names] : names;
+  return typeof names === "string" ? [names] : [...new Set(names)];
 }

@@ -1,9 +1,11 @@
+import { totalmem } from "node:os";
 import {
   type Batch,
   type Column,
   countRows,
   DuckomicsError,
   type Execution,
+  formatBytes,
   isNumeric,
   type NamedType,
   orderedQuery,
@@ -12,6 +14,7 @@ import {
   type Session,
   type StreamOptions,
   sql,
+  storageOf,
   toRows,
   toTypedArray,
   toValues,
@@ -135,6 +138,7 @@ export abstract class LazyTable<Row> {
     if (plan.collect) return this.session.execute(plan.collect, options);
     return this.session.execute(async (execution) => {
       const relation = await this.open(execution, plan);
+      checkCollectable(relation);
       return named(await execution.query(orderedQuery(relation)), relation);
     }, options);
   }
@@ -168,6 +172,17 @@ export abstract class LazyTable<Row> {
       return work(await run.open(this.plan), run);
     }, options);
   }
+}
+
+/** Not by `memoryLimit`, which results come on top of. Without this, such rows would first be sorted on disk. */
+function checkCollectable({ fields, rowCount = 0 }: Relation): void {
+  const leastBytes =
+    rowCount * fields.reduce((sum, { type }) => sum + (storageOf(type)?.BYTES_PER_ELEMENT ?? 1), 0);
+  if (leastBytes <= totalmem()) return;
+  const problem = `${rowCount} rows need at least ${formatBytes(leastBytes)}, which is more memory than this machine has.`;
+  throw new DuckomicsError("LIMIT_EXCEEDED", problem, {
+    remedy: "Filter or summarize them first, or loop over batches().",
+  });
 }
 
 /** A result under the frame's own names and types, which SQL cannot always carry. */

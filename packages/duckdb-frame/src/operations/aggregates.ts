@@ -1,19 +1,16 @@
-import {
-  call,
-  cast,
-  type DataType,
-  type Field,
-  id,
-  invalid,
-  isFloat,
-  isInteger,
-  type Sql,
-  sql,
-} from "../engine/index.js";
+import { call, cast, type Field, id, invalid, isFloat, type Sql, sql } from "../engine/index.js";
 import { withoutNaN } from "../plan/convert.js";
 import { sortClause } from "../plan/project.js";
-import { BOOLEAN, COUNT, FLOAT64, INT64 } from "../plan/types.js";
-import { type Computed, doublesOf, type Group, numbersOf, Operation, type TypeOf } from "./operation.js";
+import { BOOLEAN, COUNT, FLOAT64 } from "../plan/types.js";
+import {
+  type Computed,
+  doublesOf,
+  type Group,
+  numbersOf,
+  Operation,
+  sumType,
+  type TypeOf,
+} from "./operation.js";
 
 export type Aggregate<Name extends string, Value> = Operation<"aggregate", Name, Value>;
 
@@ -61,11 +58,6 @@ export function sum<Name extends string>(name: Name, options: SumOptions = {}): 
     const type = sumType(numbers.type);
     return { value: cast(sql`coalesce(${adding("sum", numbers, group, options)}, 0)`, type), type };
   });
-}
-
-function sumType(type: DataType): DataType {
-  if (type.kind === "other") return { ...type, sql: type.sql.replace(/\(\d+/, "(38") };
-  return isInteger(type) ? INT64 : FLOAT64;
 }
 
 export function mean<Name extends string>(

@@ -7,6 +7,7 @@ import {
   type Field,
   id,
   invalid,
+  isInteger,
   isNumeric,
   joinSql,
   type Relation,
@@ -16,7 +17,7 @@ import {
 } from "../engine/index.js";
 import { withoutNaN } from "../plan/convert.js";
 import { type Key, keysOf, sortClause } from "../plan/project.js";
-import { FLOAT64, INT32, PENDING } from "../plan/types.js";
+import { FLOAT64, INT32, INT64, PENDING } from "../plan/types.js";
 
 /** The rows that an operation works on. */
 export interface Group {
@@ -99,4 +100,10 @@ export function numbersOf(field: Field): Computed {
 
 export function doublesOf(field: Field): Sql {
   return cast(numbersOf(field).value, FLOAT64);
+}
+
+/** The type of a sum of `numbersOf`. */
+export function sumType(type: DataType): DataType {
+  if (type.kind === "other") return { ...type, sql: type.sql.replace(/\(\d+/, "(38") };
+  return isInteger(type) ? INT64 : FLOAT64;
 }

@@ -5,7 +5,6 @@ import {
   fromValues,
   id,
   invalid,
-  isInteger,
   type Literal,
   literal,
   rawSql,
@@ -13,10 +12,10 @@ import {
   sql,
 } from "../engine/index.js";
 import { combinedType, widen, withoutNaN } from "../plan/convert.js";
-import { COUNT, FLOAT64, INT64, revealedType } from "../plan/types.js";
+import { COUNT, FLOAT64, revealedType } from "../plan/types.js";
 import { type SortBy, sortedName, sortKey } from "../verbs/arrange.js";
 import { checkCount } from "../verbs/rows.js";
-import { type Computed, doublesOf, numbersOf, Operation, type TypeOf } from "./operation.js";
+import { type Computed, numbersOf, Operation, sumType, type TypeOf } from "./operation.js";
 
 export type Window<Name extends string, Value> = Operation<"window", Name, Value>;
 
@@ -83,7 +82,8 @@ function shifted<Name extends string>(
   const fillType = revealedType(fromValues([fill]));
   return new Operation("window", [name], ([field], { over, order }) => {
     const type = combinedType(name, [field.type, fillType]);
-    const call = sql`${rawSql(which)}(${widen(id(field.column), field.type, type)}, ${rows}, ${cast(literal(fill), type)})`;
+    const filler = cast(widen(literal(fill), fillType, type), type);
+    const call = sql`${rawSql(which)}(${widen(id(field.column), field.type, type)}, ${rows}, ${filler})`;
     return { value: sql`${call} ${over(order)}`, type };
   });
 }
@@ -114,9 +114,7 @@ function running<Name extends string, Value>(
 export function cumsum<Name extends string>(name: Name): Window<Name, number | null> {
   return running(name, (field) => {
     const { value, type } = numbersOf(field);
-    return isInteger(type)
-      ? { value: sql`sum(${value})`, type: INT64 }
-      : { value: sql`sum(${doublesOf(field)})`, type: FLOAT64 };
+    return { value: sql`sum(${value})`, type: sumType(type) };
   });
 }
 

@@ -2,6 +2,7 @@
 import {
   type Column,
   type DataType,
+  decimalDigits,
   FIXED_TYPES,
   type FixedKind,
   isInteger,
@@ -14,6 +15,7 @@ export const INT64: DataType = { kind: "int64" };
 export const FLOAT32: DataType = { kind: "float32" };
 export const FLOAT64: DataType = { kind: "float64" };
 export const STRING: DataType = { kind: "string" };
+const HUGEINT: DataType = { kind: "other", sql: "HUGEINT" };
 
 /** The type of a column that only running the plan will reveal. */
 export const PENDING: DataType = { kind: "other", sql: '"NULL"' };
@@ -101,9 +103,18 @@ export function commonType(a: DataType, b: DataType): DataType | undefined {
     const isFine = [a, b].some((type) => type.kind === "timestamp" && type.unit === "ns");
     return { kind: "timestamp", unit: isFine ? "ns" : "us" };
   }
-  const isNumber = (type: DataType): boolean =>
-    isNumeric(type) || (type.kind === "other" && type.sql.startsWith("DECIMAL") && !type.sql.endsWith("]"));
-  return isNumber(a) && isNumber(b) ? FLOAT64 : undefined;
+  if (![a, b].every((type) => isNumeric(type) || decimalDigits(type))) return undefined;
+  const [wholeA, wholeB] = [a, b].map(integerHolding);
+  if (!wholeA || !wholeB) return FLOAT64;
+  return isInteger(wholeA) && isInteger(wholeB) ? commonInteger(wholeA, wholeB) : HUGEINT;
+}
+
+/** An integer type for all the values of a type of number, unless it has fractions. */
+function integerHolding(type: DataType): DataType | undefined {
+  if (isInteger(type)) return type;
+  const digits = decimalDigits(type);
+  if (digits?.scale !== 0) return undefined;
+  return digits.precision <= 18 ? INT64 : HUGEINT;
 }
 
 function commonInteger(a: DataType, b: DataType): DataType {
@@ -111,7 +122,7 @@ function commonInteger(a: DataType, b: DataType): DataType {
   const limit = Math.max(limitOf(a), limitOf(b));
   if ([a, b].every((type) => type.kind === "int32" || bitsOf(type) < 32)) return INT32;
   if (limit <= 2 ** 63) return boundedInteger(limit);
-  return isUnsigned(a) && isUnsigned(b) ? { kind: "uint64" } : { kind: "other", sql: "HUGEINT" };
+  return isUnsigned(a) && isUnsigned(b) ? { kind: "uint64" } : HUGEINT;
 }
 
 /** The type with no list of fixed length in it, since DuckDB's CASE cannot give one. */

@@ -45,7 +45,8 @@ export function declaredTypes(
   noun = "columns",
 ): (DataType | undefined)[] {
   if (typeof types === "string") return names.map(() => toDataType(types));
-  const unknown = Object.keys(types).filter((name) => !names.includes(name));
+  const known = new Set(names);
+  const unknown = Object.keys(types).filter((name) => !known.has(name));
   if (unknown.length > 0) {
     throw new DuckomicsError(
       "INVALID_ARGUMENT",

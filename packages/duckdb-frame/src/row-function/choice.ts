@@ -2,7 +2,16 @@ import { cast, type DataType, isInteger, type Sql, shortestDecimal, sql } from "
 import { commonType, FLOAT32, sameType } from "../plan/types.js";
 import { asDouble } from "./numbers.js";
 import type { Scope } from "./scope.js";
-import { concrete, describe, familyOf, mayBeNullish, OBJECT, refuse, type Term } from "./term.js";
+import {
+  concrete,
+  describe,
+  eitherBounds,
+  familyOf,
+  mayBeNullish,
+  OBJECT,
+  refuse,
+  type Term,
+} from "./term.js";
 
 /** `test ? yes : no`. */
 export function choose(test: Sql, yes: Term, no: Term, scope: Scope): Term {
@@ -22,12 +31,7 @@ export function coalesce(value: Term, otherwise: Term, scope: Scope): Term {
 
 function either(a: Term, b: Term): Omit<Term, "sql"> {
   const absent = a.absent && b.absent && a.absent !== b.absent ? "nullish" : (a.absent ?? b.absent);
-  const bounds = a.bounds &&
-    b.bounds && {
-      limit: Math.max(a.bounds.limit, b.bounds.limit),
-      whole: a.bounds.whole && b.bounds.whole,
-      negativeZero: a.bounds.negativeZero || b.bounds.negativeZero,
-    };
+  const bounds = eitherBounds(a, b);
   return { type: commonType(a.type, b.type) ?? a.type, absent, nan: a.nan || b.nan, bounds };
 }
 

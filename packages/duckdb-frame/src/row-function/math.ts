@@ -1,7 +1,7 @@
 import { type Sql, sql } from "../engine/index.js";
 import { computed, toNumber } from "./numbers.js";
 import type { Scope } from "./scope.js";
-import { condition, constant, familyOf, NAN, not, refuse, type Term } from "./term.js";
+import { condition, constant, eitherBounds, familyOf, NAN, not, refuse, type Term } from "./term.js";
 
 function rounding(write: (x: Sql) => Sql, makesNegativeZero: boolean): (x: Term) => Term {
   return (x) => {
@@ -38,12 +38,7 @@ const UNARY: Record<string, (x: Term) => Term> = {
 /** SQL's least and greatest skip a missing value, put NaN last and take -0 for 0. */
 function extreme(name: string, a: Term, b: Term): Term {
   const [low, high] = name === "min" ? [a.sql, b.sql] : [b.sql, a.sql];
-  const bounds = a.bounds &&
-    b.bounds && {
-      limit: Math.max(a.bounds.limit, b.bounds.limit),
-      whole: a.bounds.whole && b.bounds.whole,
-      negativeZero: a.bounds.negativeZero || b.bounds.negativeZero,
-    };
+  const bounds = eitherBounds(a, b);
   const ifNaN = a.nan || b.nan ? sql`WHEN isnan(${a.sql}) OR isnan(${b.sql}) THEN ${NAN}` : sql``;
   const value = sql`CASE ${ifNaN} WHEN ${a.sql} < ${b.sql} OR (${a.sql} = ${b.sql} AND signbit(${a.sql})) THEN ${low}
     WHEN ${a.sql} >= ${b.sql} THEN ${high} END`;

@@ -75,6 +75,16 @@ export function integerBounds(type: DataType): Bounds | undefined {
   return isInteger(type) ? { limit: limitOf(type), whole: true, negativeZero: false } : undefined;
 }
 
+/** The bounds of a value that is one or the other. */
+export function eitherBounds({ bounds: a }: Term, { bounds: b }: Term): Bounds | undefined {
+  if (!a || !b) return undefined;
+  return {
+    limit: Math.max(a.limit, b.limit),
+    whole: a.whole && b.whole,
+    negativeZero: a.negativeZero || b.negativeZero,
+  };
+}
+
 export function constant(value: unknown): Term {
   const known = { constant: { value } };
   if (value === undefined || value === null)

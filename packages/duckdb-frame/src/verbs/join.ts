@@ -48,6 +48,16 @@ function pairsOf(by: JoinBy): [string, string][] {
   return Array.isArray(by) ? by.map((name) => [name, name]) : (Object.entries(by) as [string, string][]);
 }
 
+/** The number of rows of a join, where it follows from those of its sides. */
+function pairCount(
+  kind: JoinKind,
+  left: { rowCount?: number },
+  right: { rowCount?: number },
+): number | undefined {
+  if (kind !== "cross" || left.rowCount === undefined || right.rowCount === undefined) return undefined;
+  return left.rowCount * right.rowCount;
+}
+
 /** Without `by`, all the names that both frames have are matched. */
 export function join(
   kind: JoinKind,
@@ -106,7 +116,7 @@ export function join(
       pairs.map(([name]) => name),
     );
     const order = [...keysOf(x, "x"), ...keysOf(y, "y")];
-    if (!addsRows) return selectFrom(source(x.query), outputs, order);
+    if (!addsRows) return selectFrom(source(x.query), outputs, order, { rowCount: pairCount(kind, x, y) });
     // Rows that only the right frame has come last.
     const present = id(
       freshName(
@@ -119,25 +129,15 @@ export function join(
       ...order,
     ]);
   };
-  const counts = kind === "cross" && left.rowCount !== undefined && right.rowCount !== undefined;
-  const rowCount = counts ? (left.rowCount as number) * (right.rowCount as number) : undefined;
+  const rowCount = pairCount(kind, left, right);
   return {
     ...step(`${kind}Join`, [left, right], (x, y) => rewrite(x, y), { demand, rowCount }),
     open: async (run) => {
       const [x, y] = await run.openAll([left, right]);
       const pairs = pairsIn(x, y);
+      const [leftKeys, rightKeys] = [0, 1].map((side) => pairs.map((pair) => pair[side]));
       const isPlain =
-        missing === "never" ||
-        (await isComplete(
-          run,
-          y,
-          pairs.map(([, name]) => name),
-        )) ||
-        (await isComplete(
-          run,
-          x,
-          pairs.map(([name]) => name),
-        ));
+        missing === "never" || (await isComplete(run, y, rightKeys)) || (await isComplete(run, x, leftKeys));
       return rewrite(x, y, !isPlain);
     },
   };

@@ -152,3 +152,17 @@ it("reads a wide table with markers in every column", async () => {
   const { columns } = await read(rows.map((cell) => ["id", ...places.map(cell)].join()).join("\n"));
   expect(Object.values(columns).slice(1)).toEqual(places.map((i) => [i + 0.5, null, null]));
 });
+
+it("does not take 12.000 for twelve beside decimal commas", async () => {
+  for (const delimiter of ["\t", ";"]) {
+    const { columns, warnings } = await read(`a${delimiter}b\n12.000${delimiter}0,5\n`);
+    expect(columns["a:string"]).toEqual(["12.000"]);
+    expect(warnings).toEqual([expect.stringMatching(/"12.000" on line 2.*set decimal/)]);
+  }
+  expect((await read("a\tb\tc\n12.000\t10,5\t0.5\n")).columns["a:float64"]).toEqual([12]);
+});
+
+it("keeps the missing values that pandas writes in a table of one column", async () => {
+  expect((await read('a\n1\n""\n\n2\n')).columns).toEqual({ "a:int32": [1, null, 2] });
+  expect((await read('a\n""\nx\n""\n')).columns).toEqual({ "a:string": [null, "x", null] });
+});

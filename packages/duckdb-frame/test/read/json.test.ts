@@ -79,3 +79,23 @@ it("refuses what is not a table", async () => {
   await expect(read('{"a":1}\n\n \n{"a":1}\nbad\n{}\n', {}, "t.ndjson")).rejects.toThrow(/line 5: /);
   await expect(read('[{"a":1},{"a":2},{"a":x}]')).rejects.toThrow(/row 3 is malformed/);
 });
+
+it("says that a comma is left over", async () => {
+  await expect(read('[{"a":1},]')).rejects.toThrow(/nothing follows a comma/);
+});
+
+it("sizes the numbers in each place by themselves", async () => {
+  const { columns } = await read('[{"a":[[1],null,[12345678901]],"b":[1],"c":0.12345678901234},{"a":null}]');
+  expect(Object.keys(columns)).toEqual(["a:list<list<int64>>", "b:list<int32>", "c:float64"]);
+});
+
+it("counts no bracket in a string as nesting, even across pieces of the file", async () => {
+  const text = `${"x".repeat(2 ** 20 - 8)}"${"[".repeat(100)}`;
+  expect(await (await read(JSON.stringify([{ a: text }]))).frame.pull("a")).toEqual([text]);
+});
+
+it("keeps lists that are nested very deep as text", async () => {
+  const { frame, warnings } = await read(`[{"a":${"[".repeat(8)}1${"]".repeat(8)}}]`);
+  expect((await frame.pull("a")).flat(7)).toEqual(["[[1]]"]);
+  expect(warnings).toHaveLength(1);
+});

@@ -68,8 +68,8 @@ export class RecordSplitter {
 
   /** The cells, unless the text ends inside quotes. */
   #split(raw: string, line: number): string[] | undefined {
-    if (raw.length >= MOST_CELLS && raw.split(this.#delimiter, MOST_CELLS + 1).length > MOST_CELLS) {
-      const problem = `it has more than ${MOST_CELLS.toLocaleString("en")} cells.`;
+    if (hasMoreThan(raw, this.#delimiter, MOST_CELLS - 1) || hasMoreThan(raw, '"', 2 * MOST_CELLS)) {
+      const problem = `it has more than ${MOST_CELLS.toLocaleString("en")} cells or pairs of quotes.`;
       throw new DuckomicsError("LIMIT_EXCEEDED", problem, { file: this.#file, line });
     }
     const spaced = this.#space.test(raw);
@@ -99,6 +99,10 @@ export class RecordSplitter {
   #error(problem: string, line: number): DuckomicsError {
     return new DuckomicsError("INVALID_INPUT", problem, { file: this.#file, line, remedy: QUOTE_REMEDY });
   }
+}
+
+function hasMoreThan(text: string, character: string, most: number): boolean {
+  return text.length > most && text.split(character, most + 2).length > most + 1;
 }
 
 /** The number of cells up to the last that holds something. */

@@ -129,7 +129,8 @@ async function* readRecords(
       if (!splitter.isOpen && options.handled?.(lines[i])) continue;
       const record = splitter.push(lines[i], firstLine + i);
       const filled = record ? filledWidth(record.cells) : 0;
-      if (!record || filled === 0) continue;
+      // In a table of one column, pandas writes a missing value as "", so that it is not a blank line.
+      if (!record || (filled === 0 && !(width === 1 && lines[i] === '""'))) continue;
       if (record.cells.length < width || filled > width) throw raggedRow(file, record, layout);
       if (record.cells.length > width) record.cells.length = width;
       records.push(record);

@@ -47,6 +47,7 @@ const MARKS = 'numbers with a comma or with marks between thousands; set decimal
 const CAUSES: Partial<Record<CellKind, string>> = {
   inexact: "numbers that no 64-bit type holds exactly",
   groupedPoint: MARKS,
+  unsurePoint: MARKS,
   groupedComma: MARKS,
   comma: MARKS,
   unsureComma: MARKS,
@@ -66,14 +67,18 @@ export function chooseTypes(columns: readonly ColumnProfile[], context: Context)
   const marksIn = (some: readonly ColumnProfile[]): DecimalMark[] =>
     ([".", ","] as const).filter((mark) => some.some((column) => shows(mark, column)));
   const fileMarks = marksIn(columns.filter((_, i) => declared[i]?.kind !== "string"));
+  const showsOnlyCommas = fileMarks.length === 1 && fileMarks[0] === ",";
 
   /** Elsewhere than between semicolons, `10,5` is as likely a pair of values as a decimal. */
   const markOf = (column: ColumnProfile, i: number): DecimalMark => {
-    if (decimal || table.delimiter !== ";") return decimal ?? ".";
+    if (decimal) return decimal;
+    const unsure = column.get("unsurePoint") ?? column.get("unsureComma");
+    const isUnsure = unsure && holdsOnly(column, [...UNMARKED, "unsurePoint", "unsureComma"]);
+    // Beside a column of `0,5`, though, `12.000` may be twelve thousand.
+    if (table.delimiter !== ";") return isUnsure && !column.has("unsureComma") && showsOnlyCommas ? "," : ".";
     const [own] = marksIn([column]);
     if (own || fileMarks.length === 1) return own ?? fileMarks[0];
-    const unsure = column.get("unsurePoint") ?? column.get("unsureComma");
-    if (!unsure || !holdsOnly(column, [...UNMARKED, "unsurePoint", "unsureComma"])) return ".";
+    if (!isUnsure) return ".";
     const problem = `${JSON.stringify(unsure.cell)} is ambiguous: its mark may be a decimal mark or separate thousands.`;
     const remedy = 'Set decimal to "." or ",", or give the column the type "string".';
     throw new DuckomicsError("INVALID_INPUT", problem, {

@@ -27,6 +27,9 @@ interface ProfileOptions extends RunOptions {
   readonly quote?: boolean;
 }
 
+/** A longer line could exhaust the stack of a regular expression, and DuckDB would not read it in place. */
+const MOST_MATCHED_CHARACTERS = 2_000_000;
+
 function escapeAll(text: string): string {
   return text.replace(/[^a-z0-9]/gi, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
@@ -62,8 +65,12 @@ export async function profileTable(table: TextTable, options: ProfileOptions): P
     onlyDelimiters.lastIndex = 0;
     if (onlyDelimiters.test(line)) return true;
     lastLine = line;
-    if (fits(line, known)) return ++rowCount > 0;
-    plain &&= fits(line, anyCell);
+    const isMatchable = line.length <= MOST_MATCHED_CHARACTERS;
+    if (isMatchable && fits(line, known)) {
+      rowCount++;
+      return true;
+    }
+    plain &&= isMatchable && fits(line, anyCell);
     return false;
   };
   for await (const records of table.records({ ...options, handled })) {

@@ -33,6 +33,8 @@ import { profileTable, type TableProfile } from "./profile-table.js";
 
 /** DuckDB's default, which it sizes its buffers by. */
 const LINE_BYTES = 2_000_000;
+/** DuckDB needs tens of kilobytes for each. A column for every gene fits. */
+const MOST_COLUMNS = 100_000;
 
 /** A first pass checks the file and decides the types; in a second, DuckDB converts the cells. */
 export async function readDelimited(
@@ -49,6 +51,13 @@ export async function readDelimited(
   });
   if (table.width === 0)
     throw new DuckomicsError("INVALID_INPUT", "it is empty: it has no header and no rows.", { file });
+  if (table.width > MOST_COLUMNS) {
+    const problem = `it has ${table.width} columns, and a frame from text can have ${MOST_COLUMNS}.`;
+    throw new DuckomicsError("LIMIT_EXCEEDED", problem, {
+      file,
+      remedy: "Read a matrix with importExperiment.",
+    });
+  }
   const names = columnNames(table, options);
   const declared = declaredTypes(file, names, options.types);
   const markers = options.missing ?? MISSING_MARKERS;
@@ -78,7 +87,7 @@ export async function readDelimited(
     // DuckDB refuses mixed line ends and UTF-16, and a quote in a title can make it skip too far.
     const direct = await snapshot(
       fields,
-      scanCells(file, table.width, dialect),
+      sql`${scanCells(file, table.width, dialect)} WHERE coalesce(*COLUMNS(*)) IS NOT NULL`,
       session,
       converting,
       profile.rowCount,
@@ -165,22 +174,19 @@ function castable(cell: Sql, { mark }: ColumnPlan): Sql {
   return sql`translate(${cell}, ${mark === "," ? ",.' \u00a0\u202f" : ".,' \u00a0\u202f"}, '.')`;
 }
 
-/** The rows that are not empty, as the text columns c0, c1, ... */
-function scanCells(
-  file: string,
-  width: number,
-  {
-    delimiter,
-    quote,
-    skip,
-    lineBytes = 0,
-  }: { delimiter: string; quote: string; skip: number; lineBytes?: number },
-): Sql {
+interface Dialect {
+  readonly delimiter: string;
+  readonly quote: string;
+  readonly skip: number;
+  readonly lineBytes?: number;
+}
+
+/** The rows as the text columns c0, c1, ... */
+function scanCells(file: string, width: number, { delimiter, quote, skip, lineBytes = 0 }: Dialect): Sql {
   const cells = Array.from({ length: width }, (_, i) => id(`c${i}`));
   return sql`read_csv(${literalPath(file)}, auto_detect = false, header = false, hive_partitioning = false,
       delim = ${delimiter}, quote = ${quote}, escape = ${quote}, skip = ${skip},
-      max_line_size = ${Math.max(LINE_BYTES, lineBytes)}, columns = {${joinSql(cells.map((cell) => sql`${cell}: 'VARCHAR'`))}})
-    WHERE coalesce(${joinSql(cells)}) IS NOT NULL`;
+      max_line_size = ${Math.max(LINE_BYTES, lineBytes)}, columns = {${joinSql(cells.map((cell) => sql`${cell}: 'VARCHAR'`))}})`;
 }
 
 /** Writes the records with every cell in quotes, below one line to skip. Gives a bound on a row's bytes. */

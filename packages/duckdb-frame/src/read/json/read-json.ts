@@ -6,7 +6,6 @@ import {
   cast,
   DuckomicsError,
   fileError,
-  joinSql,
   listNames,
   literalPath,
   type Relation,
@@ -21,7 +20,13 @@ import {
 import { exactCast } from "../exact-cast.js";
 import { declaredTypes, type ReadFrameOptions } from "../options.js";
 import { blameFile, snapshot } from "../snapshot.js";
-import { conversionOf, mergeShapes, parseShape, pointerTo, type Shape, sizeProbes } from "./json-shape.js";
+import { conversionOf } from "./conversion.js";
+import { JsonOutline } from "./json-outline.js";
+import { countKeys, mergeShapes, parseShape, pointerTo, type Shape } from "./json-shape.js";
+import { MAY_HAVE_LONG_NUMBER, measureNumbers, numberPlaces } from "./number-sizes.js";
+
+/** Columns and members of structs together. More than this are keys that hold data, such as ids. */
+const MOST_KEYS = 5000;
 
 /**
  * Reads an array of objects, or objects one after another. DuckDB only splits and parses them: its own
@@ -30,17 +35,17 @@ import { conversionOf, mergeShapes, parseShape, pointerTo, type Shape, sizeProbe
 export async function readJson(file: string, session: Session, options: ReadFrameOptions): Promise<Relation> {
   // DuckDB reads only UTF-8 without a byte-order mark, and the rows are scanned three times.
   const copy = session.tempPath(".json");
-  let opening: string | undefined;
-  let closing: string | undefined;
+  const outline = new JsonOutline(file, options.format === "ndjson");
   async function* pieces(): AsyncGenerator<string> {
-    for await (const text of readText(file, options)) {
-      opening ??= /\S/.exec(text)?.[0];
-      closing = text.trimEnd().at(-1) ?? closing;
-      yield options.format === "ndjson" ? text.replace(/\r(?!\n)/g, "\n") : text;
+    for await (const piece of readText(file, options)) {
+      const text = options.format === "ndjson" ? piece.replace(/\r(?!\n)/g, "\n") : piece;
+      outline.push(text);
+      yield text;
     }
   }
   try {
     await pipeline(pieces(), createWriteStream(copy));
+    const { opening, closing } = outline;
     if (opening === undefined && options.format === "json") {
       throw new DuckomicsError("INVALID_INPUT", "it is empty.", { file });
     }
@@ -65,7 +70,8 @@ export async function readJson(file: string, session: Session, options: ReadFram
 async function malformedRow(error: unknown, file: string, copy: string): Promise<DuckomicsError | undefined> {
   const found = /Malformed JSON .* in (line|record\/value) (\d+): ([^.]*)/.exec((error as Error)?.message);
   if (!found) return undefined;
-  const [, unit, number, cause] = found;
+  const [, unit, number, reported] = found;
+  const cause = reported === "input length is 0" ? "nothing follows a comma" : reported;
   let left = Number(number) - 1;
   if (unit !== "line")
     return new DuckomicsError("INVALID_INPUT", `row ${left} is malformed JSON: ${cause}.`, { file });
@@ -97,19 +103,14 @@ async function convertRows(
   const declared = declaredTypes(file, names, options.types);
   const cellsOf = (some: Sql): Sql =>
     sql`(SELECT json_extract_string(json, ${names.map(pointerTo)}) AS cells FROM ${some})`;
-  const withLongNumbers = cellsOf(sql`${rows} WHERE regexp_matches(json, '\\d{10}|[eE]\\+?\\d{3}')`);
   const cell = (i: number): Sql => sql`cells[${i + 1}]`;
-  const probes = members.flatMap((member, i) =>
-    sizeProbes(member).map(([leaf, probe]) => ({ leaf, size: sql`bit_or(${probe(cell(i))})` })),
+  const places = members.flatMap((member, i) => numberPlaces(member, cell(i)));
+  const sizes = await measureNumbers(
+    places,
+    cellsOf(sql`${rows} WHERE ${MAY_HAVE_LONG_NUMBER}`),
+    session,
+    options,
   );
-  const measured =
-    probes.length > 0
-      ? await session.query(
-          sql`SELECT ${joinSql(probes.map(({ size }) => size))} FROM ${withLongNumbers}`,
-          options,
-        )
-      : undefined;
-  const sizes = new Map(measured?.columns.map((column, i) => [probes[i].leaf, Number(toValues(column)[0])]));
 
   const conversions = members.map((member) => conversionOf(member, sizes));
   const keptAsText = names.filter((_, i) => conversions[i].keptAsText && !declared[i]);
@@ -163,6 +164,13 @@ async function surveyRows(
       }
       shape = mergeShapes(shape, parseShape(texts[i] as string));
       rowCount += counts[i] as number;
+    }
+    if (countKeys(shape) > MOST_KEYS) {
+      const problem = `its objects have more than ${MOST_KEYS} different keys.`;
+      throw new DuckomicsError("LIMIT_EXCEEDED", problem, {
+        file,
+        remedy: "Store it long: a row for each key.",
+      });
     }
   }
   return { shape, rowCount };

@@ -1,64 +1,31 @@
 import {
   allOf,
   cast,
+  checkFits,
   columnsOf,
   DuckomicsError,
+  type Execution,
   type Field,
-  fieldNamed,
+  freshName,
   fromValues,
   id,
-  invalid,
   joinSql,
   type Literal,
   literal,
   orderedQuery,
-  outputsOf,
   type Relation,
   type Sql,
   sql,
+  toFloat64,
   toValues,
   withPositions,
 } from "../engine/index.js";
-import { combinedType, widen, withoutNaN } from "../plan/convert.js";
-import { type Plan, step } from "../plan/plan.js";
-import { keysOf, selectFrom, where } from "../plan/project.js";
+import { combinedType, widen } from "../plan/convert.js";
+import type { Plan } from "../plan/plan.js";
+import { selectFrom } from "../plan/project.js";
 import { revealedType, STRING, unsized } from "../plan/types.js";
 import { fieldsExcept, fieldsNamed, select } from "./columns.js";
 import { distinct } from "./distinct.js";
-
-export interface PivotLongerOptions<NamesTo extends string = string, ValuesTo extends string = string> {
-  /** The column for the names. By default `name`. */
-  namesTo?: NamesTo;
-  /** The column for the values. By default `value`. */
-  valuesTo?: ValuesTo;
-  /** Leaves out the rows whose value is missing. */
-  dropMissing?: boolean;
-}
-
-export function pivotLonger(input: Plan, names: readonly string[], options: PivotLongerOptions): Plan {
-  const { namesTo = "name", valuesTo = "value", dropMissing } = options;
-  if (names.length === 0) throw invalid("pivotLonger needs at least one column.");
-  const rowCount = dropMissing || input.rowCount === undefined ? undefined : input.rowCount * names.length;
-  const rewrite = (relation: Relation): Relation => {
-    const moved = fieldsNamed(relation.fields, names);
-    const type = combinedType(
-      valuesTo,
-      moved.map((field) => field.type),
-    );
-    const values = moved.map((field) => widen(id(field.column), field.type, type));
-    const outputs = [
-      ...outputsOf(fieldsExcept(relation.fields, names)),
-      { name: namesTo, type: STRING, value: sql`unnest(${names})` },
-      { name: valuesTo, type, value: sql`unnest([${joinSql(values)}])` },
-    ];
-    const keys = [...keysOf(relation), { value: sql`unnest(range(${names.length}))` }];
-    const long = selectFrom(sql`(${relation.query})`, outputs, keys, { sorted: relation.sorted, rowCount });
-    return dropMissing
-      ? where(long, sql`${withoutNaN(fieldNamed(long.fields, valuesTo))} IS NOT NULL`)
-      : long;
-  };
-  return step("pivotLonger", [input], rewrite, { rowCount });
-}
 
 export interface PivotWiderOptions<Name extends string = string> {
   namesFrom: Name;
@@ -72,6 +39,9 @@ export interface PivotWiderOptions<Name extends string = string> {
 }
 
 const MOST_COLUMNS = 10_000;
+/** The least that a cell takes while it waits for its place in a row. */
+const CELL_BYTES = 8;
+const TOO_WIDE = "Keep the table long, or use a matrix.";
 
 /** Its columns depend on the data, which it reads even to be explained. */
 export function pivotWider(input: Plan, options: PivotWiderOptions): Plan {
@@ -96,17 +66,24 @@ export function pivotWider(input: Plan, options: PivotWiderOptions): Plan {
           `it has more than ${MOST_COLUMNS} different values to make columns of.`,
           {
             column: namesFrom,
-            remedy: "Keep the table long, or use a matrix.",
+            remedy: TOO_WIDE,
           },
         );
       }
-      const repeated = sql`SELECT 1 FROM (${query}) GROUP BY ${joinSql(columnsOf([...ids, name]))} HAVING count(*) > 1 LIMIT 1`;
-      if ((await run.execution.query(repeated)).length > 0) {
+      const { rows, hasRepeats } = await surveyCells(run.execution, query, ids, name);
+      if (hasRepeats) {
         throw new DuckomicsError("INVALID_ARGUMENT", "several rows would fill one cell.", {
           column: valuesFrom,
           remedy: "Combine them with groupBy and summarize first.",
         });
       }
+      // DuckDB cannot spill the lists that the rows are gathered in.
+      checkFits(
+        run.execution.session,
+        `A table of ${rows} rows and ${found.length} new columns`,
+        rows * found.length * CELL_BYTES,
+        TOO_WIDE,
+      );
 
       const texts = toValues<string | null>(found.columns[1]);
       const labels = toValues(found.columns[0]).map(
@@ -115,6 +92,28 @@ export function pivotWider(input: Plan, options: PivotWiderOptions): Plan {
       return spread({ query, position: id(order[0].column), ids, name, value }, texts, labels, fill);
     },
   };
+}
+
+/** The number of rows that the wide table will have, and whether any of its cells has several values. */
+async function surveyCells(
+  execution: Execution,
+  query: Sql,
+  ids: readonly Field[],
+  name: Field,
+): Promise<{ rows: number; hasRepeats: boolean }> {
+  const keys = columnsOf(ids);
+  const size = id(
+    freshName(
+      "size",
+      ids.map(({ column }) => column),
+    ),
+  );
+  const cells = sql`SELECT ${joinSql([...keys, sql`count(*) AS ${size}`])} FROM (${query}) AS long
+    GROUP BY ${joinSql([...ids, name].map(({ column }) => id("long", column)))}`;
+  const { columns } = await execution.query(sql`SELECT count(*), max(fullest) FROM (
+    SELECT max(${size}) AS fullest FROM (${cells}) AS cells GROUP BY (${joinSql(ids.map(({ column }) => id("cells", column)))}))`);
+  const [rows, fullest] = columns.map((column) => toFloat64(column)[0]);
+  return { rows, hasRepeats: fullest > 1 };
 }
 
 interface LongTable {
