@@ -1,36 +1,26 @@
-import { type AnyRow, Frame, type RowFunction } from "@duckomics/duckdb-frame";
-import {
-  batchOf,
-  type ColumnInput,
-  invalid,
-  type RunOptions,
-  type Session,
-} from "@duckomics/duckdb-frame/engine";
+import type { AnyRow, Frame, RowFunction } from "@duckomics/duckdb-frame";
+import { invalid, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import { GRangesList } from "./granges-list.js";
-import { against, Ranged } from "./ranged.js";
+import { RangeSearches } from "./range-searches.js";
+import { against } from "./ranged.js";
 import { type RangeArrays, toArrays } from "./scan/to-arrays.js";
-import { searchBatch, searchRelation } from "./search/hits.js";
-import { type JoinOverlapsOptions, joinOverlaps } from "./search/join.js";
-import { type NearestOptions, nearestSearch, neighbourSearch } from "./search/nearest.js";
-import * as overlaps from "./search/overlaps.js";
-import type { DistanceHit, Hit, Search } from "./search/search.js";
 import type { StrandOptions } from "./table/arguments.js";
 import { frameOpener, type RangeColumns } from "./table/from-relation.js";
 import { rangeOutputs, relationOf } from "./table/range-table.js";
-import type { Seqinfo } from "./table/seqinfo.js";
+import { withMutated } from "./verbs/annotate.js";
+import { concat } from "./verbs/concat.js";
 import * as grouping from "./verbs/grouping.js";
 import * as inter from "./verbs/inter-range.js";
 import * as intra from "./verbs/intra-range.js";
 import * as ordering from "./verbs/ordering.js";
 import * as pairwise from "./verbs/pairwise.js";
-import { concat } from "./verbs/sequences.js";
 import * as windows from "./verbs/windows.js";
 
 /**
  * Lazy genomic ranges, 1-based and closed, with GenomicRanges' rules. A range whose end is its start - 1 has
  * zero width. Each method only hands over to a verb; docs/ranges.md describes them all.
  */
-export class GRanges extends Ranged {
+export class GRanges extends RangeSearches {
   /** Ranges from a frame's columns. The others become metadata. A variant table needs no options. */
   static fromFrame(frame: Frame, columns: RangeColumns = {}): GRanges {
     return new GRanges(frameOpener(frame, columns), frame.session, frame.knownRowCount);
@@ -58,11 +48,7 @@ export class GRanges extends Ranged {
   ): GRanges {
     if (Object.hasOwn(columns, "width")) throw invalid("width follows from start and end.", "Use resize().");
     const changed = this.toFrame({ width: true }).mutate(columns, parameters).drop("width");
-    return this.#each(({ seqinfo, named }, execution) =>
-      frameOpener(changed, { seqinfo, names: (named || Object.hasOwn(columns, "names")) && "names" })(
-        execution,
-      ),
-    );
+    return this.#each(withMutated(changed, Object.hasOwn(columns, "names")));
   }
 
   /** These ranges, then the others. */
@@ -209,80 +195,8 @@ export class GRanges extends Ranged {
     return this.compute(against(table, ordering.match(options)), options);
   }
 
-  /** The pairs that overlap, ordered by `query` and then by `subject`. */
-  findOverlaps(subject: GRanges, options: overlaps.FindOverlapsOptions = {}): Frame<Hit> {
-    return this.#hits(subject, overlaps.overlapSearch(options));
-  }
-
-  countOverlaps(subject: GRanges, options: overlaps.OverlapOptions & RunOptions = {}): Promise<Float64Array> {
-    return this.compute(against(subject, overlaps.countOverlaps(options)), options);
-  }
-
-  async overlapsAny(
-    subject: GRanges,
-    options: overlaps.OverlapOptions & RunOptions = {},
-  ): Promise<boolean[]> {
-    return Array.from(
-      await this.compute(against(subject, overlaps.countOverlaps(options, 1)), options),
-      Boolean,
-    );
-  }
-
-  subsetByOverlaps(subject: GRanges, options: overlaps.OverlapOptions & { invert?: boolean } = {}): GRanges {
-    return this.derive(against(subject, overlaps.subsetByOverlaps(options)));
-  }
-
-  /** One row for each hit, with the columns of both sides. */
-  joinOverlaps(subject: GRanges, options: JoinOverlapsOptions = {}): Frame {
-    return this.frameOf(against(subject, joinOverlaps(options)));
-  }
-
-  /** The subject range that each range comes directly before, along the strand. */
-  precede(subject: GRanges, options: NearestOptions = {}): Frame<Hit> {
-    return this.#hits(subject, neighbourSearch("downstream", options));
-  }
-
-  /** The subject range that each range comes directly after, along the strand. */
-  follow(subject: GRanges, options: NearestOptions = {}): Frame<Hit> {
-    return this.#hits(subject, neighbourSearch("upstream", options));
-  }
-
-  /** Without a subject, the nearest other range of these. */
-  nearest(subject?: GRanges, options: NearestOptions = {}): Frame<Hit> {
-    return this.#hits(subject ?? this, nearestSearch(options, !subject, false));
-  }
-
-  distanceToNearest(subject?: GRanges, options: NearestOptions = {}): Frame<DistanceHit> {
-    return this.#hits(subject ?? this, nearestSearch(options, !subject, true));
-  }
-
   /** For a verb that keeps the number of ranges. */
   #each(verb: intra.Verb): GRanges {
     return this.derive(verb, this.knownLength);
   }
-
-  #hits<Row>(subject: GRanges, search: Search): Frame<Row> {
-    const open = this.opener(against(subject, (x, y, execution) => searchRelation(execution, x, y, search)));
-    const collect = this.opener(against(subject, (x, y, execution) => searchBatch(execution, x, y, search)));
-    return Frame.fromSource({ label: "hits", open, collect }, this.session);
-  }
-}
-
-/**
- * Ranges from columns in memory. One string serves as the `seqnames` or `strand` of all.
- *
- * @example
- * granges({ seqnames: "chr1", start: [100, 500], end: [200, 650], strand: ["+", "-"], score: [3, 8] })
- */
-export function granges(
-  columns: Readonly<Record<string, ColumnInput | string>>,
-  options: { seqinfo?: Seqinfo; session?: Session } = {},
-): GRanges {
-  const entries = Object.entries(columns);
-  const length = entries.find(([, values]) => typeof values !== "string")?.[1].length ?? 1;
-  const filled = entries.map(([name, values]): [string, ColumnInput] => [
-    name,
-    typeof values === "string" ? Array(length).fill(values) : values,
-  ]);
-  return GRanges.fromFrame(Frame.fromBatch(batchOf(new Map(filled)), options.session), options);
 }

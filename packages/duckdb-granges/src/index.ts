@@ -1,7 +1,8 @@
+export { granges } from "./create.js";
 export { type ExonsByGeneOptions, exonsByGene } from "./exons-by-gene.js";
 export { type RangeFormat, type ReadRangesOptions, readRanges } from "./formats/read-ranges.js";
 export { type WriteRangesOptions, writeRanges } from "./formats/write-ranges.js";
-export { GRanges, granges } from "./granges.js";
+export { GRanges } from "./granges.js";
 export { GRangesList } from "./granges-list.js";
 export type { RangeArrays } from "./scan/to-arrays.js";
 export type { JoinOverlapsOptions } from "./search/join.js";

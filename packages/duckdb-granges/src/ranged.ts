@@ -74,7 +74,7 @@ export abstract class Ranged<Table extends RangeTable = RangeTable> {
   select(...names: string[]): this {
     const pick = (table: Table): Table => ({
       ...table,
-      metadata: names.map((name) => fieldNamed(table.metadata, name)),
+      metadata: [...new Set(names)].map((name) => fieldNamed(table.metadata, name)),
     });
     return this.derive(pick, this.knownLength);
   }

@@ -4,7 +4,9 @@ type Visit = (tag: string, value: string) => void;
 
 const GFF3_START = /^[\s;]*[^\s=;"]+=/;
 /** A tag, then a quoted value or a bare one. A fragment without `=` belongs to the value before it. */
-const GFF3_PAIR = /[\s;]*([^=;]+)=(?:"([^"]*)"\s*(?=;|$)|([^;]*(?:;(?![\s;]*$)[^;=]*(?=;|$))*))/y;
+const GFF3_PAIR = /[\s;]*([^\s=;][^=;]*)=(?:"([^"]*)"\s*(?=;|$)|([^;]*(?:;[^;=]*(?=;|$))*))/y;
+/** Tried only at the start of a run, or a long run would take quadratic time. */
+const TRAILING_SEPARATORS = /(?<![\s;])[\s;]+$/;
 const GTF_TAG = /[\s;]*([^\s;"#]+)/y;
 const GTF_VALUE = /\s*(?:"((?:[^"\\]|\\.)*)"|([^\s;"#][^;"]*))/y;
 const GTF_FURTHER_VALUE = /\s*"((?:[^"\\]|\\.)*)"/y;
@@ -45,7 +47,8 @@ function parseGff3(text: string, visit: Visit): number {
     at += pair[0].length;
     const tag = percentDecode(pair[1].trim());
     // A comma separates values, but one before a space is prose that its writer did not escape.
-    const values = pair[2] === undefined ? pair[3].replace(/[\s;]+$/, "").split(/,(?! )/) : [pair[2]];
+    const values =
+      pair[2] === undefined ? pair[3].replace(TRAILING_SEPARATORS, "").split(/,(?! )/) : [pair[2]];
     for (const value of values) visit(tag, percentDecode(value));
   }
   return at;

@@ -10,7 +10,7 @@ import {
 } from "@duckomics/duckdb-frame/engine";
 import { COORDINATE, coordinateOutputs, type RangeTable, TEXT } from "../table/range-table.js";
 import { BED_COLUMNS, type BedFormat } from "./bed.js";
-import { type LineWriter, textOfValue } from "./line-format.js";
+import { type LineWriter, textOfValue } from "./line-writer.js";
 
 /** What a standard column holds where the ranges have nothing for it. */
 const FILLERS: Readonly<Record<string, Sql>> = {
@@ -65,6 +65,12 @@ export function bedLines(
       const broken = cells.find((cell) => /[\t\r\n]/.test(cell));
       if (broken !== undefined)
         throw invalid(`BED cannot hold the tab or line break in ${JSON.stringify(broken)}.`);
+      if (/^(#|$)/.test(cells[0])) {
+        throw invalid(
+          `BED cannot hold a sequence called ${JSON.stringify(cells[0])}.`,
+          "Use renameSeqlevels().",
+        );
+      }
       if ((values[1] as number) < 0) {
         throw invalid(
           `BED cannot hold a range that starts before base 1 of ${cells[0]}.`,

@@ -14,9 +14,11 @@ import { listOf } from "../table/list-table.js";
 import { COORDINATE, TEXT } from "../table/range-table.js";
 import {
   badLine,
+  COORDINATE_REMEDY,
   isStrand,
   type LineFormat,
   Locations,
+  NO_NUMBER,
   parseCoordinate,
   sparseColumn,
 } from "./line-format.js";
@@ -39,30 +41,34 @@ export const BED_COLUMNS = {
 
 export type BedFormat = keyof typeof BED_COLUMNS;
 
-const MOST_COLUMNS = 2000;
 /** An integer with leading zeros, or too long for a double, is a label. */
 const INTEGER = /^[-+]?(0|[1-9]\d{0,14})$/;
 const DECIMAL = /^[-+]?((\d+\.\d*|\.\d+)(e[-+]?\d+)?|\d+e[-+]?\d+|inf(inity)?)$/i;
 const INTEGERS = /^(\d{1,15},)*\d{1,15},?$/;
-const NO_NUMBER = ["NA", "NaN", "nan"];
+
+interface Sighting {
+  readonly cell: string;
+  readonly line: number;
+}
 
 /** A column's text, and the types that all of it still fits. */
 class Cells {
   values: (string | undefined)[] = [];
   integer = true;
-  number = true;
   integers = true;
   /** The first cell that is no strand. */
-  notStrand?: { cell: string; line: number };
+  notStrand?: Sighting;
+  /** The first that is no number. */
+  notNumber?: Sighting;
 
   add(row: number, cell: string, line: number): void {
     if (cell === "" || cell === ".") return;
     this.values[row] = cell;
     if (!this.notStrand && !isStrand(cell)) this.notStrand = { cell, line };
     if (this.integers && !INTEGERS.test(cell)) this.integers = false;
-    if (!this.number || INTEGER.test(cell) || NO_NUMBER.includes(cell)) return;
+    if (this.notNumber || INTEGER.test(cell) || NO_NUMBER.includes(cell)) return;
     this.integer = false;
-    this.number = DECIMAL.test(cell);
+    if (!DECIMAL.test(cell)) this.notNumber = { cell, line };
   }
 }
 
@@ -74,6 +80,7 @@ export class BedParser implements LineFormat {
   readonly #locations = new Locations();
   readonly #columns: Cells[] = [];
   readonly #rowsByWidth = new Map<number, number>();
+  #storedColumns = 0;
 
   constructor(file: string, format: BedFormat, header?: readonly string[]) {
     this.#file = file;
@@ -81,13 +88,13 @@ export class BedParser implements LineFormat {
     this.#header = header;
   }
 
+  get cellCount(): number {
+    return this.#locations.length * this.#columns.length;
+  }
+
   add(cells: string[], line: number): void {
     const [start, end] = [parseCoordinate(cells[1]), parseCoordinate(cells[2])];
     if (!(end >= start) || cells[0] === "") throw this.#refuse(cells, line, end < start);
-    if (cells.length > MOST_COLUMNS) {
-      const remedy = "Read a table of phenotypes with importExperiment.";
-      throw badLine(this.#file, line, `it has more than ${MOST_COLUMNS} columns.`, remedy);
-    }
     let width = cells.length;
     while (width > 3 + this.#columns.length && cells[width - 1] === "") width--;
     const row = this.#locations.length;
@@ -101,11 +108,14 @@ export class BedParser implements LineFormat {
 
   take(): Batch {
     const { length } = this.#locations;
+    const stored = this.#storedColumns;
+    this.#storedColumns = this.#columns.length;
     return this.#locations.take(
-      this.#columns.map((column, i): [string, Column] => {
+      this.#columns.flatMap((column, i): [string, Column][] => {
         const { values } = column;
         column.values = [];
-        return [`c${i}`, sparseColumn(values, length)];
+        // A column that one long line brought costs nothing in the later parts.
+        return values.length === 0 && i < stored ? [] : [[`c${i}`, sparseColumn(values, length)]];
       }),
     );
   }
@@ -120,6 +130,7 @@ export class BedParser implements LineFormat {
       );
     }
     const names = this.#names();
+    this.#warnOfText(names, options);
     let strand = sql`NULL`;
     const metadata = this.#columns.flatMap((column, i): Output[] => {
       const text = id(`c${i}`);
@@ -137,6 +148,18 @@ export class BedParser implements LineFormat {
       return [typed(`column${i + 4}`, text, column)];
     });
     return [...Locations.outputs(strand), ...metadata];
+  }
+
+  /** Only in BED's relatives, since plain BED often has other things where its score would be. */
+  #warnOfText(names: readonly string[], options: RunOptions): void {
+    for (const [i, { notNumber }] of this.#columns.entries()) {
+      if (!notNumber || this.#format === "bed" || !["score", "peak", ...SIGNAL].includes(names[i])) continue;
+      const { cell, line } = notNumber;
+      warn(
+        options,
+        `${this.#file}, line ${line}: ${JSON.stringify(cell)} is not a number, so ${names[i]} is kept as text.`,
+      );
+    }
   }
 
   #names(): string[] {
@@ -157,7 +180,9 @@ export class BedParser implements LineFormat {
       this.#file,
       line,
       `${shown} is not a sequence, a start and an end.`,
-      "BED has those three first, between tabs or spaces, with whole numbers from 0 up.",
+      cells.length >= 3
+        ? COORDINATE_REMEDY
+        : "BED has those three first, between tabs or spaces. For a CSV table, use GRanges.fromFrame(await readFrame(path)).",
     );
   }
 }
@@ -168,7 +193,7 @@ function typed(name: string, text: Sql, column: Cells): Output {
   if (/^block(Sizes|Starts)$/.test(name) && column.integers) {
     return as(listOf(COORDINATE), sql`string_split(rtrim(${text}, ','), ',')::BIGINT[]`);
   }
-  if (!column.number) return as(TEXT, text);
+  if (column.notNumber) return as(TEXT, text);
   const type: DataType = column.integer && !SIGNAL.includes(name) ? COORDINATE : { kind: "float64" };
   const value = cast(sql`CASE WHEN NOT list_contains(${NO_NUMBER}, ${text}) THEN ${text} END`, type);
   return as(type, name === "thickStart" ? sql`${value} + 1` : value);

@@ -2,6 +2,7 @@ import {
   type Batch,
   type Column,
   DuckomicsError,
+  formatBytes,
   fromValues,
   id,
   type Output,
@@ -12,14 +13,17 @@ import { TEXT } from "../table/range-table.js";
 import { parseAttributes, percentDecode } from "./attributes.js";
 import {
   badLine,
+  COORDINATE_REMEDY,
   isStrand,
   type LineFormat,
   Locations,
+  NO_NUMBER,
   parseCoordinate,
   sparseColumn,
 } from "./line-format.js";
 
 const MOST_TAGS = 1000;
+const MOST_ATTRIBUTE_CHARACTERS = 1_000_000;
 const FIXED = {
   strand: TEXT,
   source: TEXT,
@@ -47,6 +51,10 @@ export class GffParser implements LineFormat {
     this.#file = file;
   }
 
+  get cellCount(): number {
+    return this.#locations.length * this.#tags.size;
+  }
+
   add(cells: string[], line: number): void {
     const refuse = (problem: string, remedy?: string): Error => badLine(this.#file, line, problem, remedy);
     if (cells.length < 8) {
@@ -60,16 +68,23 @@ export class GffParser implements LineFormat {
     if (!(end >= start - 1) || seqname === "") {
       throw refuse(
         `${JSON.stringify(`${seqname}:${from}-${to}`.slice(0, 80))} is not a range from a start to an end.`,
+        end < start ? undefined : COORDINATE_REMEDY,
       );
     }
     if (!isStrand(strand)) throw refuse(`the strand ${JSON.stringify(strand)} is not +, -, . or ?.`);
-    const [scoreValue, phaseValue] = [score, phase].map((cell) => (isAbsent(cell) ? null : Number(cell)));
+    const [scoreValue, phaseValue] = [score, phase].map((cell) =>
+      isAbsent(cell) || NO_NUMBER.includes(cell) ? null : Number(cell),
+    );
     if (Number.isNaN(scoreValue)) throw refuse(`the score ${JSON.stringify(score)} is not a number.`);
     if (![null, 0, 1, 2].includes(phaseValue))
       throw refuse(`the phase ${JSON.stringify(phase)} is not 0, 1, 2 or ".".`);
 
     const row = this.#locations.length;
     const attributes = cells.length === 9 ? cells[8] : cells.slice(8).join("\t").trimEnd();
+    if (attributes.length > MOST_ATTRIBUTE_CHARACTERS) {
+      const problem = `its attributes are longer than ${formatBytes(MOST_ATTRIBUTE_CHARACTERS)}.`;
+      throw new DuckomicsError("LIMIT_EXCEEDED", problem, { file: this.#file, line });
+    }
     const unread = parseAttributes(attributes, (tag, value) => this.#set(tag, row, value, line));
     if (unread !== undefined) {
       throw refuse(

@@ -1,6 +1,6 @@
 import { invalid, isInteger, isNumeric, type Output, outputsOf, sql } from "@duckomics/duckdb-frame/engine";
 import { coordinateOutputs, type RangeTable, TEXT } from "../table/range-table.js";
-import { type LineWriter, textOfValue } from "./line-format.js";
+import { type LineWriter, textOfValue } from "./line-writer.js";
 
 function percentEncode(text: string, reserved: RegExp): string {
   return text.replace(reserved, (found) => encodeURIComponent(found));

@@ -10,37 +10,37 @@ import {
   sql,
 } from "@duckomics/duckdb-frame/engine";
 import { COORDINATE, TEXT } from "../table/range-table.js";
-import type { Seqinfo } from "../table/seqinfo.js";
 
 /** Parses the records of one text file into batches, and says in the end what their columns mean. */
 export interface LineFormat {
   /** Takes a line that is neither blank nor a comment. */
   add(cells: string[], line: number): void;
+  /** How many cells of metadata the records since the last `take` fill, empty ones included. */
+  readonly cellCount: number;
   /** The records since the last call. */
   take(): Batch;
   /** The table's columns, as SQL over the batches' columns. */
   finish(options: RunOptions): Output[];
 }
 
-/** What the lines above the records say. */
-export interface Preamble {
-  /** The cells of the last `#` line. */
-  header?: string[];
-  /** The `type=` of a track line. */
-  trackType?: string;
-  lengths: Seqinfo[number][];
-}
-
 export function badLine(file: string, line: number, problem: string, remedy?: string): DuckomicsError {
   return new DuckomicsError("INVALID_INPUT", problem, { file, line, remedy });
 }
 
-/** A coordinate, or NaN. R writes round ones as `1e+05`; a spreadsheet's `1.23E+08` has lost digits. */
+/** pandas may write `1000.0`, and R `1e+05`. */
+const COORDINATE_TEXT = /^\d+$|^(?![1-9]\d{0,2}\.000$)\d+\.0+$|^\d(\.\d+)?e\+\d+$/;
+export const COORDINATE_REMEDY =
+  "Write coordinates in plain digits: 1.000 may mean a thousand, and a spreadsheet's 1.23E+08 has lost digits.";
+
+/** A coordinate, or NaN. */
 export function parseCoordinate(cell: string | undefined): number {
-  if (cell === undefined || !/^\d+(\.0+)?$|^\d(\.\d+)?e\+\d+$/.test(cell)) return Number.NaN;
+  if (cell === undefined || !COORDINATE_TEXT.test(cell)) return Number.NaN;
   const value = Number(cell);
   return Number.isSafeInteger(value) ? value : Number.NaN;
 }
+
+/** What R and pandas write for a missing number. */
+export const NO_NUMBER: readonly string[] = ["NA", "NaN", "nan"];
 
 export function isStrand(cell: string): boolean {
   return cell === "+" || cell === "-" || cell === "." || cell === "*" || cell === "?" || cell === "";
@@ -90,17 +90,4 @@ export class Locations {
 export function sparseColumn(values: unknown[], length: number, type = TEXT): Column {
   values.length = length;
   return fromValues(values, type);
-}
-
-/** Makes a text format's lines from the values of some columns. */
-export interface LineWriter {
-  readonly header: string;
-  readonly outputs: readonly Output[];
-  line(values: readonly unknown[]): string;
-}
-
-export function textOfValue(value: unknown): string {
-  if (value instanceof Date) return value.toISOString();
-  if (typeof value !== "object" || value === null) return String(value);
-  return JSON.stringify(value, (_, member) => (typeof member === "bigint" ? String(member) : member));
 }

@@ -1,21 +1,29 @@
 // Parquet files of ranges. Their footer keeps the seqinfo, which the columns cannot.
+import { type Frame, readFrame } from "@duckomics/duckdb-frame";
 import {
+  cast,
   copyToParquet,
   type DataType,
   DuckomicsError,
   type Execution,
+  FIELDS_KEY,
+  listParquetFiles,
   literalPath,
   type OpenOptions,
   type Output,
-  openParquet,
   orderedQuery,
-  parquetRelation,
-  type Relation,
-  type Session,
   sql,
+  storableType,
   toValues,
 } from "@duckomics/duckdb-frame/engine";
-import { type RangeTable, rangeOutputs, relationOf, type WidthBounds } from "../table/range-table.js";
+import {
+  COORDINATE,
+  type RangeTable,
+  rangeOutputs,
+  relationOf,
+  TEXT,
+  type WidthBounds,
+} from "../table/range-table.js";
 import { mergeSeqinfo, type Seqinfo } from "../table/seqinfo.js";
 
 const FOOTER_KEY = "duckomics.ranges";
@@ -23,29 +31,35 @@ const FOOTER_KEY = "duckomics.ranges";
 interface Footer {
   readonly seqinfo: Seqinfo;
   readonly widths?: WidthBounds;
-  /** The given names of columns that DuckDB could not tell apart from others, by their stored names. */
-  readonly renamed: readonly [stored: string, given: string][];
+  /** In a file without `FIELDS_KEY`: the given names of columns that are stored under others. */
+  readonly renamed?: readonly [stored: string, given: string][];
+}
+
+interface StoredRanges {
+  readonly frame: Frame;
+  readonly seqinfo: Seqinfo;
+  /** Whether `writeRanges` wrote every file. */
+  readonly isOurs: boolean;
+  readonly widths?: WidthBounds;
 }
 
 export async function readParquetRanges(
   path: string,
-  session: Session,
-  options: OpenOptions,
-): Promise<{ relation: Relation; seqinfo: Seqinfo; isOurs: boolean; widths?: WidthBounds }> {
-  const source = await openParquet(path, { ...options, session });
-  const files = source.files.map(literalPath);
-  const footers = await session.query(sql`SELECT decode(value), starts_with(created_by, 'DuckDB')
+  { session, signal }: OpenOptions,
+): Promise<StoredRanges> {
+  const frame = await readFrame(path, { format: "parquet", session, signal });
+  const files = (await listParquetFiles(path)).map(literalPath);
+  const footers = await frame.session.query(sql`SELECT decode(value), starts_with(created_by, 'DuckDB')
     FROM parquet_kv_metadata(${files}) JOIN parquet_file_metadata(${files}) USING (file_name)
     WHERE key = encode(${FOOTER_KEY}) ORDER BY file_name`);
   // pyarrow carries a footer's keys over to a changed copy, and DuckDB does not.
   const isOurs = toValues(footers.columns[1]).filter(Boolean).length === files.length;
   try {
     const stored = toValues(footers.columns[0]).map((text) => JSON.parse(text as string) as Footer);
-    const relation = parquetRelation(source);
-    const given = new Map(stored.flatMap(({ renamed }) => renamed));
-    const fields = relation.fields.map((field) => ({ ...field, name: given.get(field.name) ?? field.name }));
+    const names = new Set(frame.knownFields?.map(({ name }) => name));
+    const renames = stored.flatMap(({ renamed = [] }) => renamed).filter(([name]) => names.has(name));
     return {
-      relation: { ...relation, fields },
+      frame: renames.length > 0 ? frame.rename(Object.fromEntries(renames)) : frame,
       seqinfo: mergeSeqinfo(...stored.map(({ seqinfo }) => seqinfo)),
       isOurs,
       widths: stored.length === 1 ? stored[0].widths : undefined,
@@ -57,18 +71,17 @@ export async function readParquetRanges(
 }
 
 export function writeParquetRanges(execution: Execution, table: RangeTable, file: string): Promise<void> {
-  const compact = (output: Output): Output => ({ ...output, value: sql`${output.value}::INTEGER` });
-  const outputs = rangeOutputs(table).map((output, i) =>
-    table.compact && (i === 1 || i === 2) ? compact(output) : output,
-  );
+  const coordinate: DataType = table.compact ? { kind: "int32" } : COORDINATE;
+  const outputs = rangeOutputs(table).map((output, i): Output => {
+    const type = i === 1 || i === 2 ? coordinate : storableType(output.type);
+    // The sequence and the strand come back as text, which is quicker to look up than to cast.
+    return i === 0 || i === 3
+      ? { ...output, type: TEXT }
+      : { ...output, type, value: cast(output.value, type) };
+  });
   const relation = relationOf(table, outputs);
-  const renamed = relation.fields.filter(({ name, column }) => name !== column);
-  const footer: Footer = {
-    seqinfo: table.seqinfo,
-    widths: table.widths,
-    renamed: renamed.map(({ name, column }) => [column, name]),
-  };
-  const metadata = { [FOOTER_KEY]: JSON.stringify(footer) };
+  const footer: Footer = { seqinfo: table.seqinfo, widths: table.widths };
+  const metadata = { [FOOTER_KEY]: JSON.stringify(footer), [FIELDS_KEY]: JSON.stringify(relation.fields) };
   // With few values in a dictionary, coordinates are stored as differences: half the size, and faster to read.
   const isPackable = table.metadata.every(({ type }) => suitsVersion2(type));
   const tuning = isPackable ? { parquet_version: "v2", dictionary_size_limit: 4096 } : undefined;

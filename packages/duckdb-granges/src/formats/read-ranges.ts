@@ -3,6 +3,7 @@ import {
   defaultSession,
   isParquetPath,
   type OpenOptions,
+  readWhole,
   type TextOptions,
 } from "@duckomics/duckdb-frame/engine";
 import { GRanges } from "../granges.js";
@@ -22,7 +23,7 @@ export interface ReadRangesOptions extends OpenOptions, TextOptions, RangeColumn
   format?: RangeFormat;
 }
 
-export const RANGE_FORMATS: readonly string[] = [...Object.keys(BED_COLUMNS), "gtf", "gff3", "parquet"];
+const RANGE_FORMATS: readonly string[] = [...Object.keys(BED_COLUMNS), "gtf", "gff3", "parquet"];
 
 /**
  * Reads BED and its relatives, GTF or GFF3, gzipped or not, or opens Parquet ranges or variants.
@@ -31,29 +32,36 @@ export const RANGE_FORMATS: readonly string[] = [...Object.keys(BED_COLUMNS), "g
  * const genes = await readRanges("gencode.gtf.gz");
  */
 export async function readRanges(path: string, options: ReadRangesOptions = {}): Promise<GRanges> {
-  const { format, session = defaultSession(), seqinfo = [] } = options;
+  const { format } = options;
   checkChoice("format", format, RANGE_FORMATS);
-  if (format === "parquet" || (format === undefined && (await isParquetPath(path)))) {
-    const stored = await readParquetRanges(path, session, options);
-    const roles = findRoles(stored.relation.fields, options);
-    const frame = Frame.fromRelation(stored.relation, session, path);
-    const columns = { ...options, seqinfo: mergeSeqinfo(seqinfo, stored.seqinfo) };
-    const asWritten = [roles.seqnames, roles.start, roles.end, roles.strand].every(
-      (field, i) => field === stored.relation.fields[i],
-    );
-    // What writeRanges wrote was checked then, and its footer lists every sequence.
-    const compact = [roles.start, roles.end].every((field) => field?.type.kind === "int32");
-    const facts =
-      stored.isOurs && asWritten && !options.zeroBased
-        ? { seqinfo: columns.seqinfo, compact, widths: stored.widths }
-        : undefined;
-    return new GRanges(frameOpener(frame, columns, facts), session, frame.knownRowCount);
-  }
+  return readWhole([path], async () =>
+    format === "parquet" || (format === undefined && (await isParquetPath(path)))
+      ? fromParquet(path, options)
+      : fromText(path, format, options),
+  );
+}
+
+async function fromParquet(path: string, options: ReadRangesOptions): Promise<GRanges> {
+  const { frame, seqinfo: stored, isOurs, widths } = await readParquetRanges(path, options);
+  const fields = await frame.fields();
+  const { seqnames, start, end, strand } = findRoles(fields, options);
+  const seqinfo = mergeSeqinfo(options.seqinfo ?? [], stored);
+  const isAsWritten = [seqnames, start, end, strand].every((field, i) => field === fields[i]);
+  const compact = [start, end].every((field) => field?.type.kind === "int32");
+  // What writeRanges wrote was checked then, and its footer lists every sequence.
+  const facts = isOurs && isAsWritten && !options.zeroBased ? { seqinfo, compact, widths } : undefined;
+  return new GRanges(frameOpener(frame, { ...options, seqinfo }, facts), frame.session, frame.knownRowCount);
+}
+
+async function fromText(
+  path: string,
+  format: TextFormat | undefined,
+  options: ReadRangesOptions,
+): Promise<GRanges> {
+  const { session = defaultSession(), seqinfo = [], names = false } = options;
   const { relation, lengths } = await readTextRanges(path, session, { ...options, format });
-  const columns = { seqnames: "seqnames", start: "start", end: "end", strand: "strand" };
   return GRanges.fromFrame(Frame.fromRelation(relation, session, path), {
-    ...columns,
-    names: options.names ?? false,
+    names,
     seqinfo: mergeSeqinfo(seqinfo, lengths),
   });
 }

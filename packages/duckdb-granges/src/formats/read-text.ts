@@ -1,5 +1,6 @@
 import {
   type Batch,
+  DuckomicsError,
   id,
   type OpenOptions,
   type Relation,
@@ -10,16 +11,19 @@ import {
 } from "@duckomics/duckdb-frame/engine";
 import { bareTable, relationOf } from "../table/range-table.js";
 import type { Seqinfo } from "../table/seqinfo.js";
-import { percentDecode } from "./attributes.js";
 import { BED_COLUMNS, type BedFormat, BedParser } from "./bed.js";
+import { MOST_COLUMNS, splitCells } from "./cells.js";
 import { GffParser } from "./gff.js";
-import { badLine, type LineFormat, type Preamble, parseCoordinate } from "./line-format.js";
+import { badLine, type LineFormat, parseCoordinate } from "./line-format.js";
+import { Remarks } from "./remarks.js";
 import { spool } from "./spool.js";
 
 export type TextFormat = BedFormat | "gtf" | "gff3";
 
 /** The text that goes into one part. It bounds the strings that are alive at once. */
 const PART_CHARACTERS = 4 * 2 ** 20;
+/** Short lines under many columns take more memory than their text says. */
+const PART_CELLS = 2 * 2 ** 20;
 
 /** The format that a file's name states, if any. */
 export function formatOfName(path: string): TextFormat | undefined {
@@ -35,46 +39,24 @@ function bedFormat(name: string | undefined): BedFormat | undefined {
   );
 }
 
-/** Cells are separated by tabs, or in a line without any by spaces. R and spreadsheets put quotes around some. */
-function splitCells(text: string): string[] {
-  if (!text.includes("\t")) return text.trim().split(/ +/).map(unquote);
-  const cells = text.split("\t");
-  return text.includes(" ") || text.includes('"') ? cells.map((cell) => unquote(cell.trim())) : cells;
-}
-
-function unquote(cell: string): string {
-  return cell[0] === '"' && /^"([^"]|"")*"$/.test(cell) ? cell.slice(1, -1).replaceAll('""', '"') : cell;
-}
-
-/** Notes what a line that is no record says. Tells whether it is one of those. */
-function noteRemark(text: string, preamble: Preamble): boolean {
-  if (text[0] === "#") {
-    const region = /^##sequence-region\s+(\S+)\s+1\s+(\d{1,15})\s*$/.exec(text);
-    if (region) preamble.lengths.push({ name: percentDecode(region[1]), length: Number(region[2]) });
-    preamble.header = splitCells(text.replace(/^#+\s*/, ""));
-    return true;
-  }
-  if (!/^(track|browser)(\s+[a-z]|\s*$)/i.test(text) || /^\w+\t[^\t]*\t[^\t]*\t\d+\t\d+\t/.test(text))
-    return false;
-  preamble.trackType ??= /\btype="?(\w+)/.exec(text)?.[1];
-  return true;
-}
-
-/** Whether the cells name columns, as in `chrom chromStart chromEnd`. */
-function isHeader(cells: readonly string[] | undefined): boolean {
-  return /start|begin|from/i.test(cells?.[1] ?? "") && /end|stop|to/i.test(cells?.[2] ?? "");
-}
-
 /** The first record tells BED from GFF whatever the file is called, unless the caller has said which. */
-function parserFor(file: string, cells: string[], preamble: Preamble, given?: TextFormat): LineFormat {
+function parserFor(file: string, cells: string[], remarks: Remarks, given?: TextFormat): LineFormat {
   const named = given ?? formatOfName(file);
   const isNumber = (i: number): boolean => !Number.isNaN(parseCoordinate(cells[i]));
   const looksBed = isNumber(1) && isNumber(2);
   const looksGff = !looksBed && cells.length >= 8 && isNumber(3) && isNumber(4);
   const namedGff = named === "gtf" || named === "gff3";
   if (given ? namedGff : looksGff || (namedGff && !looksBed)) return new GffParser(file);
-  const format = bedFormat(given) ?? bedFormat(preamble.trackType) ?? bedFormat(named) ?? "bed";
-  return new BedParser(file, format, isHeader(preamble.header) ? preamble.header : undefined);
+  const format = bedFormat(given) ?? bedFormat(remarks.trackType) ?? bedFormat(named) ?? "bed";
+  return new BedParser(file, format, remarks.header);
+}
+
+function tooWide(file: string, line: number): DuckomicsError {
+  return new DuckomicsError("LIMIT_EXCEEDED", `it has more than ${MOST_COLUMNS} columns.`, {
+    file,
+    line,
+    remedy: "Read a table of phenotypes with importExperiment.",
+  });
 }
 
 /** A BED, GTF or GFF file as a table, with the lengths that it declares. */
@@ -83,7 +65,7 @@ export async function readTextRanges(
   session: Session,
   options: OpenOptions & TextOptions & { format?: TextFormat },
 ): Promise<{ relation: Relation; lengths: Seqinfo }> {
-  const preamble: Preamble = { lengths: [] };
+  const remarks = new Remarks(file);
   let parser: LineFormat | undefined;
 
   async function* batches(): AsyncGenerator<Batch> {
@@ -91,30 +73,28 @@ export async function readTextRanges(
     reading: for await (const { firstLine, lines } of readLines(file, options)) {
       for (let i = 0; i < lines.length; i++) {
         const text = lines[i];
+        const line = firstLine + i;
         if (text[0] === ">" ? parser instanceof GffParser : text.startsWith("##FASTA")) break reading;
         if (!parser && text.startsWith("##fileformat=VCF")) {
-          throw badLine(file, firstLine + i, "this is VCF.", "Convert it with vcfToParquet, and read that.");
+          throw badLine(file, line, "this is VCF.", "Convert it with vcfToParquet, and read that.");
         }
-        if (noteRemark(text, preamble) || text.trim() === "") continue;
+        if (remarks.note(text, line) || text.trim() === "" || (!parser && remarks.noteHeader(text))) continue;
         const cells = splitCells(text);
-        if (!parser && isHeader(cells)) {
-          preamble.header = cells;
-          continue;
-        }
-        parser ??= parserFor(file, cells, preamble, options.format);
-        parser.add(cells, firstLine + i);
+        if (cells.length > MOST_COLUMNS) throw tooWide(file, line);
+        parser ??= parserFor(file, cells, remarks, options.format);
+        parser.add(cells, line);
         characters += text.length;
+        if (characters < PART_CHARACTERS && parser.cellCount < PART_CELLS) continue;
+        yield parser.take();
+        characters = 0;
       }
-      if (!parser || characters < PART_CHARACTERS) continue;
-      yield parser.take();
-      characters = 0;
     }
-    parser ??= parserFor(file, [], preamble, options.format);
+    parser ??= parserFor(file, [], remarks, options.format);
     yield parser.take();
   }
 
   const { query, order, sorted, rowCount } = await spool(batches(), session);
   const rows = bareTable(sql`SELECT *, ${id(order[0].column)} AS pos FROM (${query})`, []);
   const outputs = (parser as LineFormat).finish(options);
-  return { relation: relationOf({ ...rows, sorted, rowCount }, outputs), lengths: preamble.lengths };
+  return { relation: relationOf({ ...rows, sorted, rowCount }, outputs), lengths: remarks.seqinfo };
 }

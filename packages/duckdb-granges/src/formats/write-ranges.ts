@@ -16,7 +16,7 @@ import { type RangeTable, relationOf } from "../table/range-table.js";
 import { BED_COLUMNS } from "./bed.js";
 import { bedLines } from "./bed-lines.js";
 import { gff3Lines } from "./gff3-lines.js";
-import type { LineWriter } from "./line-format.js";
+import type { LineWriter } from "./line-writer.js";
 import { writeParquetRanges } from "./parquet.js";
 import type { RangeFormat } from "./read-ranges.js";
 import { formatOfName } from "./read-text.js";

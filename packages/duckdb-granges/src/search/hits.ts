@@ -1,6 +1,7 @@
 // A search's results, ordered by query and then by subject: as a table, or straight into memory.
 import {
   type Batch,
+  checkFits,
   concatArrays,
   countRows,
   type Execution,
@@ -81,8 +82,19 @@ export async function searchBatch(
   if (joined) return execution.query(orderedQuery(joined));
   const storage = await storageOfHits(execution, [query, subject], search);
   const parts: Numbers[][] = storage.map(() => []);
+  let bytes = 0;
   const sorted = await findHits(execution, query, subject, search, (found) => {
-    for (const [i, Storage] of storage.entries()) parts[i].push(new Storage(found[i]));
+    for (const [i, Storage] of storage.entries()) {
+      const part = new Storage(found[i]);
+      parts[i].push(part);
+      bytes += part.byteLength;
+    }
+    checkFits(
+      execution.session,
+      "The part of the hits found so far",
+      bytes,
+      "Loop over batches(), or use countOverlaps().",
+    );
   });
   const found = parts.map((arrays) => concatArrays(arrays.splice(0)));
   const columns = sorted ? found : sortHits(found, await countRows(execution, query));

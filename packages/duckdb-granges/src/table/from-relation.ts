@@ -1,7 +1,6 @@
 import type { Frame } from "@duckomics/duckdb-frame";
 import {
   cast,
-  type DataType,
   DuckomicsError,
   type Execution,
   type Field,
@@ -10,22 +9,16 @@ import {
   isInteger,
   joinSql,
   listNames,
+  type NamedType,
   type Relation,
   type Sql,
   sql,
-  toFloat64,
-  toValues,
   withPositions,
 } from "@duckomics/duckdb-frame/engine";
-import {
-  type Opener,
-  type RangeTable,
-  type SequenceRows,
-  SHORT_BITS,
-  STRAND_TYPE,
-  seqType,
-} from "./range-table.js";
+import { type Opener, type RangeTable, seqType } from "./range-table.js";
 import { mergeSeqinfo, type Seqinfo, seqlevels } from "./seqinfo.js";
+import { asText, lookUp, strandOf } from "./spellings.js";
+import { type Survey, survey, type UncheckedRows } from "./survey.js";
 
 /** Which columns of a table hold what. By default they are found by their usual names. */
 export interface RangeColumns {
@@ -42,15 +35,7 @@ export interface RangeColumns {
   seqinfo?: Seqinfo;
 }
 
-/** What one scan of the source finds out. */
-export type Survey = Pick<RangeTable, "seqinfo" | "rowCount" | "compact" | "widths" | "sequenceRows">;
-
-/** A table whose `seq` and `strand` are still text, and whose coordinates are not yet checked. */
-interface RawTable extends Omit<RangeTable, "seqinfo"> {
-  readonly declared: Seqinfo;
-  /** Whether the coordinates are of an integer type. */
-  readonly whole: boolean;
-}
+type RawTable = Omit<RangeTable, "seqinfo"> & UncheckedRows;
 
 const USUAL_NAMES = {
   seqnames: ["seqnames", "seqname", "chrom", "chr", "chromosome", "contig", "seqid", "#chrom", "#chr"],
@@ -59,10 +44,10 @@ const USUAL_NAMES = {
   strand: ["strand"],
 };
 
-type Roles = Record<"seqnames" | "start", Field> & Partial<Record<"end" | "strand" | "names", Field>>;
+type Roles<F> = Record<"seqnames" | "start", F> & Partial<Record<"end" | "strand" | "names", F>>;
 
-export function findRoles(fields: readonly Field[], columns: RangeColumns): Roles {
-  const find = (role: keyof typeof USUAL_NAMES): Field | undefined => {
+export function findRoles<F extends NamedType>(fields: readonly F[], columns: RangeColumns): Roles<F> {
+  const find = (role: keyof typeof USUAL_NAMES): F | undefined => {
     const given = columns[role];
     if (given !== undefined) return fieldNamed(fields, given);
     return USUAL_NAMES[role].flatMap((usual) => fields.filter(({ name }) => name.toLowerCase() === usual))[0];
@@ -76,7 +61,7 @@ export function findRoles(fields: readonly Field[], columns: RangeColumns): Role
   return { seqnames, start, end: find("end"), strand: find("strand"), names };
 }
 
-export function noColumn(role: string, fields: readonly Field[]): DuckomicsError {
+export function noColumn(role: string, fields: readonly NamedType[]): DuckomicsError {
   const names = listNames(fields.map(({ name }) => name));
   return new DuckomicsError("INVALID_INPUT", `None of the columns ${names} is known to hold ${role}.`, {
     remedy: `Name it with { ${role}: "..." }.`,
@@ -124,8 +109,8 @@ function rawTable(source: Relation, columns: RangeColumns): RawTable {
     "m",
   );
   const select = [
-    sql`source.${id(order[0].column)} AS pos, ${sourceColumn(names)}::VARCHAR AS label`,
-    sql`${sourceColumn(seqnames)}::VARCHAR AS seq, ${sourceColumn(strand)}::VARCHAR AS strand`,
+    sql`source.${id(order[0].column)} AS pos, ${asText(sourceColumn(names), names?.type)} AS label`,
+    sql`${asText(sourceColumn(seqnames), seqnames.type)} AS seq, ${asText(sourceColumn(strand), strand?.type)} AS strand`,
     sql`${lo} AS lo, ${end ? number(end) : impliedEnd(fields, start, lo)} AS hi`,
     ...metadata.select,
   ];
@@ -141,80 +126,8 @@ function rawTable(source: Relation, columns: RangeColumns): RawTable {
   };
 }
 
-const STRAND_SPELLINGS = new Map([
-  ...["+", "1"].map((text) => [text, "+"] as const),
-  ...["-", "-1"].map((text) => [text, "-"] as const),
-  ...["*", ".", "?", "", "0"].map((text) => [text, "*"] as const),
-]);
 /** Up to here a search through the names is no slower than hashing, even where it runs for every row. */
 const MOST_SEARCHED_LEVELS = 64;
-
-/** DuckDB calls a function once for each entry of a Parquet dictionary, but casts every row. */
-function lookUp(
-  text: Sql,
-  spellings: readonly (string | null)[],
-  values: readonly string[],
-  type: DataType,
-): Sql {
-  return sql`${cast(values, { kind: "list", item: type })}[list_position(${spellings}::VARCHAR[], ${text})]`;
-}
-
-/** The ENUM for a strand in text, or NULL if it is none. A missing strand is `*`. */
-export function strandOf(text: Sql): Sql {
-  const spellings = [...STRAND_SPELLINGS.keys(), null];
-  return lookUp(text, spellings, [...STRAND_SPELLINGS.values(), "*"], STRAND_TYPE);
-}
-
-/** Checks every row, and lists the sequences in the order in which they first appear. */
-export async function survey(
-  execution: Execution,
-  { query, declared, whole }: Pick<RawTable, "query" | "declared" | "whole">,
-  noun = "range",
-): Promise<Survey> {
-  const fractions = whole ? sql`` : sql` AND lo = floor(lo) AND hi = floor(hi) AND abs(lo) + abs(hi) < 1e15`;
-  const sound = sql`coalesce(hi >= lo - 1${fractions}, false)`;
-  const { columns } = await execution.query(sql`
-    SELECT seq, sum(n)::BIGINT, min(earliest), max(latest),
-      bool_and(sound AND seq IS NOT NULL AND ${strandOf(sql`strand`)} IS NOT NULL),
-      bool_and(lowest > -2e9 AND highest < 2e9), coalesce(max(short), 0), sum(long)::BIGINT
-    FROM (
-      SELECT seq, strand, count(*) AS n, min(pos) AS earliest, max(pos) AS latest, bool_and(${sound}) AS sound,
-        min(lo) AS lowest, max(hi) AS highest,
-        max(CASE WHEN hi - lo < ${2 ** SHORT_BITS} THEN hi - lo + 1 END) AS short,
-        count_if(hi - lo >= ${2 ** SHORT_BITS}) AS long
-      FROM (${query}) GROUP BY seq, strand)
-    GROUP BY seq ORDER BY min(earliest), seq`);
-  if (toValues(columns[4]).includes(false)) throw await firstFault(execution, query, sound, noun);
-  const names = toValues<string>(columns[0]) as string[];
-  const [counts, firsts, lasts] = columns.slice(1, 4).map(toFloat64);
-  const rows = (i: number): SequenceRows => ({ count: counts[i], first: firsts[i], last: lasts[i] });
-  return {
-    seqinfo: mergeSeqinfo(
-      declared,
-      names.map((name) => ({ name })),
-    ),
-    rowCount: counts.reduce((sum, count) => sum + count, 0),
-    compact: !toValues(columns[5]).includes(false),
-    widths: {
-      short: toFloat64(columns[6]).reduce((a, b) => Math.max(a, b), 0),
-      long: toFloat64(columns[7]).reduce((a, b) => a + b, 0),
-    },
-    sequenceRows: new Map(names.map((name, i) => [name, rows(i)])),
-  };
-}
-
-async function firstFault(execution: Execution, query: Sql, sound: Sql, noun: string): Promise<Error> {
-  const { columns } = await execution.query(sql`
-    SELECT pos, seq, lo, hi, strand, ${sound} FROM (${query})
-    WHERE NOT ${sound} OR seq IS NULL OR ${strandOf(sql`strand`)} IS NULL ORDER BY pos LIMIT 1`);
-  const [position, seq, start, end, strand, isSound] = columns.map((column) => toValues(column)[0]);
-  let fault = `the strand ${JSON.stringify(strand)}, which is not +, - or *`;
-  if (seq === null) fault = "no sequence name";
-  else if (!isSound) {
-    fault = `the start ${start} and the end ${end}. Both must be whole numbers, and the end at least start - 1`;
-  }
-  return new DuckomicsError("INVALID_INPUT", `The ${noun} at position ${position} has ${fault}.`);
-}
 
 function typedTable({ declared: _, whole: __, ...raw }: RawTable, facts: Survey): RangeTable {
   const [levels, type] = [seqlevels(facts.seqinfo), seqType(facts.seqinfo)];

@@ -15,15 +15,7 @@ import {
   sql,
   withPositions,
 } from "@duckomics/duckdb-frame/engine";
-import {
-  findRoles,
-  noColumn,
-  type RangeColumns,
-  renamed,
-  sourceColumn,
-  strandOf,
-  survey,
-} from "./from-relation.js";
+import { findRoles, noColumn, type RangeColumns, renamed, sourceColumn } from "./from-relation.js";
 import {
   coordinateOutputs,
   nameOutputs,
@@ -34,6 +26,8 @@ import {
   withValues,
 } from "./range-table.js";
 import { mergeSeqinfo, type Seqinfo } from "./seqinfo.js";
+import { strandOf } from "./spellings.js";
+import { survey } from "./survey.js";
 
 /** One row for each element, in which `seq`, `lo`, `hi` and `strand` are lists of one length. */
 export interface ListTable extends RangeTable {

@@ -1,4 +1,4 @@
-import { invalid, listNames, type RunOptions, warn } from "@duckomics/duckdb-frame/engine";
+import { DuckomicsError, invalid, listNames, type RunOptions, warn } from "@duckomics/duckdb-frame/engine";
 
 /** A chromosome or scaffold. */
 export interface SequenceInfo {
@@ -12,6 +12,16 @@ export type Seqinfo = readonly SequenceInfo[];
 
 /** `UCSC` writes `chr1` and `chrM`; `NCBI` and `Ensembl` write `1` and `MT`. */
 export type SeqStyle = "UCSC" | "NCBI" | "Ensembl";
+
+/** Every query spells out the names, which takes DuckDB a few kilobytes for each. */
+export const MOST_SEQUENCES = 1_000_000;
+
+export function checkSequenceCount(count: number): void {
+  if (count <= MOST_SEQUENCES) return;
+  throw new DuckomicsError("LIMIT_EXCEEDED", `The ranges are on more than ${MOST_SEQUENCES} sequences.`, {
+    remedy: "Check which column holds the sequence names, or leave out the smallest scaffolds.",
+  });
+}
 
 export function seqlevels(seqinfo: Seqinfo): string[] {
   return seqinfo.map(({ name }) => name);

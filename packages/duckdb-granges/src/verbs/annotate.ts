@@ -1,4 +1,6 @@
 // Verbs that take rows, names or metadata from a frame.
+
+import type { Frame } from "@duckomics/duckdb-frame";
 import {
   countRows,
   type Execution,
@@ -10,8 +12,9 @@ import {
   sql,
   withPositions,
 } from "@duckomics/duckdb-frame/engine";
-import { renamed } from "../table/from-relation.js";
+import { frameOpener, renamed } from "../table/from-relation.js";
 import { type RangeTable, withRows, withValues } from "../table/range-table.js";
+import type { Verb } from "./intra-range.js";
 
 export type AnyTable = RangeTable & { readonly inner?: readonly Field[] };
 
@@ -92,4 +95,16 @@ export async function withLabels<Table extends RangeTable>(
   const joined = sql`SELECT ranges.* REPLACE (source.${id(fields[0].column)}::VARCHAR AS label)
     FROM (${table.query}) AS ranges JOIN (${query}) AS source ON source.${id(order[0].column)} = ranges.pos`;
   return { ...withValues(table, joined), named: true, sorted: false };
+}
+
+/** The table as its own frame is after `mutate`. */
+export function withMutated(changed: Frame, setsNames: boolean): Verb {
+  return async ({ seqinfo, named, metadata }, execution) => {
+    const table = await frameOpener(changed, { seqinfo, names: (named || setsNames) && "names" })(execution);
+    // Beside the ranges' own width, metadata of that name had gained a suffix.
+    const at = metadata.findIndex(({ name }) => name === "width");
+    return at < 0
+      ? table
+      : { ...table, metadata: table.metadata.with(at, { ...table.metadata[at], name: "width" }) };
+  };
 }

@@ -1,4 +1,5 @@
 // Verbs that group ranges in SQL, which suits many small groups.
+
 import { fieldNamed, id, joinSql, type Sql, sql, toFloat64, warn } from "@duckomics/duckdb-frame/engine";
 import { checkInteger, type StrandOptions } from "../table/arguments.js";
 import { gather, type ListTable, RANGE_NAMES, relist, unlistTable } from "../table/list-table.js";
@@ -11,6 +12,7 @@ import {
   TEXT,
   withColumn,
 } from "../table/range-table.js";
+import { asText } from "../table/spellings.js";
 import type { Verb } from "./intra-range.js";
 
 export interface ClusterOptions extends StrandOptions {
@@ -68,15 +70,14 @@ export function reduceElements(options: ReduceRangesOptions): (table: ListTable)
   checkInteger("minGapwidth", options.minGapwidth, 0);
   const groups = sql`element, seq, strand`;
   const mayOpen = sql`marked.hi >= marked.lo OR ${!options.dropEmptyRanges}`;
-  return (table) => {
-    return relist(
+  return (table) =>
+    relist(
       table,
       sql`SELECT ${groups}, min(lo) FILTER (${mayOpen}) AS lo, max(hi) AS hi FROM (
           SELECT *, sum(opens) OVER (PARTITION BY ${groups} ORDER BY lo, hi, pos ROWS UNBOUNDED PRECEDING) AS id
           FROM (${markClusters(unlistTable(table).query, groups, options)})) AS marked
         GROUP BY ${groups}, id HAVING bool_or(${mayOpen})`,
     );
-  };
 }
 
 /** One element for each value of a column, in sorted order. A range with a list of values joins each. */
@@ -99,7 +100,11 @@ export function split(by: string): Verb<ListTable> {
       ...sources.map(({ column }, i) => sql`${id(column)} AS ${id(inner[i].column)}`),
     ];
     const rows = sql`SELECT * FROM (SELECT ${joinSql(select)} FROM (${table.query})) WHERE element IS NOT NULL`;
-    return namedByElement(gather(rows, inner, sql`pos`), { seqinfo: table.seqinfo, inner, metadata: [] });
+    return namedByElement(
+      gather(rows, inner, sql`pos`),
+      { seqinfo: table.seqinfo, inner, metadata: [] },
+      isList ? type.item : type,
+    );
   };
 }
 
@@ -107,8 +112,9 @@ export function split(by: string): Verb<ListTable> {
 export function namedByElement(
   gathered: Sql,
   facts: Pick<ListTable, "seqinfo" | "inner" | "metadata">,
+  elementType = TEXT,
 ): ListTable {
-  const query = sql`SELECT * EXCLUDE (element), element::VARCHAR AS label,
+  const query = sql`SELECT * EXCLUDE (element), ${asText(sql`element`, elementType)} AS label,
     row_number() OVER (ORDER BY element) - 1 AS pos FROM (${gathered})`;
   return { ...facts, query, named: true };
 }

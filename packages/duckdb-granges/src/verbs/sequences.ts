@@ -1,20 +1,9 @@
 // Verbs that change the sequences' names and order, and that put two tables on the same sequences.
-import {
-  cast,
-  countRows,
-  type Execution,
-  type Field,
-  id,
-  invalid,
-  joinSql,
-  listNames,
-  type Sql,
-  sql,
-  typeLabel,
-} from "@duckomics/duckdb-frame/engine";
+import { isDeepStrictEqual } from "node:util";
+import { cast, type Execution, invalid, listNames, type Sql, sql } from "@duckomics/duckdb-frame/engine";
 import { checkChoice } from "../table/arguments.js";
 import { listOf } from "../table/list-table.js";
-import { type RangeTable, seqType, TEXT, withRows, withValues } from "../table/range-table.js";
+import { type RangeTable, seqType, TEXT, withValues } from "../table/range-table.js";
 import {
   commonSeqinfo,
   mergeSeqinfo,
@@ -28,7 +17,8 @@ import {
 export type SequenceVerb = <Table extends RangeTable>(table: Table) => Table;
 
 /** Moves a table to another set of sequences, which must have all of its own. */
-function recode<Table extends RangeTable>(table: Table, seqinfo: Seqinfo): Table {
+export function recode<Table extends RangeTable>(table: Table, seqinfo: Seqinfo): Table {
+  if (isDeepStrictEqual(seqlevels(table.seqinfo), seqlevels(seqinfo))) return { ...table, seqinfo };
   const [text, type] = [TEXT, seqType(seqinfo)].map((item) => ("inner" in table ? listOf(item) : item));
   const query = sql`SELECT * REPLACE (${cast(cast(sql`seq`, text), type)} AS seq) FROM (${table.query})`;
   return { ...withValues(table, query), seqinfo };
@@ -70,39 +60,4 @@ export function withSeqStyle(style: SeqStyle): SequenceVerb {
 export function align(execution: Execution, a: RangeTable, b: RangeTable): [RangeTable, RangeTable] {
   const seqinfo = commonSeqinfo(a.seqinfo, b.seqinfo, execution.options);
   return [recode(a, seqinfo), recode(b, seqinfo)];
-}
-
-/** The tables end to end. A metadata column that one lacks is missing there. */
-export async function concat(execution: Execution, tables: readonly RangeTable[]): Promise<RangeTable> {
-  const seqinfo = mergeSeqinfo(...tables.map((table) => table.seqinfo));
-  const byName = new Map(tables.flatMap((table) => table.metadata).map((field) => [field.name, field]));
-  const columns = [...byName.keys()].map((_, i) => `m${i}`);
-  const parts: Sql[] = [];
-  let rowCount = 0;
-  for (const table of tables) {
-    const values = [...byName.values()].map((field, i) => {
-      const own = table.metadata.find(({ name }) => name === field.name);
-      if (own) checkCombinable(own, field);
-      return sql`, ${own ? id(own.column) : null} AS ${id(columns[i])}`;
-    });
-    parts.push(sql`SELECT pos + ${rowCount} AS pos, label, seq, lo, hi, strand${joinSql(values, sql``)}
-      FROM (${recode(table, seqinfo).query})`);
-    rowCount += await countRows(execution, table);
-  }
-  const query = joinSql(parts, sql` UNION ALL `);
-  const types = (await execution.describe(query)).slice(6);
-  const metadata = [...byName.keys()].map((name, i) => ({ name, type: types[i].type, column: columns[i] }));
-  const named = tables.some((table) => table.named);
-  return withRows({ query, seqinfo, named, metadata }, query, { rowCount });
-}
-
-/** Numbers of any width combine, and so do text and factors. */
-function checkCombinable(a: Field, b: Field): void {
-  const [first, second] = [a, b].map(({ type }) => typeLabel(type));
-  const family = (label: string): string =>
-    label.replace(/(u?int|float)\d+/, "number").replace("factor", "string");
-  if (family(first) === family(second)) return;
-  throw invalid(
-    `The column ${JSON.stringify(a.name)} is ${first} in one set of ranges and ${second} in another.`,
-  );
 }
