@@ -85,7 +85,7 @@ def write_uns(writer: PackageWriter, uns: Mapping[str, Any], left_out: list[str]
             members = encode_members(value, f"{name}__")
             return {**members, _TYPE: _MAPPING} if _refers(list(members.values())) else members
         if isinstance(value, pd.api.extensions.ExtensionArray):
-            value = value.to_numpy(dtype=object, na_value=None)
+            value = np.where(value.isna(), np.array(None), np.asarray(value.astype(object)))
         if isinstance(value, np.ndarray | np.generic):
             # tolist() would turn times into bare numbers.
             fits = value.size <= _MOST_JSON_VALUES and value.dtype.kind in "biufUO"
