@@ -45,6 +45,7 @@ export function parseSize(line: string, banner: Banner, refuse: Refusal): Header
     throw refuse(`${JSON.stringify(line.slice(0, 80))} should give the numbers of ${wanted}.`);
   }
   const [rows, cols] = sizes;
+  if (sizes[2] > rows * cols) throw refuse(`a matrix of ${rows} x ${cols} cannot have ${sizes[2]} entries.`);
   if (banner.symmetry === "general")
     return { ...banner, shape: [rows, cols], count: sizes[2] ?? rows * cols };
   if (rows !== cols) throw refuse(`a ${banner.symmetry} matrix must be square, not ${rows} x ${cols}.`);

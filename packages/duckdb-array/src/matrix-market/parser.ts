@@ -1,11 +1,15 @@
-import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
+import { DuckomicsError, formatBytes } from "@duckomics/duckdb-frame/engine";
 import { type IndexArray, newIndices } from "../kernels/entries.js";
 import type { EntryBlock } from "../storage/from-entries.js";
 import { type Banner, type Header, parseBanner, parseSize, type Refusal } from "./header.js";
+import { DECIMAL, parseIndex, parseValue } from "./words.js";
 
 const [NEWLINE, RETURN, SPACE, POINT, ZERO] = [0x0a, 0x0d, 0x20, 0x2e, 0x30];
 const POWERS_OF_TEN = Float64Array.from({ length: 16 }, (_, exponent) => Number(`1e${exponent}`));
-const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)([ed][+-]?\d+)?$/i;
+/** Of one line, and of comments and blank lines in a row. Cell Ranger's longest comment has some hundreds. */
+const MOST_BYTES_WITHOUT_ENTRY = 4_000_000;
+/** Lines come in blocks of about a mebibyte, so a block larger than this holds a line past the limit. */
+const MOST_BLOCK_BYTES = 2 * MOST_BYTES_WITHOUT_ENTRY;
 
 /** Turns blocks of whole lines into entries. Plain lines are read as bytes, and all others as text. */
 export class MatrixMarketParser {
@@ -14,6 +18,8 @@ export class MatrixMarketParser {
   #banner?: Banner;
   #line = 0;
   #seen = 0;
+  /** The bytes that were passed over since there were this many entries. */
+  readonly #idle = { seen: 0, bytes: 0 };
   #rows: IndexArray = new Int32Array(0);
   #cols: IndexArray = new Int32Array(0);
   #values = new Float64Array(0);
@@ -27,6 +33,8 @@ export class MatrixMarketParser {
 
   /** The result is only valid until the next call. */
   parse(bytes: Buffer): EntryBlock {
+    if (bytes.length > MOST_BLOCK_BYTES) throw this.#tooLong();
+    if (this.header && this.#seen > this.header.count) throw this.#miscounted(this.header, "more");
     this.#length = 0;
     let at = 0;
     while (at < bytes.length && !this.header) at = this.#readText(bytes, at);
@@ -60,17 +68,7 @@ export class MatrixMarketParser {
       );
     }
     if (this.#seen === this.header.count) return this.header;
-    throw new DuckomicsError(
-      "INVALID_INPUT",
-      `its header announces ${this.header.count} entries, and it has ${this.#seen}.`,
-      {
-        file,
-        remedy:
-          this.#seen < this.header.count
-            ? "It may be cut short: copy or download it again."
-            : "Correct the header, or write it again.",
-      },
-    );
+    throw this.#miscounted(this.header, String(this.#seen));
   }
 
   /** Reads lines such as `12 3 1.5` for as long as they last, and gives the start of the first other one. */
@@ -126,6 +124,10 @@ export class MatrixMarketParser {
 
   #readText(bytes: Buffer, start: number): number {
     const end = bytes.indexOf(NEWLINE, start);
+    if (this.#idle.seen !== this.#seen) this.#idle.bytes = 0;
+    this.#idle.seen = this.#seen;
+    this.#idle.bytes += end + 1 - start;
+    if (this.#idle.bytes > MOST_BYTES_WITHOUT_ENTRY) throw this.#tooLong();
     // Trimming takes a byte-order mark away too.
     const line = bytes.toString("utf8", start, end).trim();
     this.#line++;
@@ -152,11 +154,11 @@ export class MatrixMarketParser {
         `${JSON.stringify(line.slice(0, 80))} should be ${wanted.join(", ")}, with spaces between.`,
       );
     }
-    const value = field === "pattern" ? 1 : this.#readValue(words[words.length - 1], field);
+    const value = field === "pattern" ? 1 : parseValue(words[words.length - 1], field, this.#refuse);
     const [row, col] =
       format === "array"
         ? this.#cursor
-        : [0, 1].map((axis) => this.#readIndex(words[axis], shape[axis], axis));
+        : [0, 1].map((axis) => parseIndex(words[axis], shape[axis], axis, this.#refuse));
     if (++this.#seen > count && format === "array") return;
     if (format === "array") {
       const top = symmetry === "general" ? 0 : col + (symmetry === "symmetric" ? 1 : 2);
@@ -167,34 +169,28 @@ export class MatrixMarketParser {
     if (symmetry !== "general" && row !== col) this.#add(col, row, symmetry === "symmetric" ? value : -value);
   }
 
-  #readIndex(word: string, extent: number, axis: number): number {
-    // R writes 100000 as 1e+05.
-    const index = DECIMAL.test(word) ? Number(word) : Number.NaN;
-    if (Number.isInteger(index) && index >= 1 && index <= extent) return index - 1;
-    const name = ["row", "column"][axis];
-    if (index === 0)
-      throw this.#refuse(`the ${name} is 0, so the file looks zero-based.`, "Matrix Market counts from 1.");
-    throw this.#refuse(`${JSON.stringify(word.slice(0, 40))} is not one of the header's ${extent} ${name}s.`);
-  }
-
-  #readValue(word: string, field: Header["field"]): number {
-    if (/^([+-]?nan|na)$/i.test(word)) return Number.NaN;
-    if (/^[+-]?inf(inity)?$/i.test(word)) return Number(word.replace(/inf.*/i, "Infinity"));
-    if (!DECIMAL.test(word)) throw this.#refuse(`${JSON.stringify(word.slice(0, 40))} is not a number.`);
-    const value = Number(word.replace(/d/i, "e"));
-    if (field === "integer" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
-      throw this.#refuse(
-        `the integer ${word} is past 2^53, and would be rounded.`,
-        'Change "integer" to "real" in the first line to accept that.',
-      );
-    }
-    return value;
-  }
-
   #add(row: number, col: number, value: number): void {
     this.#rows[this.#length] = row;
     this.#cols[this.#length] = col;
     this.#values[this.#length++] = value;
+  }
+
+  #miscounted({ count }: Header, found: string): DuckomicsError {
+    const remedy =
+      this.#seen < count
+        ? "It may be cut short: copy or download it again."
+        : "Correct the header, or write it again.";
+    const problem = `its header announces ${count} entries, and it has ${found}.`;
+    return new DuckomicsError("INVALID_INPUT", problem, { file: this.#file, remedy });
+  }
+
+  #tooLong(): DuckomicsError {
+    const problem = `it goes on for more than ${formatBytes(MOST_BYTES_WITHOUT_ENTRY)} without a whole entry.`;
+    return new DuckomicsError("LIMIT_EXCEEDED", problem, {
+      file: this.#file,
+      line: this.#line + 1,
+      remedy: "Its lines must end in line feeds.",
+    });
   }
 
   readonly #refuse: Refusal = (problem, remedy) =>

@@ -1,8 +1,8 @@
 import { stat } from "node:fs/promises";
 import { DuckomicsError, fileError } from "@duckomics/duckdb-frame/engine";
 
-/** Real files need under a fifth of this growth. Deflated repeats grow a thousandfold, and a header can state anything. */
-const HELD = { free: 128e6, perByte: 250 };
+/** Gzipped barcodes, the densest real input, grow thirtyfold. Deflated repeats grow a thousandfold, and a header can state anything. */
+const HELD = { free: 128e6, perByte: 100 };
 /** Values stream, but each takes time. This suits a dense array of which one value in 2,000 is not zero. */
 const SCANNED = { free: 2 ** 24, perByte: 2000 };
 /** What a short text takes in an array, beside its characters. */

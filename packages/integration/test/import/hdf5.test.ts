@@ -144,12 +144,21 @@ describe("AnnData", () => {
   it.each([
     [{ X: { ...sparseX, indices: [3, 0, 1] } }, /"X\/indices" has 3, on an axis of length 3/],
     [{ X: { ...sparseX, indptr: [0, 4, 3] } }, /"X\/indptr" does not rise/],
+    [{ X: { ...sparseX, indptr: [0, 1.5, 3] } }, /"X\/indptr" does not rise/],
+    [{ X: { ...sparseX, indices: [1.5, 0, 1] } }, /"X\/indices" has positions that are not whole/],
+    [{ uns: { m: { ...sparseX, "@shape": [2, -3] } } }, /"uns\/m" states its shape as 2 x -3/],
     [{ X: { ...sparseX, indices: [0, 0, 1] } }, /more than once/],
     [{ X: { ...sparseX, "@shape": [3, 2] } }, /"X" is 3 x 2/],
     [{ obs: dataFrame(["c1", "c2"], { n: [1] }) }, /"obs" has 2 rows, and 1 in "n"/],
     [{ obs: null }, /neither a 10x matrix nor AnnData/],
   ])("refuses a faulty file: %#", async (changes, message) => {
     await expect(load(h5ad(changes))).rejects.toThrow(message);
+  });
+
+  it("never garbles text that is not UTF-8", async () => {
+    const file = h5ad({ obs: dataFrame(["Muller", "c2"]) });
+    writeFileSync(file, readFileSync(file, "latin1").replace("Muller", "Müller"), "latin1");
+    await expect(load(file)).rejects.toThrow(/"obs\/_index" cannot be read: its text "M.ller" is not UTF-8/);
   });
 
   it("refuses a file that is cut short, and one with a damaged chunk", async () => {

@@ -45,7 +45,8 @@ export class Hdf5Writer {
     this.#call(() => {
       const dataset = this.#file.create_dataset({ name: path, shape: [...shape], ...specOf(values) });
       describe(dataset, attributes);
-      if ("booleans" in values) this.#booleans.push(addressOf(dataset));
+      if ("booleans" in values)
+        this.#booleans.push(addressOf(this.#library.Module, dataset.file_id, dataset.path));
     });
   }
 
@@ -79,7 +80,7 @@ export class Hdf5Writer {
 
   #call<T>(work: () => T, opening?: string): T {
     try {
-      return confined(this.#library, opening, work);
+      return confined(this.#library.Module, opening, work);
     } catch (cause) {
       throw new DuckomicsError("IO", `it could not be written: ${reasonOf(cause)}.`, {
         file: this.#name,

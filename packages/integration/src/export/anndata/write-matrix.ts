@@ -1,6 +1,11 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { DuckDBMatrix, MatrixBlock } from "@duckomics/duckdb-array";
-import { DuckomicsError, isNumeric, type NumberArray, toFloat64 } from "@duckomics/duckdb-frame/engine";
+import {
+  checkpoint,
+  DuckomicsError,
+  isNumeric,
+  type NumberArray,
+  toFloat64,
+} from "@duckomics/duckdb-frame/engine";
 import type { Embedding } from "../../experiment/parts/embedding.js";
 import type { Graph } from "../../experiment/parts/graph.js";
 import { encoded, type NumberKind, packed, restored, type Writing } from "./writing.js";
@@ -16,8 +21,7 @@ export async function writeTransposed(path: string, matrix: DuckDBMatrix, writin
   const empty = packed(new Float64Array(), kind);
   async function* blocks(size?: number): AsyncGenerator<MatrixBlock> {
     for await (const block of matrix.colBlocks({ signal: options.signal, size })) {
-      await nextTurn();
-      options.signal?.throwIfAborted();
+      await checkpoint(options);
       options.onProgress?.({ stage: `Writing ${path}`, fraction: block.start / height });
       yield block;
     }

@@ -132,6 +132,8 @@ async function readAligned(
 ): Promise<{ embeddings: Map<string, Embedding>; tables: Map<string, Frame> }> {
   const [embeddings, tables] = [new Map<string, Embedding>(), new Map<string, Frame>()];
   if (node?.isRecords) {
+    if (String(node.shape) !== String(length))
+      throw node.invalid(`has ${node.shape.join(" x ")} rows, not ${length}`);
     for (const [name, { column, shape }] of node.fields()) {
       if (shape.length > 1 || column.type.kind === "string")
         reading.leftOut.add(node.pathOf(name), "it is not a matrix of numbers");

@@ -16,6 +16,8 @@ import { encodingOf, modernPath, type Reading } from "./reading.js";
 /** Embeddings and graphs are held in memory. */
 const MOST_EMBEDDING_VALUES = 2 ** 27;
 const MOST_EDGES = 2 ** 27;
+/** Two ends and a weight. */
+const EDGE_BYTES = 16;
 
 interface StoredMatrix {
   readonly shape: readonly [number, number];
@@ -36,6 +38,8 @@ function openMatrix(node: Hdf5Node, lengths: readonly number[], { options }: Rea
   if (!Array.isArray(stated) || stated.length !== 2 || valueType === "string")
     throw node.unsupported("it is not a matrix of numbers");
   const [height, width] = stated as number[];
+  if (![height, width].every((extent) => Number.isSafeInteger(extent) && extent >= 0))
+    throw node.invalid(`states its shape as ${height} x ${width}`);
   if (lengths.some((length, axis) => stated[axis] !== length))
     throw node.invalid(`is ${height} x ${width}, where the annotations have ${lengths.join(" and ")} rows`);
   const entries = (): AsyncIterable<EntryBlock> => {
@@ -61,10 +65,12 @@ export async function readTransposed(
 
 export async function readEmbedding(node: Hdf5Node, length: number, reading: Reading): Promise<Embedding> {
   const { shape, valueType, entries } = openMatrix(node, [length], reading);
-  if (shape[0] * shape[1] > MOST_EMBEDDING_VALUES) throw node.unsupported("it is too large for an embedding");
+  if (shape[0] * shape[1] > MOST_EMBEDDING_VALUES) throw node.tooLarge("it is too large for an embedding");
   reading.forms.set(modernPath(node), { layout: node.isGroup ? "sparse" : "dense", type: valueType });
   if (!node.isGroup) return embeddingOf(node.read(), shape, reading);
-  const dense = new (valueType === "float32" ? Float32Array : Float64Array)(shape[0] * shape[1]);
+  const Storage = valueType === "float32" ? Float32Array : Float64Array;
+  node.hold(shape[0] * shape[1] * Storage.BYTES_PER_ELEMENT);
+  const dense = new Storage(shape[0] * shape[1]);
   for await (const { rows, cols, values } of entries()) {
     for (let k = 0; k < values.length; k++) dense[rows[k] * shape[1] + cols[k]] += values[k];
   }
@@ -89,7 +95,8 @@ export async function readGraph(node: Hdf5Node, length: number, reading: Reading
   let count = 0;
   for await (const { rows, cols, values } of entries()) {
     count += values.length;
-    if (count > MOST_EDGES) throw node.unsupported("it has too many edges");
+    if (count > MOST_EDGES) throw node.tooLarge("it has too many edges");
+    node.hold(values.length * EDGE_BYTES);
     from.push(new Int32Array(rows));
     to.push(new Int32Array(cols));
     weight.push(values.slice());

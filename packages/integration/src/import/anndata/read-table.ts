@@ -58,7 +58,9 @@ async function readGroupTable(group: Hdf5Node, reading: Reading): Promise<Indexe
 }
 
 function readRecordTable(dataset: Hdf5Node, reading: Reading): IndexedColumns {
-  const [[indexName, { column: index }], ...fields] = dataset.fields();
+  const [first, ...fields] = dataset.fields();
+  if (!first) throw dataset.invalid("has no index");
+  const [indexName, { column: index }] = first;
   const columns = new Map<string, Column>();
   for (const [name, { column, shape }] of fields) {
     const key = `${name}_categories`;

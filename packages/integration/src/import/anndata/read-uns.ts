@@ -74,5 +74,5 @@ function jsonValues(node: Hdf5Node, column: Column): unknown[] {
 }
 
 function checkSize(node: Hdf5Node, count: number): void {
-  if (count > MOST_JSON_VALUES) throw node.unsupported(`it has more than ${MOST_JSON_VALUES} values`);
+  if (count > MOST_JSON_VALUES) throw node.tooLarge(`it has more than ${MOST_JSON_VALUES} values`);
 }

@@ -1,4 +1,5 @@
 // Stored bytes to columns. h5wasm's own decoding makes an array for each record, and reads UTF-8 as Latin-1.
+import { isUtf8 } from "node:buffer";
 import {
   type Column,
   FIXED_TYPES,
@@ -7,7 +8,7 @@ import {
   fromValues,
 } from "@duckomics/duckdb-frame/engine";
 import type { Metadata } from "hdf5-wasm/node";
-import type { Library } from "./library.js";
+import { TEXT_OVERHEAD } from "../allowance.js";
 
 const CLASS = { integer: 0, float: 1, string: 3, enumeration: 8 };
 
@@ -26,10 +27,28 @@ export function elementKind({ type, size, signed, enum_type }: Metadata): Elemen
   return kind in FIXED_TYPES ? (kind as ElementKind) : undefined;
 }
 
-/** `bytes` must start its buffer. Text of variable length is still in the library's memory. */
-export function decode(library: Library, bytes: Uint8Array, type: Metadata, kind: ElementKind): Column {
+/** The memory that an element takes once it is decoded, as a number or a short text. */
+export function decodedSize(type: Metadata): number {
+  if (type.compound_type)
+    return type.compound_type.members.reduce((sum, member) => sum + decodedSize(member), 0);
+  if (type.array_type) return type.array_type.total_size * decodedSize(type.array_type);
+  return type.type === CLASS.string
+    ? type.size + TEXT_OVERHEAD
+    : Math.max(type.size, Float64Array.BYTES_PER_ELEMENT);
+}
+
+/** What decoding text needs of the element that has it. */
+export interface TextOwner {
+  /** The library's memory, where text of variable length still is. */
+  readonly heap: Uint8Array;
+  hold(bytes: number): void;
+  unsupported(reason: string): Error;
+}
+
+/** `bytes` must start its buffer. */
+export function decode(bytes: Uint8Array, type: Metadata, kind: ElementKind, owner: TextOwner): Column {
   const length = bytes.length / type.size;
-  if (kind === "string") return fromValues(decodeText(library, bytes, type), { kind });
+  if (kind === "string") return fromValues(decodeText(bytes, type, owner), { kind });
   if (kind !== "boolean")
     return fromTypedArray(new FIXED_TYPES[kind].array(bytes.buffer as ArrayBuffer, 0, length));
   // R adds a third member, for NA.
@@ -43,13 +62,21 @@ export function decode(library: Library, bytes: Uint8Array, type: Metadata, kind
   };
 }
 
-function decodeText({ Module: core }: Library, bytes: Uint8Array, { size, vlen }: Metadata): string[] {
-  if (vlen) return Array.from(new Uint32Array(bytes.buffer), (pointer) => core.UTF8ToString(pointer));
-  const text = Buffer.from(bytes.buffer);
+function decodeText(bytes: Uint8Array, { size, vlen }: Metadata, owner: TextOwner): string[] {
+  const { buffer } = vlen ? owner.heap : bytes;
+  const memory = Buffer.from(buffer);
+  const pointers = vlen ? new Uint32Array(bytes.buffer) : undefined;
   return Array.from({ length: bytes.length / size }, (_, i) => {
-    let end = i * size;
-    while (end < (i + 1) * size && text[end] !== 0) end++;
-    return text.toString("utf8", i * size, end);
+    const start = pointers ? pointers[i] : i * size;
+    // Text that was never written has a null pointer.
+    const limit = !pointers ? start + size : start === 0 ? 0 : memory.length;
+    let end = start;
+    while (end < limit && memory[end] !== 0) end++;
+    if (pointers) owner.hold(end - start);
+    const text = memory.toString("utf8", start, end);
+    if (text.includes("\ufffd") && !isUtf8(memory.subarray(start, end)))
+      throw owner.unsupported(`its text ${JSON.stringify(text.slice(0, 40))} is not UTF-8`);
+    return text;
   });
 }
 

@@ -42,13 +42,13 @@ const ADAPTER = Buffer.from(
 );
 
 let folder: string | undefined;
-let errnoAddress = 0;
+const errnoAddresses = new WeakMap<H5Module, number>();
 
 export function addFilters(core: H5Module): void {
   folder = join(dirname(fileURLToPath(import.meta.resolve("h5wasm-plugins"))), "plugins");
   for (const _ of core.get_plugin_search_paths()) core.remove_plugin_search_path(0);
   core.insert_plugin_search_path(folder, 0);
-  errnoAddress = core._malloc(4);
+  errnoAddresses.set(core, core._malloc(4));
 }
 
 export function isFilterPath(path: string): boolean {
@@ -63,7 +63,7 @@ export function linkingFilters<T>(core: H5Module, work: () => T): T {
   const { Instance } = runtime;
   runtime.Instance = new Proxy(Instance, {
     construct(_, [module, imports]: [unknown, Imports]): object {
-      imports.env.__errno_location = (): number => errnoAddress;
+      imports.env.__errno_location = (): number | undefined => errnoAddresses.get(core);
       const instance = new Instance(module, imports);
       if (!("H5Z_LZF" in instance.exports)) return instance;
       const table = imports.env.__indirect_function_table as Map<unknown, unknown>;

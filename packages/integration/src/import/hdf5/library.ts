@@ -8,12 +8,24 @@ export type H5Module = Library["Module"];
 
 let loading: Promise<Library> | undefined;
 
+/** The whole library, for writing. */
 export function loadLibrary(): Promise<Library> {
   loading ??= import("hdf5-wasm/node").then(async (library) => {
     addFilters(await library.ready);
     return library;
   });
   return loading;
+}
+
+/** A new instance of the WebAssembly alone. Unlike the library's own, it and its memory can be let go. */
+export async function newCore(): Promise<H5Module> {
+  const { default: create } = await import(
+    new URL("hdf5_util.js", import.meta.resolve("hdf5-wasm/node")).href
+  );
+  // It would print a remark on each name that is not UTF-8.
+  const core: H5Module = await create({ noInitialRun: true, printErr: (): void => undefined });
+  addFilters(core);
+  return core;
 }
 
 /** Emscripten's number for EACCES. */
@@ -32,7 +44,7 @@ interface FileSystem {
  * all name another. A failure throws, where h5wasm only prints it and gives stale memory. Its own throwing handler
  * is not used, since it skips the code that closes what a call has opened.
  */
-export function confined<T>({ Module: core }: Library, file: string | undefined, work: () => T): T {
+export function confined<T>(core: H5Module, file: string | undefined, work: () => T): T {
   const system = core.FS as unknown as FileSystem;
   const { open, write } = system;
   let isRefused = false;
@@ -63,7 +75,7 @@ export class OtherFileError extends Error {}
 
 /** The innermost reason in HDF5's stack of errors. */
 export function reasonOf(error: unknown): string {
-  const { message } = error as Error;
+  const { message = String(error) } = error as Error;
   const [stack] = message.split("\nHDF5-DIAG");
   // Where a read or a write failed, the system's own words come after the time and the file's name.
   const system = /errno = \d+, error message = '([^']+)'/.exec(stack)?.[1];
@@ -71,6 +83,6 @@ export function reasonOf(error: unknown): string {
 }
 
 /** Where an object's header is in its file. Every link to one object gives the same. */
-export function addressOf(object: H5.Group | H5.Dataset): number {
-  return Number(Buffer.from(object.create_reference().ref_data).readBigUInt64LE());
+export function addressOf(core: H5Module, file: bigint, path: string): number {
+  return Number(Buffer.from(core.create_object_reference(file, path)).readBigUInt64LE());
 }

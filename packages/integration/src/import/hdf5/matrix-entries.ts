@@ -1,7 +1,6 @@
 // The entries of stored matrices, a block at a time.
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { EntryBlock } from "@duckomics/duckdb-array";
-import type { RunOptions } from "@duckomics/duckdb-frame/engine";
+import { checkpoint, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import type { Hdf5Node } from "./node.js";
 
 const USUAL_ELEMENTS = 2 ** 20;
@@ -13,10 +12,9 @@ function wholeChunks(wanted: number, chunk = 1): number {
 }
 
 /** HDF5 is read synchronously, so an abort could not arrive without this. */
-async function pause(node: Hdf5Node, fraction: number, { signal, onProgress }: RunOptions): Promise<void> {
-  await nextTurn();
-  signal?.throwIfAborted();
-  onProgress?.({ stage: `Reading ${node.path}`, fraction });
+async function pause(node: Hdf5Node, fraction: number, options: RunOptions): Promise<void> {
+  await checkpoint(options);
+  options.onProgress?.({ stage: `Reading ${node.path}`, fraction });
 }
 
 export async function* transposed(blocks: AsyncIterable<EntryBlock>): AsyncGenerator<EntryBlock> {
@@ -30,18 +28,20 @@ export async function* compressedEntries(
   options: RunOptions,
 ): AsyncGenerator<EntryBlock> {
   const [data, indices, indptr] = ["data", "indices", "indptr"].map((name) => group.child(name));
-  const pointers = indptr.numbers();
   const [count] = data.shape;
   if (String(indices.shape) !== String(count) || data.shape.length !== 1)
     throw group.invalid(`has ${data.shape.join(" x ")} values and ${indices.shape.join(" x ")} indices`);
-  if (pointers.length !== width + 1) throw indptr.invalid(`has ${pointers.length} entries, not ${width + 1}`);
+  if (String(indptr.shape) !== String(width + 1))
+    throw indptr.invalid(`has ${indptr.shape.join(" x ")} entries, not ${width + 1}`);
+  const pointers = indptr.numbers();
   if (
     pointers[0] !== 0 ||
     pointers[width] !== count ||
-    pointers.some((at, j) => j > 0 && !(at >= pointers[j - 1]))
+    pointers.some((at, j) => !Number.isInteger(at) || at < pointers[j - 1])
   )
     throw indptr.invalid(`does not rise from 0 to the number of values, ${count}`);
 
+  data.scan();
   const step = Math.min(MOST_ELEMENTS, wholeChunks(USUAL_ELEMENTS, data.chunks?.[0]));
   for (let start = 0, column = 0; start < count; start += step) {
     await pause(group, start / count, options);
@@ -51,6 +51,8 @@ export async function* compressedEntries(
       if (!(rows[k] >= 0 && rows[k] < height))
         throw indices.invalid(`has ${rows[k]}, on an axis of length ${height}`);
     }
+    if (indices.kind.startsWith("float") && !(rows as Float64Array).every(Number.isInteger))
+      throw indices.invalid("has positions that are not whole numbers");
     const cols = new Int32Array(end - start);
     for (let at = start; at < end; at = pointers[column + 1]) {
       while (pointers[column + 1] <= at) column++;
@@ -64,6 +66,7 @@ export async function* compressedEntries(
 export async function* denseEntries(dataset: Hdf5Node, options: RunOptions): AsyncGenerator<EntryBlock> {
   const [height, width] = dataset.shape;
   if (width === 0) return;
+  dataset.scan();
   const down = Math.min(height, wholeChunks(USUAL_ELEMENTS / width, dataset.chunks?.[0]));
   const across = wholeChunks(MOST_ELEMENTS / down, dataset.chunks?.[1]);
   for (let top = 0; top < height; top += down) {

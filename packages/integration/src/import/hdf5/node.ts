@@ -6,9 +6,12 @@ import {
   toTypedArray,
   toValues,
 } from "@duckomics/duckdb-frame/engine";
-import type { Dataset, Group, Metadata } from "hdf5-wasm/node";
-import { decode, type ElementKind, elementKind, fieldBytes } from "./decode.js";
-import { addressOf, confined, type Library, OtherFileError, reasonOf } from "./library.js";
+import type { Metadata } from "hdf5-wasm/node";
+import { TOO_MUCH_TO_HOLD, TOO_MUCH_TO_SCAN } from "../allowance.js";
+import { decode, decodedSize, type ElementKind, elementKind, fieldBytes } from "./decode.js";
+import type { Hdf5File } from "./file.js";
+import { addressOf, type H5Module, OtherFileError, reasonOf } from "./library.js";
+import { UnsupportedPart } from "./unsupported-part.js";
 
 /** The start and the end (excluded) along each axis. */
 export type Ranges = readonly (readonly [number, number])[];
@@ -20,18 +23,10 @@ export interface RecordField {
   readonly shape: readonly number[];
 }
 
+type MemoryCall = (core: H5Module, id: bigint, path: string, target: bigint) => unknown;
+
 /** Half of what WebAssembly can address. */
 const MOST_BYTES_AT_ONCE = 2 ** 30;
-
-/** Something that is sound but has no form here. A reader may leave it out and say so. */
-export class UnsupportedPart extends DuckomicsError {
-  readonly reason: string;
-
-  constructor(file: string, path: string, reason: string) {
-    super("UNSUPPORTED", `${JSON.stringify(path)} cannot be read: ${reason}.`, { file });
-    this.reason = reason;
-  }
-}
 
 /** A group or a dataset of an open HDF5 file. */
 export class Hdf5Node {
@@ -39,23 +34,25 @@ export class Hdf5Node {
   readonly file: string;
   /** Without a leading slash. */
   readonly path: string;
-  readonly #library: Library;
-  readonly #object: Group | Dataset;
+  readonly isGroup: boolean;
+  readonly #opened: Hdf5File;
   #names?: ReadonlySet<string>;
+  #attributeNames?: readonly string[];
+  #metadata?: Metadata;
 
-  constructor(library: Library, file: string, object: Group | Dataset) {
-    this.#library = library;
-    this.#object = object;
-    this.file = file;
-    this.path = object.path.slice(1);
-  }
-
-  get isGroup(): boolean {
-    return this.#object instanceof this.#library.Group;
+  constructor(opened: Hdf5File, path: string, isGroup: boolean) {
+    this.#opened = opened;
+    this.file = opened.name;
+    this.path = path;
+    this.isGroup = isGroup;
   }
 
   get address(): number {
-    return this.#call(() => addressOf(this.#object));
+    return this.#call(addressOf);
+  }
+
+  get heap(): Uint8Array {
+    return this.#opened.core.HEAPU8;
   }
 
   /** The members of a group. A dataset has none. */
@@ -72,40 +69,41 @@ export class Hdf5Node {
   }
 
   child(name: string): Hdf5Node {
-    const { Group, Dataset } = this.#library;
     const path = this.pathOf(name);
     const refuse = (reason: string): UnsupportedPart => new UnsupportedPart(this.file, path, reason);
     // Old versions of anndata let a slash in a column's name make a group.
     const [first, ...rest] = name.split("/");
     if (!this.has(first)) throw this.invalid(`has no ${JSON.stringify(name)}`);
     if (rest.length > 0) return this.child(first).child(rest.join("/"));
-    const group = this.#object as Group;
-    if (this.#call(() => group.get_external_link(`/${path}`)).filename !== undefined)
+    if (this.#call((core, id) => core.get_external_link(id, `/${path}`)).filename !== undefined)
       throw refuse("it links to another file");
-    let found: unknown;
+    let type: number | undefined;
     try {
-      found = this.#call(() => group.get(name));
+      type = this.#call((core, id) => core.get_type(id, `/${path}`));
     } catch (error) {
-      if (this.#call(() => group.get_link(`/${path}`)) === null) throw error;
+      if (this.#call((core, id) => core.get_symbolic_link(id, `/${path}`)) === null) throw error;
     }
-    if (found instanceof Group || found instanceof Dataset)
-      return new Hdf5Node(this.#library, this.file, found);
+    const { H5G_GROUP, H5G_DATASET } = this.#opened.core;
+    if (type === H5G_GROUP || type === H5G_DATASET)
+      return new Hdf5Node(this.#opened, path, type === H5G_GROUP);
     throw refuse("it leads to no data in this file");
   }
 
   /** The values of an attribute, if there is one. A reference has none. */
   attribute(name: string): unknown[] | undefined {
-    const { Module: core } = this.#library;
-    const { file_id: file, path } = this.#object;
-    if (!this.#call(() => core.get_attribute_names(file, path)).includes(name)) return undefined;
-    const type = this.#call(() => core.get_attribute_metadata(file, path, name));
+    this.#attributeNames ??= this.#call((core, id, path) => core.get_attribute_names(id, path));
+    if (!this.#attributeNames.includes(name)) return undefined;
+    const type = this.#call((core, id, path) => core.get_attribute_metadata(id, path, name));
     const kind = elementKind(type);
     if (!kind) return [];
+    this.hold(type.total_size * decodedSize(type));
     return this.#borrow(
       type.size * type.total_size,
-      (target) => core.get_attribute_data(file, path, name, target),
-      (bytes) => toValues(decode(this.#library, bytes, type, kind)),
-      (target) => type.vlen && core.reclaim_vlen_memory(file, path, name, target),
+      (core, id, path, target) => core.get_attribute_data(id, path, name, target),
+      (bytes) => toValues(decode(bytes, type, kind, this)),
+      type.vlen
+        ? (core, id, path, target): unknown => core.reclaim_vlen_memory(id, path, name, target)
+        : undefined,
     );
   }
 
@@ -134,7 +132,7 @@ export class Hdf5Node {
   /** The elements, with the last axis changing fastest. */
   read(ranges?: Ranges): Column {
     const { kind } = this;
-    return this.#withBytes(ranges, (bytes) => decode(this.#library, bytes, this.#type, kind));
+    return this.#withBytes(ranges, (bytes) => decode(bytes, this.#type, kind, this));
   }
 
   numbers(ranges?: Ranges): NumberArray {
@@ -153,7 +151,7 @@ export class Hdf5Node {
       const fields = (compound_type?.members ?? []).map((member): [string, RecordField] => {
         const type = member.array_type ?? member;
         const bytes = fieldBytes(records, size, member.offset, member.size);
-        const column = decode(this.#library, bytes, type, this.#kindOf(type));
+        const column = decode(bytes, type, this.#kindOf(type), this);
         return [member.name, { column, shape: member.array_type?.shape ?? [] }];
       });
       return new Map(fields);
@@ -170,16 +168,33 @@ export class Hdf5Node {
     return new UnsupportedPart(this.file, this.path, reason);
   }
 
+  tooLarge(reason: string): UnsupportedPart {
+    return new UnsupportedPart(this.file, this.path, reason, "LIMIT_EXCEEDED");
+  }
+
+  /** Call before keeping so much memory for this element. */
+  hold(bytes: number): void {
+    if (!this.#opened.allowance.tryHold(bytes)) throw this.tooLarge(`with it, ${TOO_MUCH_TO_HOLD}`);
+  }
+
+  /** Call before reading all of this dataset by ranges. */
+  scan(): void {
+    if (!this.#opened.allowance.tryScan(product(this.shape)))
+      throw this.tooLarge(`with it, ${TOO_MUCH_TO_SCAN}`);
+  }
+
   get #members(): ReadonlySet<string> {
-    this.#names ??= new Set(this.isGroup ? this.#call(() => (this.#object as Group).keys()) : []);
+    this.#names ??= new Set(
+      this.isGroup ? this.#call((core, id, path) => core.get_names(id, path, false)) : [],
+    );
     return this.#names;
   }
 
   get #type(): Metadata {
     if (this.isGroup) throw this.unsupported("it is a group, where an array is needed");
-    const type = this.#call(() => (this.#object as Dataset).metadata);
-    if (type.virtual_sources) throw this.unsupported("it is a virtual dataset");
-    return type;
+    this.#metadata ??= this.#call((core, id, path) => core.get_dataset_metadata(id, path));
+    if (this.#metadata.virtual_sources) throw this.unsupported("it is a virtual dataset");
+    return this.#metadata;
   }
 
   #kindOf(type: Metadata): ElementKind {
@@ -188,50 +203,55 @@ export class Hdf5Node {
     throw this.unsupported("its values are not text, booleans, integers or 32- or 64-bit floats");
   }
 
+  /** A whole dataset is kept by its reader, and ranges are those of a matrix that streams. */
   #withBytes<T>(ranges: Ranges | undefined, use: (bytes: Uint8Array) => T): T {
-    const { Module: core } = this.#library;
-    const { file_id: file, path } = this.#object;
     const type = this.#type;
     const counts = ranges?.map(([start, end]) => end - start) ?? this.shape;
+    if (!ranges) this.hold(product(counts) * decodedSize(type));
     const count = counts.map(BigInt);
     const [starts, strides] = [ranges?.map(([start]) => BigInt(start)), ranges?.map(() => 1n)];
+    const reclaim: MemoryCall = (core, id, path, target) =>
+      core.reclaim_vlen_memory_count(id, path, "", target, count);
     return this.#borrow(
-      counts.reduce((a, b) => a * b, type.size),
-      (target) =>
-        core.get_dataset_data(file, path, ranges ? count : null, starts ?? null, strides ?? null, target),
+      product(counts) * type.size,
+      (core, id, path, target) =>
+        core.get_dataset_data(id, path, ranges ? count : null, starts ?? null, strides ?? null, target),
       use,
-      (target) =>
-        (type.vlen || type.compound_type) && core.reclaim_vlen_memory_count(file, path, "", target, count),
+      type.vlen || type.compound_type ? reclaim : undefined,
     );
   }
 
   /** Has HDF5 fill some of its memory. `reclaim` frees the text that the bytes point to. */
-  #borrow<T>(
-    size: number,
-    fill: (target: bigint) => void,
-    use: (bytes: Uint8Array) => T,
-    reclaim: (target: bigint) => void,
-  ): T {
-    const { Module: core } = this.#library;
+  #borrow<T>(size: number, fill: MemoryCall, use: (bytes: Uint8Array) => T, reclaim?: MemoryCall): T {
     if (size === 0) return use(new Uint8Array(0));
-    const pointer = size > MOST_BYTES_AT_ONCE ? 0 : core._malloc(size);
-    if (pointer === 0) throw this.unsupported("it is too large to hold in memory");
-    try {
-      this.#call(() => fill(BigInt(pointer)));
-      const result = use(core.HEAPU8.slice(pointer, pointer + size));
-      this.#call(() => reclaim(BigInt(pointer)));
-      return result;
-    } finally {
+    const { core } = this.#opened;
+    const pointer = size > MOST_BYTES_AT_ONCE ? 0 : this.#call(() => core._malloc(size));
+    if (pointer === 0) throw this.tooLarge("it is too large to hold in memory");
+    // After a failure nothing is freed, since the library's memory may be in any state. It goes with the file.
+    const chunkBytes = Math.min(
+      MOST_BYTES_AT_ONCE,
+      product(this.#metadata?.chunks ?? []) * (this.#metadata?.size ?? 0),
+    );
+    this.#call((_, id, path) => fill(core, id, path, BigInt(pointer)), size + chunkBytes);
+    const result = use(core.HEAPU8.slice(pointer, pointer + size));
+    this.#call((_, id, path) => {
+      reclaim?.(core, id, path, BigInt(pointer));
       core._free(pointer);
-    }
+    }, size);
+    return result;
   }
 
-  #call<T>(work: () => T): T {
+  #call<T>(work: (core: H5Module, id: bigint, path: string) => T, bytes?: number): T {
+    const { core, id } = this.#opened;
     try {
-      return confined(this.#library, undefined, work);
+      return this.#opened.call(() => work(core, id, `/${this.path}`), bytes);
     } catch (error) {
       if (error instanceof OtherFileError) throw this.unsupported(error.message);
       throw this.invalid(`cannot be read, and may be damaged: ${reasonOf(error)}`);
     }
   }
+}
+
+function product(lengths: readonly number[]): number {
+  return lengths.reduce((a, b) => a * b, 1);
 }

@@ -6,44 +6,70 @@ import {
   defaultSession,
   fileError,
   type OpenOptions,
+  type RunOptions,
   readBytes,
 } from "@duckomics/duckdb-frame/engine";
-import type { File } from "hdf5-wasm/node";
-import { confined, loadLibrary, reasonOf } from "./library.js";
+import { Allowance } from "../allowance.js";
+import { Hdf5File } from "./file.js";
+import { newCore, reasonOf } from "./library.js";
 import { Hdf5Node } from "./node.js";
+
+type Work<T> = (root: Hdf5Node) => Promise<T>;
 
 /** Lends `work` the root of an HDF5 file. A gzipped one, as GEO serves them, is unpacked first. */
 export async function withHdf5<T>(
-  file: string,
+  name: string,
   { session = defaultSession(), signal }: OpenOptions,
-  work: (root: Hdf5Node) => Promise<T>,
+  work: Work<T>,
 ): Promise<T> {
-  await access(file, constants.R_OK).catch((error) => Promise.reject(fileError(error, file)));
-  if (!/\.gz$/i.test(file)) return withOpenFile(file, file, work);
+  await access(name, constants.R_OK).catch((error) => Promise.reject(fileError(error, name)));
+  if (!/\.gz$/i.test(name)) return withOpenFile(name, name, work);
   const unpacked = session.tempPath(".h5");
   try {
-    await pipeline(readBytes(file, { signal }), createWriteStream(unpacked));
-    return await withOpenFile(unpacked, file, work);
+    await unpack(name, unpacked, { signal });
+    return await withOpenFile(unpacked, name, work);
   } finally {
     await rm(unpacked, { force: true });
   }
 }
 
-async function withOpenFile<T>(path: string, file: string, work: (root: Hdf5Node) => Promise<T>): Promise<T> {
-  const [library, real] = await Promise.all([loadLibrary(), realpath(path)]);
-  let opened: File;
+async function unpack(name: string, target: string, options: RunOptions): Promise<void> {
+  const allowance = await Allowance.of(name);
+  async function* pieces(): AsyncGenerator<Buffer> {
+    for await (const piece of readBytes(name, options)) {
+      allowance.hold(piece.length);
+      yield piece;
+    }
+  }
+  await pipeline(pieces, createWriteStream(target)).catch((error) =>
+    Promise.reject(fileError(error, target)),
+  );
+}
+
+async function withOpenFile<T>(path: string, name: string, work: Work<T>): Promise<T> {
+  const real = await realpath(path);
+  // A call that was stopped cannot be resumed, so work that was only kept waiting starts again.
+  for (let patience = 1; ; patience *= 4) {
+    const file = new Hdf5File(name, await newCore(), await Allowance.of(name), patience);
+    try {
+      return await work(rootOf(file, real));
+    } catch (error) {
+      if (!file.wasKeptWaiting) throw error;
+    } finally {
+      file.close();
+    }
+  }
+}
+
+function rootOf(file: Hdf5File, path: string): Hdf5Node {
   try {
-    opened = confined(library, real, () => new library.File(real, "r"));
+    file.open(path);
+    return new Hdf5Node(file, "", true);
   } catch (cause) {
     throw new DuckomicsError("INVALID_INPUT", `it is not a whole HDF5 file (${reasonOf(cause)}).`, {
-      file,
+      file: file.name,
       remedy: "If it was downloaded or copied, fetch it again.",
       cause,
     });
-  }
-  try {
-    return await work(new Hdf5Node(library, file, opened));
-  } finally {
-    opened.close();
   }
 }
