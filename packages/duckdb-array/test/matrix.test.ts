@@ -215,3 +215,45 @@ describe("reductions", () => {
     await expect(counts.neg().rowDeviances()).rejects.toThrow(/negative/);
   });
 });
+
+describe("binding", () => {
+  const labelled = (name: string) => DuckDBMatrix.fromRows([[1]], { labels: [[name]] });
+
+  it("compares the labels of all parts, also where the first has none", () => {
+    expect(() => DuckDBMatrix.fromRows([[1]]).cbind(labelled("a"), labelled("b"))).toThrow(/"a" and "b"/);
+    expect(() => m.cbind([m] as never)).toThrow(/argument of its own/);
+  });
+
+  it.each([
+    ["cbind", 2000, (all: DuckDBMatrix) => all.rowSums()],
+    ["rbind", 200, (all: DuckDBMatrix) => all.transpose().rowSums()],
+  ] as const)("%s works in a loop of %i", async (verb, count, sums) => {
+    const pieces = Array.from({ length: count }, (_, i) => DuckDBMatrix.fromRows([[i % 3]]));
+    const all = pieces.reduce((before, piece) => before[verb](piece));
+    expect([...(await sums(all))]).toEqual([sum(pieces.map((_, i) => i % 3))]);
+  });
+
+  it("keeps each part's fill when a bound array is bound again", async () => {
+    const all = m.add(1).cbind(m).cbind(m.add(2));
+    expect(await all.toArray()).toEqual(
+      ROWS.map((row) => [1, 0, 2].flatMap((more) => row.map((x) => x + more))),
+    );
+  });
+});
+
+describe("large results", () => {
+  it("gives a row that is chosen very often", async () => {
+    const wide = DuckDBMatrix.fromRows([Array(5000).fill(1), Array(5000).fill(0).with(3, 0.5)]);
+    const rows = [0, ...Array(4000).fill(1)];
+    expect([...(await wide.subset({ rows }).rowSums())]).toEqual(rows.map((row) => (row ? 0.5 : 5000)));
+  });
+
+  it("realizes the few entries that pass a test, of more than would fit", async () => {
+    const session = new Session({ memoryLimit: "30MB", threads: 1 });
+    const values = new Int32Array(2000 * 2000).fill(1).fill(9, 0, 3);
+    const full = DuckDBMatrix.fromDense(values, [2000, 2000], { session });
+    await expect(full.mul(2).realize()).rejects.toMatchObject({ code: "LIMIT_EXCEEDED" });
+    expect(await (await full.gt(5).realize()).sum()).toBe(3);
+    await session.close();
+  });
+});

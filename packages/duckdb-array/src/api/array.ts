@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import { Frame } from "@duckomics/duckdb-frame";
 import {
   type Execution,
+  invalid,
   listNames,
   type ParquetInput,
   type RunOptions,
@@ -20,10 +21,11 @@ import {
   planOfCoordinates,
   planOfDense,
 } from "../entries/from-memory.js";
-import { checkFits, denseValues, nonZeros, realizePlan } from "../entries/realize.js";
+import { denseValues, nonZeros, realizePlan } from "../entries/realize.js";
 import { columnMajor, type Entries } from "../kernels/entries.js";
 import { bindPlans } from "../plan/bind.js";
 import { typeOf } from "../plan/expression.js";
+import { checkItemsFit, checkNestedFits } from "../plan/limits.js";
 import {
   type AxisLabels,
   checkAxis,
@@ -32,9 +34,10 @@ import {
   permutePlan,
   sizeOf,
   subsetPlan,
+  untouchedSource,
 } from "../plan/plan.js";
 import { fillOf } from "../plan/program.js";
-import { invalid, type ValueType } from "../plan/value-type.js";
+import { isWhole, type ValueType } from "../plan/value-type.js";
 import { quantiles } from "../reduce/quantiles.js";
 import { checkExact, type ReduceOptions, reduce, type Statistic } from "../reduce/statistics.js";
 import { type AttachOptions, attach } from "../storage/attach.js";
@@ -119,6 +122,8 @@ export class DuckDBArray extends Elementwise {
 
   /** This array and then the others, end to end along an axis. */
   bind(axis: number, ...others: DuckDBArray[]): this {
+    if (!others.every((other) => other instanceof DuckDBArray))
+      throw invalid("Only arrays can be bound.", "Pass each as an argument of its own.");
     return this.derive(
       bindPlans(
         [this, ...others].map(({ plan }) => plan),
@@ -156,11 +161,7 @@ export class DuckDBArray extends Elementwise {
 
   /** The same array over typed arrays, independent of any file. More than `memoryLimit` is refused. */
   async realize(options?: RunOptions): Promise<this> {
-    const { expression } = this.plan;
-    const isPlain =
-      expression.kind === "input" &&
-      expression.view.axes.every((axis, i) => axis === i && expression.view.selections[i].isAll);
-    if (isPlain && this.inMemory) return this;
+    if (untouchedSource(this.plan)?.inMemory) return this;
     return this.derive(await this.execute((execution) => realizePlan(execution, this.plan), options));
   }
 
@@ -176,7 +177,8 @@ export class DuckDBArray extends Elementwise {
   /** Nested JavaScript arrays, indexed as `[i][j][k]`, with NaN for missing values. */
   async toArray(options?: RunOptions): Promise<NestedNumbers> {
     const { shape, session } = this.plan;
-    checkFits(session, `The dense ${shape.join(" x ")} array`, sizeOf(shape), 16);
+    checkItemsFit(session, `The dense ${shape.join(" x ")} array`, sizeOf(shape), 16);
+    checkNestedFits(shape, isWhole(this.valueType) ? 0 : estimateNonZeros(this.plan));
     const dense = await this.toDense({ ...options, order: "row-major" });
     const nest = (axis: number, start: number): NestedNumbers => {
       if (axis === shape.length - 1) return Array.from(dense.subarray(start, start + shape[axis]));
@@ -201,7 +203,7 @@ export class DuckDBArray extends Elementwise {
 
   /** The rows of `toFrame()` as an Arrow table. */
   async toArrow(options?: RunOptions): ReturnType<Frame["toArrow"]> {
-    checkFits(
+    checkItemsFit(
       this.session,
       `The ${this.shape.join(" x ")} array`,
       estimateNonZeros(this.plan),

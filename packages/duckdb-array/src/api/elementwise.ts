@@ -1,8 +1,9 @@
+import { invalid } from "@duckomics/duckdb-frame/engine";
 import { type NumberList, toNumbers } from "../entries/from-memory.js";
 import { apply, constant, type Expression, typeOf } from "../plan/expression.js";
 import { castTo, OPERATIONS, type OperationName } from "../plan/operations.js";
 import { axisName, checkAxis, type Plan } from "../plan/plan.js";
-import { invalid, isValueType, type ValueType } from "../plan/value-type.js";
+import { isValueType, type ValueType } from "../plan/value-type.js";
 
 /** A number, an array of the same shape, or one value for each row, column or position on an axis. */
 export type Operand =

@@ -1,5 +1,6 @@
 import {
   checkAxes,
+  invalid,
   type NumberArray,
   type ParquetInput,
   type RunOptions,
@@ -15,12 +16,12 @@ import {
   toNumbers,
 } from "../entries/from-memory.js";
 import { type BlockOptions, lineBlocks, type MatrixBlock } from "../entries/line-blocks.js";
-import { type CompressedMatrix, checkFits, compress, nonZeros } from "../entries/realize.js";
+import { type CompressedMatrix, compress, nonZeros } from "../entries/realize.js";
 import type { IndexArray } from "../kernels/entries.js";
 import { checkInner, gramProduct, matrixProduct, timesBlock } from "../linalg/multiply.js";
 import { type Svd, type SvdOptions, truncatedSvd } from "../linalg/svd.js";
+import { checkItemsFit } from "../plan/limits.js";
 import { checkShape } from "../plan/plan.js";
-import { invalid } from "../plan/value-type.js";
 import { type AttachOptions, attach } from "../storage/attach.js";
 import { MatrixReductions } from "./matrix-reductions.js";
 
@@ -158,8 +159,10 @@ export class DuckDBMatrix extends MatrixReductions {
     return this.execute(async (execution) => {
       if (other instanceof DuckDBMatrix)
         return new DuckDBMatrix(await matrixProduct(execution, this.plan, other.plan));
+      if (typeof other?.length !== "number")
+        throw invalid("matmul takes a matrix or a vector.", "For a number, use mul().");
       checkInner(this.shape, [other.length, 1]);
-      checkFits(this.session, "The product", this.shape[0], 64);
+      checkItemsFit(this.session, "The product", this.shape[0], 64);
       return (await timesBlock(execution, this.plan, [new Float64Array(toNumbers(other))]))[0];
     }, options);
   }
@@ -186,7 +189,7 @@ export class DuckDBMatrix extends MatrixReductions {
   }
 
   async #compress(major: number, options?: RunOptions): Promise<CompressedMatrix> {
-    checkFits(this.session, `The ${this.shape.join(" x ")} matrix`, this.shape[major] + 1, 4);
+    checkItemsFit(this.session, `The ${this.shape.join(" x ")} matrix`, this.shape[major] + 1, 4);
     const entries = await this.execute(
       (execution) => nonZeros(execution, this.plan, [major, 1 - major]),
       options,

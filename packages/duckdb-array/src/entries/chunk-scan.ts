@@ -11,6 +11,10 @@ import type { BoundedChunk, Bounds, EntrySource } from "./source.js";
 
 /** The longest stretch of an axis that is renumbered through an array. */
 const MOST_LOOKUP = 2 ** 26;
+/** The entries of a scan that gives them all back. */
+export const SCAN_ENTRIES: number = 2 ** 19;
+/** A scan holds an entry once for each time that it is chosen. Past this many DuckDB takes over, as it streams. */
+const MOST_COPIED = 2 ** 24;
 
 /** The plan's one view, if JavaScript can work the plan's entries out from that view's. */
 export function soleView(plan: Plan): View | undefined {
@@ -19,7 +23,17 @@ export function soleView(plan: Plan): View | undefined {
   const bounds = boundsOf(view);
   const fits = (axis: number, i: number): boolean =>
     !view.selections[i].positions || bounds[axis].end - bounds[axis].start <= MOST_LOOKUP;
-  return view.axes.every(fits) ? view : undefined;
+  if (!view.axes.every(fits)) return undefined;
+  const copies = view.selections.reduce((product, selection) => product * mostRepeats(selection), 1);
+  return copies * Math.min(view.source.count, SCAN_ENTRIES) <= MOST_COPIED ? view : undefined;
+}
+
+function mostRepeats(selection: Selection): number {
+  if (selection.isIncreasing) return 1;
+  const sorted = selection.toArray().toSorted();
+  let most = 1;
+  for (let i = 1; i < sorted.length; i++) if (sorted[i] === sorted[i - most]) most++;
+  return most;
 }
 
 /** `wanted` are the axes whose positions the caller reads, and `measure` is by default the plan's value. */

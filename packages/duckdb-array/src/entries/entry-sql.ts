@@ -1,7 +1,10 @@
 // A plan's stored entries as SQL. Indices stay 1-based, as on disk, so that a plain scan does no arithmetic.
+
 import {
   allOf,
   type Batch,
+  type Column,
+  type Execution,
   fromTypedArray,
   id,
   joinSql,
@@ -12,10 +15,12 @@ import {
   typeName,
 } from "@duckomics/duckdb-frame/engine";
 import { type Entries, type IndexArray, newIndices, shiftIndices } from "../kernels/entries.js";
+import { STRAY_INDEX } from "../kernels/scan.js";
 import { type Expression, fold, typeOf, type Vector, viewsOf } from "../plan/expression.js";
 import type { Plan } from "../plan/plan.js";
 import { isWhole, type ValueType } from "../plan/value-type.js";
 import { boundsOf, sameView, type View } from "../plan/view.js";
+import { asDamage, damaged } from "./damage.js";
 import type { Bounds } from "./source.js";
 
 export function indexNames(rank: number): string[] {
@@ -32,11 +37,41 @@ export function sqlType(type: ValueType): Sql {
 }
 
 /** From a query's 1-based indices and value. */
-export function entriesOfBatch({ columns }: Batch, shape: readonly number[]): Entries {
+function entriesOfBatch({ columns }: Batch, shape: readonly number[], file?: string): Entries {
   return {
-    coords: shape.map((extent, axis) => shiftIndices(toTypedArray(columns[axis]), -1, extent)),
+    coords: shape.map((extent, axis) => positionsOf(columns[axis], extent, file)),
     values: toTypedArray(columns[shape.length]),
   };
+}
+
+/** The entries of such a query, a block at a time. */
+export async function* queryEntries(
+  execution: Execution,
+  query: Sql,
+  shape: readonly number[],
+  file?: string,
+): AsyncGenerator<Entries> {
+  try {
+    for await (const batch of execution.stream(query)) yield entriesOfBatch(batch, shape, file);
+  } catch (error) {
+    throw asDamage(error, file);
+  }
+}
+
+/** The 0-based positions of 1-based indices, which only damage can have put out of range. */
+export function positionsOf(column: Column, extent: number, file?: string): IndexArray {
+  const indices = toTypedArray(column);
+  for (let k = 0; k < indices.length; k++)
+    if (!(indices[k] >= 1 && indices[k] <= extent)) throw damaged(file, STRAY_INDEX);
+  return shiftIndices(indices, -1, extent);
+}
+
+/**
+ * An index as the key of a join, which would drop one out of range in silence. The xor hides the footers'
+ * statistics, from which DuckDB would conclude that there is nothing to test.
+ */
+function joinKey(index: Sql, extent: number): Sql {
+  return sql`CASE WHEN xor(${index}::BIGINT, 0) BETWEEN 1 AND ${extent}::BIGINT THEN ${index} ELSE error(${STRAY_INDEX}) END`;
 }
 
 /** Conditions that DuckDB checks against each row group's statistics before it reads one. */
@@ -76,7 +111,7 @@ function viewSql(view: View): Sql {
     const chosen = id(`chosen${axis}`);
     const columns = { origin: shiftIndices(positions, 1, extent), target: counting(positions.length) };
     joins.push(
-      sql` JOIN ${lookupTable(columns, ["origin", "target"])} AS ${chosen} ON ${stored} = ${chosen}.origin`,
+      sql` JOIN ${lookupTable(columns, ["origin", "target"])} AS ${chosen} ON ${joinKey(stored, extent)} = ${chosen}.origin`,
     );
     return sql`${chosen}.target`;
   });
@@ -143,7 +178,7 @@ export function entrySql(plan: Plan, outputs: Record<string, Expression> = { val
     if (along.length === 0) continue;
     const key = `key${axis}`;
     const table = lookupTable({ [key]: counting(extent), ...Object.fromEntries(along) }, [key]);
-    from = sql`(FROM ${from} JOIN ${table} ON ${indexColumn(axis)} = ${id(key)})`;
+    from = sql`(FROM ${from} JOIN ${table} ON ${joinKey(indexColumn(axis), extent)} = ${id(key)})`;
   }
   for (const [i, value] of steps.entries())
     from = sql`(SELECT *, ${value} AS ${id(`step${i}`)} FROM ${from})`;

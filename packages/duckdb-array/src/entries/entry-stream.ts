@@ -9,12 +9,11 @@ import { viewsOf } from "../plan/expression.js";
 import type { Plan } from "../plan/plan.js";
 import { castError } from "../plan/program.js";
 import { boundsOf, estimateCount, type View } from "../plan/view.js";
-import { chunkScans, soleView, transformOf, verified } from "./chunk-scan.js";
-import { entriesOfBatch, entrySql, indexColumn } from "./entry-sql.js";
+import { chunkScans, SCAN_ENTRIES, soleView, transformOf, verified } from "./chunk-scan.js";
+import { entrySql, indexColumn, queryEntries } from "./entry-sql.js";
 import { runTasks } from "./pool.js";
 import { regroup } from "./regroup.js";
 
-const SCAN_ENTRIES = 2 ** 19;
 /** What sorting an entry in JavaScript takes, with its copies. */
 const SORTED_BYTES = 64;
 
@@ -43,7 +42,7 @@ export async function* entryStream(
       yield sliceEntries(sorted, start, start + BLOCK_ENTRIES);
     if (sorted) return;
     const query = sql`FROM (${entrySql(plan)}) ORDER BY ${joinSql(wanted.map(indexColumn))}`;
-    for await (const batch of execution.stream(query)) yield entriesOfBatch(batch, plan.shape);
+    yield* queryEntries(execution, query, plan.shape);
   }
 }
 

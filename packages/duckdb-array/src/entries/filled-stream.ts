@@ -1,6 +1,7 @@
-import type { Execution } from "@duckomics/duckdb-frame/engine";
+import { checkpoint, type Execution } from "@duckomics/duckdb-frame/engine";
 import { BLOCK_ENTRIES, columnMajor, type Entries, newIndices, withoutZeros } from "../kernels/entries.js";
 import { type Expression, isZero } from "../plan/expression.js";
+import { checkVisitable } from "../plan/limits.js";
 import { type Plan, sizeOf } from "../plan/plan.js";
 import { evaluate, fillOf } from "../plan/program.js";
 import { entryStream, estimateEntries } from "./entry-stream.js";
@@ -28,27 +29,28 @@ export async function* elementStream(
 ): AsyncGenerator<Entries> {
   const { shape } = plan;
   const size = sizeOf(shape);
+  checkVisitable(size);
   const fill = fillOf(plan.expression);
   const strides = stridesOf(shape, order);
   let start = 0;
-  const nextBlock = (): Entries => {
-    execution.options.signal?.throwIfAborted();
+  const nextBlock = async (): Promise<Entries> => {
+    await checkpoint(execution.options);
     return filledBlock(fill, shape, strides, start, Math.min(BLOCK_ENTRIES, size - start));
   };
-  let block = nextBlock();
+  let block = await nextBlock();
   for await (const stored of entryStream(execution, plan, order)) {
     const offsets = offsetsOf(stored, strides);
     for (let k = 0; k < offsets.length; k++) {
       while (offsets[k] >= start + BLOCK_ENTRIES) {
         yield block;
         start += BLOCK_ENTRIES;
-        block = nextBlock();
+        block = await nextBlock();
       }
       block.values[offsets[k] - start] = stored.values[k];
     }
   }
   yield block;
-  for (start += BLOCK_ENTRIES; start < size; start += BLOCK_ENTRIES) yield nextBlock();
+  for (start += BLOCK_ENTRIES; start < size; start += BLOCK_ENTRIES) yield await nextBlock();
 }
 
 /** How far apart neighbours along each axis lie, in a dense array sorted by `order`. */

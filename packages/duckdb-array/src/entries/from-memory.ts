@@ -1,5 +1,5 @@
 // Checks arrays that callers hand in, and copies them, so that later changes to them do not show.
-import { defaultSession, type NumberArray, type Session } from "@duckomics/duckdb-frame/engine";
+import { defaultSession, invalid, type NumberArray, type Session } from "@duckomics/duckdb-frame/engine";
 import {
   columnMajor,
   type Entries,
@@ -10,7 +10,7 @@ import {
 } from "../kernels/entries.js";
 import { sortDistinct } from "../kernels/sort.js";
 import { type AxisLabels, axisName, checkShape, type Plan, planOf, sizeOf } from "../plan/plan.js";
-import { invalid, isValueType, limitsOf, narrowestType, type ValueType } from "../plan/value-type.js";
+import { isValueType, limitsOf, narrowestType, type ValueType } from "../plan/value-type.js";
 import { stridesOf } from "./filled-stream.js";
 import { memorySource } from "./memory-source.js";
 

@@ -1,7 +1,7 @@
-import type { RunOptions } from "@duckomics/duckdb-frame/engine";
+import { checkpoint, invalid, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import { concatEntries, type Entries, lowerBound, sliceEntries } from "../kernels/entries.js";
+import { checkItemsFit } from "../plan/limits.js";
 import type { Plan } from "../plan/plan.js";
-import { invalid } from "../plan/value-type.js";
 import { estimateNonZeros, nonZeroStream } from "./filled-stream.js";
 import { type CompressedMatrix, compress } from "./realize.js";
 
@@ -29,9 +29,11 @@ export async function* lineBlocks(
   } = options;
   if (!Number.isSafeInteger(size) || size < 1)
     throw invalid(`A block's size must be a whole number from 1 up, not ${size}.`);
+  checkItemsFit(plan.session, "A block", Math.min(size, length) + 1, 4);
   const pending: Entries[] = [];
   let start = 0;
-  const finish = (): MatrixBlock => {
+  const finish = async (): Promise<MatrixBlock> => {
+    await checkpoint(options);
     const shape = plan.shape.with(axis, Math.min(size, length - start));
     const block = { ...compress(concatEntries(pending.splice(0), 2), shape, axis, start), start };
     start += size;
@@ -44,10 +46,10 @@ export async function* lineBlocks(
         const cut = lowerBound(entries.coords[axis], start + size);
         pending.push(sliceEntries(entries, 0, cut));
         entries = sliceEntries(entries, cut);
-        if (entries.values.length > 0) yield finish();
+        if (entries.values.length > 0) yield await finish();
       }
     }
-    while (start < length) yield finish();
+    while (start < length) yield await finish();
   } finally {
     await execution.close();
   }

@@ -1,4 +1,11 @@
-import { fromTypedArray, joinSql, memoryTable, type Sql, sql } from "@duckomics/duckdb-frame/engine";
+import {
+  checkpoint,
+  fromTypedArray,
+  joinSql,
+  memoryTable,
+  type Sql,
+  sql,
+} from "@duckomics/duckdb-frame/engine";
 import {
   BLOCK_ENTRIES,
   columnMajor,
@@ -51,7 +58,7 @@ export function memorySource(sorted: Entries, shape: readonly number[], valueTyp
     async *stream({ options }, bounds): AsyncGenerator<Entries> {
       const end = lowerBound(coords[last], bounds[last].end);
       for (let start = lowerBound(coords[last], bounds[last].start); start < end; start += BLOCK_ENTRIES) {
-        options.signal?.throwIfAborted();
+        await checkpoint(options);
         yield sliceEntries(entries, start, Math.min(end, start + BLOCK_ENTRIES));
       }
     },

@@ -1,15 +1,15 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { DuckomicsError, type Execution, workerFlags } from "@duckomics/duckdb-frame/engine";
+import { checkpoint, type DuckomicsError, type Execution, workerFlags } from "@duckomics/duckdb-frame/engine";
 import { Piscina } from "piscina";
 import { DAMAGED } from "../kernels/scan.js";
 import { KERNELS, type KernelName } from "../kernels/worker.js";
 import { castError } from "../plan/program.js";
+import { damaged } from "./damage.js";
 
 type TaskOf<N extends KernelName> = Parameters<(typeof KERNELS)[N]>[0];
 type ResultOf<N extends KernelName> = ReturnType<(typeof KERNELS)[N]>;
 
 /** Work on fewer entries than this is done before a worker could start. */
-export const LEAST_SHARED_WORK: number = 2 ** 21;
+const LEAST_SHARED_WORK = 2 ** 21;
 /** What a worker and its tasks in flight take, generously. */
 const WORKER_BYTES = 128 * 2 ** 20;
 const IDLE_MILLISECONDS = 10_000;
@@ -50,12 +50,12 @@ export async function* runTasks<N extends KernelName>(
   const running: Promise<ResultOf<N>>[] = [];
   try {
     for await (const task of tasks) {
-      options.signal?.throwIfAborted();
       if (threads === 1) {
+        await checkpoint(options);
         yield KERNELS[name](task as never) as ResultOf<N>;
-        if (work >= LEAST_SHARED_WORK) await nextTurn();
         continue;
       }
+      options.signal?.throwIfAborted();
       const result = poolOf(threads).run({ name, task });
       result.catch(() => undefined);
       if (running.push(result) >= 2 * threads) yield await (running.shift() as Promise<ResultOf<N>>);
@@ -82,8 +82,5 @@ export async function runAll<N extends KernelName>(
 function damageError(error: unknown): DuckomicsError | undefined {
   if (!(error instanceof Error && error.message.startsWith(DAMAGED))) return undefined;
   const [file, cause] = JSON.parse(error.message.slice(DAMAGED.length));
-  return new DuckomicsError("INVALID_INPUT", `it cannot be read as Parquet (${cause}).`, {
-    file,
-    remedy: "It may be damaged: copy or write it again.",
-  });
+  return damaged(file, cause);
 }

@@ -1,79 +1,68 @@
-import {
-  DuckomicsError,
-  type Execution,
-  formatBytes,
-  type NumberArray,
-  type Session,
-} from "@duckomics/duckdb-frame/engine";
-import { columnMajor, concatEntries, type Entries, withoutZeros } from "../kernels/entries.js";
-import { isZero, typeOf, viewsOf } from "../plan/expression.js";
-import { type Plan, planOf, sizeOf } from "../plan/plan.js";
+import { type Execution, type NumberArray, sql, toFloat64 } from "@duckomics/duckdb-frame/engine";
+import { columnMajor, concatEntries, type Entries } from "../kernels/entries.js";
+import { isZero, typeOf } from "../plan/expression.js";
+import { checkItemsFit, mostItems, tooLarge } from "../plan/limits.js";
+import { type Plan, planOf, sizeOf, untouchedSource } from "../plan/plan.js";
 import { fillOf } from "../plan/program.js";
 import { packValues } from "../plan/value-type.js";
+import { entrySql } from "./entry-sql.js";
 import { entryStream, estimateEntries } from "./entry-stream.js";
-import { elementStream, estimateNonZeros, nonZeroStream, offsetsOf, stridesOf } from "./filled-stream.js";
+import { elementStream, nonZeroStream, offsetsOf, stridesOf } from "./filled-stream.js";
 import { memorySource } from "./memory-source.js";
 
-/** The longest typed array that every supported Node can make and index quickly. */
-const MOST_ITEMS = 2 ** 31 - 1;
-
-/** Refuses a result in memory that is larger than the session's memory limit. */
-export function checkFits(session: Session, what: string, items: number, bytesEach: number): void {
-  const { memoryLimit } = session.settings;
-  if (items * bytesEach <= memoryLimit && items <= MOST_ITEMS) return;
-  const limit =
-    items * bytesEach > memoryLimit
-      ? `memoryLimit is ${formatBytes(memoryLimit)}`
-      : "a typed array holds at most 2^31 values";
-  throw new DuckomicsError(
-    "LIMIT_EXCEEDED",
-    `${what} needs ${formatBytes(items * bytesEach)} in memory, and ${limit}.`,
-    {
-      remedy: "Take a subset, go through it in blocks, or raise memoryLimit.",
-    },
-  );
-}
-
-/** Gathers a stream, and stops as soon as it is clear that it will not fit. */
-export async function collect(
-  plan: Plan,
-  stream: AsyncIterable<Entries>,
-  expected: number,
-  shared = false,
-): Promise<Entries> {
+/** Gathers a stream of the plan's entries, and stops as soon as it is clear that they will not fit. */
+async function collect(plan: Plan, stream: AsyncIterable<Entries>, shared = false): Promise<Entries> {
   const type = typeOf(plan.expression);
-  const bytesEach = 4 * plan.shape.length + packValues(new Float64Array(0), type).BYTES_PER_ELEMENT;
-  const what = `The ${plan.shape.join(" x ")} array`;
   const blocks: Entries[] = [];
   let count = 0;
-  const isExact =
-    plan.expression.kind === "input" && viewsOf(plan.expression)[0].selections.every(({ isAll }) => isAll);
-  if (isExact || expected === sizeOf(plan.shape)) checkFits(plan.session, what, expected, bytesEach);
   for await (const { coords, values } of stream) {
     count += values.length;
-    if (count * bytesEach > plan.session.settings.memoryLimit || count > MOST_ITEMS) {
-      checkFits(plan.session, what, Math.max(count, expected), bytesEach);
-    }
+    checkCount(plan, count);
     if (values.length > 0) blocks.push({ coords, values: packValues(values, type) });
   }
   const entries = concatEntries(blocks, plan.shape.length, shared);
   return { ...entries, values: packValues(entries.values, type) };
 }
 
+function entryBytes({ shape, expression }: Plan): number {
+  return 4 * shape.length + packValues(new Float64Array(0), typeOf(expression)).BYTES_PER_ELEMENT;
+}
+
+/** Refuses `count` entries if they are too many. */
+function checkCount(plan: Plan, count: number): void {
+  checkItemsFit(plan.session, `The ${plan.shape.join(" x ")} array`, count, entryBytes(plan));
+}
+
+/** Where the stored entries look too many, counts them first, which takes neither memory nor a sort. */
+async function checkStoredFit(execution: Execution, plan: Plan, keepsZeros: boolean): Promise<void> {
+  const [most, expected] = [mostItems(plan.session, entryBytes(plan)), Math.ceil(estimateEntries(plan))];
+  if (expected <= most) return;
+  if (!untouchedSource(plan)) {
+    const kept = sql`FROM (${entrySql(plan)}) WHERE ${keepsZeros} OR value IS DISTINCT FROM 0`;
+    const { columns } = await execution.query(sql`SELECT count(*) FROM (${kept} LIMIT ${most + 1}::BIGINT)`);
+    if (toFloat64(columns[0])[0] <= most) return;
+  }
+  checkCount(plan, expected);
+}
+
 /** The same array over typed arrays. A fill that is not zero stays a rule, so the result is as sparse. */
 export async function realizePlan(execution: Execution, plan: Plan): Promise<Plan> {
   const fill = fillOf(plan.expression);
   const order = columnMajor(plan.shape.length);
-  async function* stored(): AsyncGenerator<Entries> {
-    for await (const block of entryStream(execution, plan, order))
-      yield isZero(fill) ? withoutZeros(block) : block;
-  }
-  const entries = await collect(plan, stored(), estimateEntries(plan), true);
+  await checkStoredFit(execution, plan, !isZero(fill));
+  const stored = (isZero(fill) ? nonZeroStream : entryStream)(execution, plan, order);
+  const entries = await collect(plan, stored, true);
   return planOf(memorySource(entries, plan.shape, typeOf(plan.expression)), plan.session, plan.labels, fill);
 }
 
-export function nonZeros(execution: Execution, plan: Plan, order?: readonly number[]): Promise<Entries> {
-  return collect(plan, nonZeroStream(execution, plan, order), estimateNonZeros(plan));
+export async function nonZeros(
+  execution: Execution,
+  plan: Plan,
+  order?: readonly number[],
+): Promise<Entries> {
+  if (isZero(fillOf(plan.expression))) await checkStoredFit(execution, plan, false);
+  else checkCount(plan, sizeOf(plan.shape));
+  return collect(plan, nonZeroStream(execution, plan, order));
 }
 
 /** Every element, sorted by the axes of `order`, slowest first. */
@@ -83,7 +72,7 @@ export async function denseValues(
   order: readonly number[],
 ): Promise<Float64Array> {
   const size = sizeOf(plan.shape);
-  checkFits(plan.session, `The dense ${plan.shape.join(" x ")} array`, size, 8);
+  checkItemsFit(plan.session, `The dense ${plan.shape.join(" x ")} array`, size, 8);
   const dense = new Float64Array(size);
   const fill = fillOf(plan.expression);
   const strides = stridesOf(plan.shape, order);
@@ -117,13 +106,7 @@ export function compress(
 ): CompressedMatrix {
   const indices = coords[1 - major];
   if (!(indices instanceof Int32Array)) {
-    throw new DuckomicsError(
-      "LIMIT_EXCEEDED",
-      `Compressed indices end at 2^31, and the matrix is ${shape.join(" x ")}.`,
-      {
-        remedy: "Use toCoo().",
-      },
-    );
+    throw tooLarge(`Compressed indices end at 2^31, and the matrix is ${shape.join(" x ")}.`, "Use toCoo().");
   }
   const lines = coords[major];
   const pointers = new Int32Array(shape[major] + 1);

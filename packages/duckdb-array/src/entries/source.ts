@@ -16,8 +16,8 @@ export interface EntrySource {
   readonly inMemory: boolean;
   /** The axes that `stream` sorts by, slowest first, if it does. */
   readonly order?: readonly number[];
-  /** The arrays that it is made of, if they lie end to end along the last axis. */
-  readonly pieces?: readonly Plan[];
+  /** The arrays that it is made of, if they lie end to end along an axis. */
+  readonly bound?: { readonly axis: number; readonly pieces: readonly Plan[] };
   /** A SELECT of the 1-based `index1`, `index2`... and `value`. It may give entries outside the bounds too. */
   query(bounds: Bounds): Sql;
   /** The same in typed arrays, 0-based. They must not be changed. */

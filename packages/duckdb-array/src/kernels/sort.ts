@@ -1,4 +1,11 @@
-import { type Entries, gather, type IndexArray, pickEntries } from "./entries.js";
+import {
+  concatEntries,
+  type Entries,
+  gather,
+  type IndexArray,
+  pickEntries,
+  sliceEntries,
+} from "./entries.js";
 
 const DIGIT = 2 ** 20;
 
@@ -12,6 +19,16 @@ export function firstDisorder(keys: readonly IndexArray[], allowTies = false): n
     if (deciding ? deciding[k] < deciding[k - 1] : !allowTies) return k;
   }
   return -1;
+}
+
+/** Gives a test of whether a stream's blocks, passed to it in turn, rise strictly by the axes of `order`. */
+export function orderTest(order: readonly number[]): (block: Entries) => boolean {
+  let last: Entries[] = [];
+  return (block) => {
+    const seam = concatEntries([...last, sliceEntries(block, 0, 1)], order.length);
+    if (block.values.length > 0) last = [sliceEntries(block, -1)];
+    return [seam, block].every(({ coords }) => firstDisorder(order.map((axis) => coords[axis])) < 0);
+  };
 }
 
 /** Sorts by the given axes, slowest first, in linear time. Entries that are in order are not copied. */

@@ -1,10 +1,11 @@
-import type { Execution } from "@duckomics/duckdb-frame/engine";
+import { type Execution, invalid } from "@duckomics/duckdb-frame/engine";
 import { estimateEntries, storedMajor } from "../entries/entry-stream.js";
 import { estimateNonZeros } from "../entries/filled-stream.js";
 import { planOfDense } from "../entries/from-memory.js";
-import { checkFits, denseValues } from "../entries/realize.js";
+import { denseValues } from "../entries/realize.js";
+import { PANEL } from "../kernels/products.js";
+import { checkItemsFit, checkLinesFit } from "../plan/limits.js";
 import { type Plan, permutePlan, sizeOf, sliceAxis } from "../plan/plan.js";
-import { invalid } from "../plan/value-type.js";
 import { Operator } from "./operator.js";
 import { shardStream } from "./shards.js";
 import { sparseProduct } from "./sparse-product.js";
@@ -16,7 +17,7 @@ const MOST_SPARSE_SHARE = 0.1;
 /** What an element of a dense result takes, until it is an array. */
 const RESULT_BYTES = 32;
 
-export function transposed(plan: Plan): Plan {
+function transposed(plan: Plan): Plan {
   return permutePlan(plan, [1, 0]);
 }
 
@@ -33,6 +34,7 @@ export function timesBlock(execution: Execution, plan: Plan, block: Block): Prom
 }
 
 function operatorOf(execution: Execution, plan: Plan, skipsZeros: boolean): Operator {
+  checkLinesFit(plan.session, "The product", Math.max(...plan.shape), 8 * PANEL);
   const split = skipsZeros ? splitFill(plan) : { rest: plan, isSparse: false, terms: [] };
   const count = split.isSparse ? estimateEntries(plan) : sizeOf(plan.shape);
   return new Operator(execution, plan.shape, split.terms, () => shardStream(execution, split), count);
@@ -63,7 +65,7 @@ export async function matrixProduct(execution: Execution, a: Plan, b: Plan): Pro
 async function denseProduct(execution: Execution, a: Plan, b: Plan): Promise<Plan> {
   const { session } = execution;
   const [[rows, inner], [, cols]] = [a.shape, b.shape];
-  checkFits(session, `The ${rows} x ${cols} product`, rows * cols, RESULT_BYTES);
+  checkItemsFit(session, `The ${rows} x ${cols} product`, rows * cols, RESULT_BYTES);
   const result = new Float64Array(rows * cols);
   const { memoryLimit, threads } = session.settings;
   const width = Math.max(1, Math.floor(memoryLimit / 2 / (8 * (2 * inner + (2 + 2 * threads) * rows) || 1)));

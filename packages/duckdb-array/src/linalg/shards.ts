@@ -1,5 +1,5 @@
 import { open } from "node:fs/promises";
-import { DuckomicsError, type Execution, fileError } from "@duckomics/duckdb-frame/engine";
+import { type Execution, fileError } from "@duckomics/duckdb-frame/engine";
 import { entryStream } from "../entries/entry-stream.js";
 import { elementStream } from "../entries/filled-stream.js";
 import { compress } from "../entries/realize.js";
@@ -16,11 +16,6 @@ const LEAST_ENTRIES_PER_ROW = 16;
 /** The sparse part's columns, in shards whose sizes depend on the data alone. */
 export async function* shardStream(execution: Execution, { rest, isSparse }: Split): AsyncGenerator<Shard> {
   const [size] = rest.shape;
-  if (size >= 2 ** 29)
-    throw new DuckomicsError(
-      "LIMIT_EXCEEDED",
-      `Products need fewer than 2^29 rows and columns, not ${size}.`,
-    );
   const blocks = (isSparse ? entryStream : elementStream)(execution, rest, [1, 0]);
   for await (const entries of regroup(
     blocks,

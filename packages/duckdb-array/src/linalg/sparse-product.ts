@@ -1,9 +1,11 @@
 // Gustavson's product of two sparse matrices: each column of the result is a sum of columns of the left one.
-import { DuckomicsError, type Execution } from "@duckomics/duckdb-frame/engine";
+
+import { checkpoint, DuckomicsError, type Execution } from "@duckomics/duckdb-frame/engine";
 import { nonZeroStream } from "../entries/filled-stream.js";
-import { type CompressedMatrix, checkFits, compress, nonZeros } from "../entries/realize.js";
+import { type CompressedMatrix, compress, nonZeros } from "../entries/realize.js";
 import { regroup } from "../entries/regroup.js";
 import { BLOCK_ENTRIES, type Entries } from "../kernels/entries.js";
+import { checkItemsFit } from "../plan/limits.js";
 import type { Plan } from "../plan/plan.js";
 import { type EntryBlock, planFromEntries } from "../storage/from-entries.js";
 
@@ -15,7 +17,7 @@ export async function sparseProduct(execution: Execution, a: Plan, b: Plan): Pro
   const { session, options } = execution;
   let left: CompressedMatrix;
   try {
-    checkFits(session, "The product", a.shape[0] + a.shape[1], 16);
+    checkItemsFit(session, "The product", a.shape[0] + a.shape[1], 16);
     left = compress(await nonZeros(execution, a), a.shape, 1);
   } catch (error) {
     if (error instanceof DuckomicsError && error.code === "LIMIT_EXCEEDED") return undefined;
@@ -27,7 +29,10 @@ export async function sparseProduct(execution: Execution, a: Plan, b: Plan): Pro
     for await (const columns of regroup(nonZeroStream(execution, b), 1, BLOCK_ENTRIES)) {
       allFinite &&= columns.values.every(Number.isFinite);
       if (!allFinite) return;
-      yield* multiply(columns);
+      for (const block of multiply(columns)) {
+        await checkpoint(options);
+        yield block;
+      }
     }
   }
   const product = await planFromEntries(blocks(), {

@@ -1,14 +1,20 @@
-import { asStage, DuckomicsError, type Execution, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import {
+  asStage,
+  checkpoint,
+  DuckomicsError,
+  type Execution,
+  invalid,
+  type RunOptions,
+} from "@duckomics/duckdb-frame/engine";
 import { randomLcg } from "d3-random";
 import { soleView } from "../entries/chunk-scan.js";
 import { storedMajor } from "../entries/entry-stream.js";
-import { checkFits } from "../entries/realize.js";
 import { PANEL } from "../kernels/products.js";
 import { apply, isZero } from "../plan/expression.js";
+import { checkItemsFit, checkLinesFit, MOST_RANK, tooLarge } from "../plan/limits.js";
 import { OPERATIONS } from "../plan/operations.js";
 import { type Plan, permutePlan, subsetPlan } from "../plan/plan.js";
 import { fillOf } from "../plan/program.js";
-import { invalid } from "../plan/value-type.js";
 import { reduce } from "../reduce/statistics.js";
 import { basisSize, topEigenvectors } from "./lanczos.js";
 import { denseTimes, Operator } from "./operator.js";
@@ -50,9 +56,13 @@ const MOST_LOPSIDED = 8;
 export async function truncatedSvd(original: Plan, rank: number, options: SvdOptions = {}): Promise<Svd> {
   const { shape, session } = original;
   const { tolerance = 1e-7, seed = 1 } = options;
+  if (shape.includes(0)) throw invalid(`An empty matrix of ${shape.join(" x ")} has no SVD.`);
   if (!Number.isInteger(rank) || rank < 1 || rank > Math.min(...shape)) {
     throw invalid(`The rank must be a whole number from 1 to ${Math.min(...shape)}, not ${rank}.`);
   }
+  if (rank > MOST_RANK)
+    throw tooLarge(`An SVD can have at most ${MOST_RANK} components, not ${rank}.`, "Ask for fewer.");
+  checkLinesFit(session, `An SVD of rank ${rank}`, Math.max(...shape), 8 * Math.max(rank, PANEL));
   if (!(tolerance > 0 && tolerance < 1))
     throw invalid(`The tolerance must lie between 0 and 1, not ${tolerance}.`);
   if (!Number.isSafeInteger(seed)) throw invalid(`The seed must be a whole number, not ${seed}.`);
@@ -71,7 +81,7 @@ export async function truncatedSvd(original: Plan, rank: number, options: SvdOpt
   const oriented = isFlipped ? permutePlan(plan, [1, 0]) : plan;
   const lines = full && { ...full, axis: isFlipped ? 1 - full.axis : full.axis };
   const [size, length] = oriented.shape;
-  checkFits(
+  checkItemsFit(
     session,
     `An SVD of rank ${rank}`,
     size * Math.min(size, basisSize(rank, SPILLED_WIDTH)) + 2 * length * rank,
@@ -180,6 +190,7 @@ async function decompose(
   const order = sizes.map((_, j) => j).sort((a, b) => sizes[b] - sizes[a]);
   const right: Block = [];
   for (const j of order) {
+    await checkpoint(execution.options);
     orthogonalize(scaled[j], right);
     const rest = norm(scaled[j]);
     // Beyond the matrix's rank there is no direction left to find, and any will do.

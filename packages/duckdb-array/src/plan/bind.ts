@@ -1,32 +1,40 @@
-import { joinSql, sql } from "@duckomics/duckdb-frame/engine";
+import { invalid, joinSql, sql } from "@duckomics/duckdb-frame/engine";
 import { entrySql, indexColumn, sqlType } from "../entries/entry-sql.js";
 import { entryStream, estimateEntries } from "../entries/entry-stream.js";
 import type { Bounds, EntrySource } from "../entries/source.js";
 import { columnMajor, type Entries, shiftIndices } from "../kernels/entries.js";
-import { apply, type Expression, isZero, mapLeaves, typeOf } from "./expression.js";
+import { apply, type Expression, mapLeaves, typeOf } from "./expression.js";
+import { checkItemsFit } from "./limits.js";
 import { OPERATIONS } from "./operations.js";
-import { checkAxis, isInMemory, type Plan, planOf, subsetPlan } from "./plan.js";
+import { checkAxis, checkShape, isInMemory, type Plan, planOf, subsetPlan, untouchedSource } from "./plan.js";
 import { fillOf } from "./program.js";
-import { invalid, widerType } from "./value-type.js";
+import { widerType } from "./value-type.js";
 
 /** Joins arrays end to end along an axis. */
 export function bindPlans(parts: readonly Plan[], axis: number): Plan {
   const [first] = parts;
   if (!first) throw invalid("There are no arrays to bind.");
   checkAxis(axis, first.shape.length);
+  const shared = first.shape.map((_, i) => parts.find(({ labels }) => labels[i])?.labels[i]);
+  for (const part of parts) checkFit({ shape: first.shape, labels: shared }, part, axis);
+  const starts = startsOf(parts, axis);
+  const shape = checkShape(first.shape.with(axis, starts[parts.length]));
+  const names = parts.map((part) => part.labels[axis]);
+  const labels = shared.with(axis, names.every((some) => some !== undefined) ? names.flat() : undefined);
+  return planOf(boundSource(parts, axis, shape), first.session, labels, boundFill(parts, axis, starts));
+}
+
+/** The arrays that were bound along the axis to give this one, or else the array itself. */
+export function piecesOf(plan: Plan, axis: number): readonly Plan[] {
+  const bound = untouchedSource(plan)?.bound;
+  return bound?.axis === axis ? bound.pieces : [plan];
+}
+
+/** Where each part starts on the axis, and then where the last ends. */
+function startsOf(parts: readonly Plan[], axis: number): number[] {
   const starts = [0];
-  for (const part of parts) {
-    checkFit(first, part, axis);
-    starts.push(starts[starts.length - 1] + part.shape[axis]);
-  }
-  const shape = first.shape.with(axis, starts[parts.length]);
-  const labels = shape.map((_, i) => {
-    const lists = parts.map((part) => part.labels[i]);
-    if (i !== axis) return lists.find((names) => names);
-    return lists.every((names) => names !== undefined) ? lists.flat() : undefined;
-  });
-  const source = boundSource(parts, axis, starts, shape);
-  return planOf(source, first.session, labels, boundFill(parts, axis, starts));
+  for (const { shape } of parts) starts.push(starts[starts.length - 1] + shape[axis]);
+  return starts;
 }
 
 export function checkFit(first: Pick<Plan, "shape" | "labels">, part: Plan, axis: number): void {
@@ -46,10 +54,13 @@ export function checkFit(first: Pick<Plan, "shape" | "labels">, part: Plan, axis
   }
 }
 
-function boundSource(parts: readonly Plan[], axis: number, starts: number[], shape: number[]): EntrySource {
+function boundSource(parts: readonly Plan[], axis: number, shape: readonly number[]): EntrySource {
+  // Binding in a loop would otherwise nest as deep as the loop is long.
+  const pieces = parts.flatMap((part) => piecesOf(part, axis));
+  const starts = startsOf(pieces, axis);
   const valueType = parts.map((part) => typeOf(part.expression)).reduce(widerType);
   const within = (bounds: Bounds): { plan: Plan; offsets: number[] }[] =>
-    parts.map((part, p) => {
+    pieces.map((part, p) => {
       const clamp = (position: number): number =>
         Math.min(part.shape[axis], Math.max(0, position - starts[p]));
       const local = bounds.with(axis, { start: clamp(bounds[axis].start), end: clamp(bounds[axis].end) });
@@ -66,7 +77,7 @@ function boundSource(parts: readonly Plan[], axis: number, starts: number[], sha
     inMemory: parts.every(isInMemory),
     // Along any other axis than the last, this order would cost each part a sort.
     order: axis === shape.length - 1 ? order : undefined,
-    pieces: axis === shape.length - 1 ? parts : undefined,
+    bound: { axis, pieces },
     query: (bounds) => {
       const selects = within(bounds).map(({ plan, offsets }) => {
         const indices = offsets.map(
@@ -92,8 +103,12 @@ function boundSource(parts: readonly Plan[], axis: number, starts: number[], sha
 /** Each part's fill, over its own stretch of the axis. */
 function boundFill(parts: readonly Plan[], axis: number, starts: readonly number[]): Expression {
   const fills = parts.map((part) => fillOf(part.expression));
-  if (fills.every(isZero)) return fills[0];
+  const [first] = fills;
+  const isFirst = (fill: Expression): boolean =>
+    fill.kind === "constant" && first.kind === "constant" && Object.is(fill.value, first.value);
+  if (fills.every(isFirst)) return first;
   const length = starts[parts.length];
+  checkItemsFit(parts[0].session, "Binding arrays whose fills differ", length, 32);
   const padded = fills.map((fill, p) =>
     mapLeaves(
       fill,

@@ -1,3 +1,4 @@
+import { MOST_DEPTH, tooLarge } from "./limits.js";
 import type { Operation } from "./operations.js";
 import type { ValueType } from "./value-type.js";
 import { sameView, type View } from "./view.js";
@@ -15,19 +16,28 @@ export interface Vector {
   readonly values: Float64Array | Int32Array;
 }
 
+export interface Call {
+  readonly kind: "call";
+  readonly operation: Operation;
+  readonly args: readonly Expression[];
+  /** The calls on the longest way from here to a leaf. */
+  readonly depth: number;
+}
+
 /** An element's value, as a function of what is stored there and of its position. */
-export type Expression =
-  | Input
-  | Vector
-  | { readonly kind: "constant"; readonly value: number }
-  | { readonly kind: "call"; readonly operation: Operation; readonly args: readonly Expression[] };
+export type Expression = Input | Vector | { readonly kind: "constant"; readonly value: number } | Call;
 
 export function constant(value: number): Expression {
   return { kind: "constant", value };
 }
 
 export function apply(operation: Operation, ...args: Expression[]): Expression {
-  return { kind: "call", operation, args };
+  const depth = 1 + Math.max(...args.map((arg) => (arg.kind === "call" ? arg.depth : 0)));
+  if (depth <= MOST_DEPTH) return { kind: "call", operation, args, depth };
+  throw tooLarge(
+    `An array can have at most ${MOST_DEPTH} lazy operations in a row.`,
+    "Realize or write it in between.",
+  );
 }
 
 export function isZero(expression: Expression): boolean {

@@ -1,7 +1,6 @@
-import { Selection, type Selector, type Session } from "@duckomics/duckdb-frame/engine";
+import { invalid, Selection, type Selector, type Session } from "@duckomics/duckdb-frame/engine";
 import type { EntrySource } from "../entries/source.js";
 import { constant, type Expression, mapLeaves, viewsOf } from "./expression.js";
-import { invalid } from "./value-type.js";
 import { wholeView } from "./view.js";
 
 /** For each axis, the names of its positions, if it has any. */
@@ -25,7 +24,7 @@ export function checkShape(shape: readonly number[], rank = shape.length): reado
   if (rank > 0 && shape.length === rank && shape.every((n) => Number.isSafeInteger(n) && n >= 0))
     return [...shape];
   throw invalid(
-    `The shape must be ${rank || "one or more"} whole numbers from 0 up, not [${shape.join(", ")}].`,
+    `The shape must be ${rank || "one or more"} whole numbers from 0 to 2^53 - 1, not [${shape.join(", ")}].`,
   );
 }
 
@@ -55,6 +54,13 @@ export function sizeOf(shape: readonly number[]): number {
 
 export function isInMemory(plan: Plan): boolean {
   return viewsOf(plan.expression).every((view) => view.source.inMemory);
+}
+
+/** The source whose entries are the plan's, with no subset, permutation or arithmetic in between. */
+export function untouchedSource({ expression }: Plan): EntrySource | undefined {
+  if (expression.kind !== "input") return undefined;
+  const { source, axes, selections } = expression.view;
+  return axes.every((axis, i) => axis === i && selections[i].isAll) ? source : undefined;
 }
 
 export function subsetPlan(plan: Plan, selectors: readonly (Selector | undefined)[]): Plan {

@@ -1,7 +1,7 @@
 import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
 import type { IndexArray } from "../kernels/entries.js";
 import { OUT_OF_RANGE, type Program, runProgram } from "../kernels/program.js";
-import { constant, type Expression, fold, type Vector } from "./expression.js";
+import { type Call, constant, type Expression, fold, type Vector } from "./expression.js";
 
 /** An expression over at most one view, as JavaScript. */
 export function programOf(root: Expression): Program {
@@ -50,7 +50,7 @@ export function fillOf(node: Expression): Expression {
   return fill;
 }
 
-function precompute(call: Extract<Expression, { kind: "call" }>): Expression {
+function precompute(call: Call): Expression {
   const vectors = call.args.filter((arg) => arg.kind === "vector");
   const axis = vectors[0]?.axis ?? 0;
   if (call.args.some((arg) => arg.kind === "call") || vectors.some((vector) => vector.axis !== axis))

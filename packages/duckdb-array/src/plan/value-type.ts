@@ -1,16 +1,7 @@
-import {
-  DuckomicsError,
-  FIXED_TYPES,
-  type FixedKind,
-  type NumberArray,
-} from "@duckomics/duckdb-frame/engine";
+import { FIXED_TYPES, type FixedKind, type NumberArray } from "@duckomics/duckdb-frame/engine";
 
 /** The type of an array's values. Booleans count as 0 and 1. */
 export type ValueType = Exclude<FixedKind, "date">;
-
-export function invalid(problem: string, remedy?: string): DuckomicsError {
-  return new DuckomicsError("INVALID_ARGUMENT", problem, { remedy });
-}
 
 export function isValueType(kind: string): kind is ValueType {
   return Object.hasOwn(FIXED_TYPES, kind) && kind !== "date";

@@ -1,10 +1,9 @@
 // Deviance from a constant share of each column's total (Townes, Hicks, Aryee and Irizarry, 2019). Each term
 // is written so that it is zero for a count of zero, and only stored entries are read.
-import type { RunOptions } from "@duckomics/duckdb-frame/engine";
+import { invalid, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import { apply, constant, type Expression } from "../plan/expression.js";
 import { OPERATIONS } from "../plan/operations.js";
 import type { Plan } from "../plan/plan.js";
-import { invalid } from "../plan/value-type.js";
 import { reduce } from "./statistics.js";
 
 export interface DevianceOptions extends RunOptions {

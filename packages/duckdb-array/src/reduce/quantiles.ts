@@ -1,12 +1,11 @@
-import { type Execution, which } from "@duckomics/duckdb-frame/engine";
+import { type Execution, invalid, which } from "@duckomics/duckdb-frame/engine";
 import { entryStream, storedMajor } from "../entries/entry-stream.js";
 import { elementStream } from "../entries/filled-stream.js";
-import { checkFits } from "../entries/realize.js";
 import { regroup } from "../entries/regroup.js";
 import { BLOCK_ENTRIES, columnMajor, lowerBound } from "../kernels/entries.js";
+import { checkItemsFit } from "../plan/limits.js";
 import { type Plan, sizeOf, sliceAxis } from "../plan/plan.js";
 import { fillOf } from "../plan/program.js";
-import { invalid } from "../plan/value-type.js";
 import type { ReduceOptions } from "./statistics.js";
 import { storedSummary } from "./stored-summary.js";
 
@@ -17,11 +16,13 @@ export async function quantiles(
   probabilities: readonly number[],
   options: ReduceOptions = {},
 ): Promise<Float64Array[]> {
+  if (typeof probabilities?.find !== "function")
+    throw invalid("The probabilities must be a list, such as [0.5].");
   const misfit = probabilities.find((p) => !(p >= 0 && p <= 1));
   if (misfit !== undefined) throw invalid(`A probability must be from 0 to 1, not ${misfit}.`);
   const length = plan.shape[axis];
   const size = sizeOf(plan.shape.toSpliced(axis, 1));
-  checkFits(plan.session, `The quantiles of ${length} positions`, length * (probabilities.length + 8), 8);
+  checkItemsFit(plan.session, `The quantiles of ${length} positions`, length * (probabilities.length + 8), 8);
   const fill = fillOf(plan.expression);
   const isUniform = fill.kind === "constant" || (fill.kind === "vector" && fill.axis === axis);
   const fillAt = (line: number): number =>

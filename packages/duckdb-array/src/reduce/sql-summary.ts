@@ -1,6 +1,8 @@
 // Summaries of integers in DuckDB. Its threads add in no fixed order, which exact sums do not mind.
+
 import { type Execution, id, joinSql, type Sql, sql, toFloat64 } from "@duckomics/duckdb-frame/engine";
-import { entrySql, indexColumn } from "../entries/entry-sql.js";
+import { asDamage } from "../entries/damage.js";
+import { entrySql, indexColumn, positionsOf } from "../entries/entry-sql.js";
 import { type Cells, cellCount, emptySummary, type Needs, type Summary } from "../kernels/cells.js";
 import type { Expression } from "../plan/expression.js";
 import type { Plan } from "../plan/plan.js";
@@ -30,18 +32,18 @@ export async function sqlSummary(
   const wanted = Object.entries(aggregates).filter(([, value]) => value) as [keyof Summary, Sql][];
   const keys = [indexColumn(cells.axis), ...(groups ? [id("code")] : [])];
   const select = [...keys, ...wanted.map(([, value]) => sql`(${value})::DOUBLE`)];
-  const { length, columns } = await execution.query(
-    sql`SELECT ${joinSql(select)} FROM (${entrySql(plan, outputs)}) GROUP BY ${joinSql(keys)}`,
-  );
+  const { length, columns } = await execution
+    .query(sql`SELECT ${joinSql(select)} FROM (${entrySql(plan, outputs)}) GROUP BY ${joinSql(keys)}`)
+    .catch((error) => Promise.reject(asDamage(error)));
 
-  const [kept, codes] = columns.slice(0, keys.length).map(toFloat64);
+  const kept = positionsOf(columns[0], cells.length);
+  const codes = groups && toFloat64(columns[1]);
   const summary = emptySummary(cellCount(cells));
   for (const [i, [name]] of wanted.entries()) {
     const found = toFloat64(columns[keys.length + i]);
     for (let k = 0; k < length; k++) {
       // NULL is the aggregate of no values.
-      if (!Number.isNaN(found[k]))
-        summary[name][kept[k] - 1 + (codes ? codes[k] * cells.length : 0)] = found[k];
+      if (!Number.isNaN(found[k])) summary[name][kept[k] + (codes ? codes[k] * cells.length : 0)] = found[k];
     }
   }
   return summary;

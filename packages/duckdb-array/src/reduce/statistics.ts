@@ -1,8 +1,8 @@
-import { DuckomicsError, listNames, type RunOptions, which } from "@duckomics/duckdb-frame/engine";
+import { DuckomicsError, invalid, listNames, type RunOptions, which } from "@duckomics/duckdb-frame/engine";
 import type { Cells, Needs, Summary } from "../kernels/cells.js";
 import { typeOf } from "../plan/expression.js";
 import { axisName, checkAxis, type Plan, sliceAxis } from "../plan/plan.js";
-import { invalid, isWhole } from "../plan/value-type.js";
+import { isWhole } from "../plan/value-type.js";
 import { summarize } from "./summarize.js";
 
 export interface ReduceOptions extends RunOptions {
@@ -57,6 +57,7 @@ export async function reduce<S extends Statistic>(
   groups?: Cells["groups"],
 ): Promise<Record<S, Float64Array>> {
   checkAxis(axis, plan.shape.length);
+  if (!Array.isArray(names as unknown)) throw invalid('The statistics must be a list, such as ["sum"].');
   const needs: Needs = {};
   for (const name of names) {
     if (Object.hasOwn(STATISTICS, name)) Object.assign(needs, STATISTICS[name].needs);

@@ -1,9 +1,9 @@
 import type { Execution } from "@duckomics/duckdb-frame/engine";
 import { elementStream } from "../entries/filled-stream.js";
-import { checkFits } from "../entries/realize.js";
 import { type Cells, cellCount, type Needs, type Summary } from "../kernels/cells.js";
 import { columnMajor } from "../kernels/entries.js";
 import type { Vector } from "../plan/expression.js";
+import { checkLinesFit } from "../plan/limits.js";
 import { type Plan, sizeOf } from "../plan/plan.js";
 import { fillOf } from "../plan/program.js";
 import { storedSummary, streamSummary } from "./stored-summary.js";
@@ -20,7 +20,7 @@ export async function summarize(
   cells: Cells,
   needs: Needs,
 ): Promise<Summary> {
-  checkFits(plan.session, `A summary of ${cellCount(cells)} positions`, cellCount(cells), 64);
+  checkLinesFit(plan.session, `A summary of ${cellCount(cells)} positions`, cellCount(cells), 64);
   const fill = fillOf(plan.expression);
   const sizes = cellSizes(plan, cells);
   if (fill.kind === "constant" || (fill.kind === "vector" && fill.axis === cells.axis)) {

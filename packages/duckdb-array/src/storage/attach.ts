@@ -3,6 +3,7 @@ import {
   DuckomicsError,
   defaultSession,
   type Execution,
+  invalid,
   isInteger,
   listNames,
   type OpenOptions,
@@ -12,7 +13,7 @@ import {
 } from "@duckomics/duckdb-frame/engine";
 import { indexNames } from "../entries/entry-sql.js";
 import { type AxisLabels, checkShape, type Plan, planOf } from "../plan/plan.js";
-import { invalid, isValueType } from "../plan/value-type.js";
+import { isValueType } from "../plan/value-type.js";
 import { checkDistinct, checkRange, scanRanges } from "./check.js";
 import { type ArrayDescription, latestDescription, provenOrder, readFooters } from "./footers.js";
 import {

@@ -1,7 +1,7 @@
 import { DuckomicsError, type Execution, joinSql, sql, toFloat64 } from "@duckomics/duckdb-frame/engine";
 import { indexColumn } from "../entries/entry-sql.js";
-import { columnMajor, concatEntries, type Entries, sliceEntries } from "../kernels/entries.js";
-import { firstDisorder } from "../kernels/sort.js";
+import { columnMajor } from "../kernels/entries.js";
+import { orderTest } from "../kernels/sort.js";
 import type { ColumnFacts } from "./footers.js";
 import { type CoordFiles, parquetSource, scanFiles } from "./parquet-source.js";
 
@@ -72,20 +72,16 @@ async function scanOrder(
   files: CoordFiles,
   shape: readonly number[],
 ): Promise<number[] | undefined> {
-  let candidates = [columnMajor(shape.length), columnMajor(shape.length).reverse()];
-  let previous: Entries[] = [];
+  const orders = [columnMajor(shape.length), columnMajor(shape.length).reverse()];
+  let candidates = orders.map((order) => ({ order, holds: orderTest(order) }));
   const bounds = shape.map((end) => ({ start: 0, end }));
   // As doubles, since the values do not matter here and must not be refused for their size.
   for await (const block of parquetSource({ ...files, valueType: "float64" }, shape).stream(
     execution,
     bounds,
   )) {
-    const seam = concatEntries([...previous, sliceEntries(block, 0, 1)], shape.length);
-    candidates = candidates.filter((order) =>
-      [seam, block].every(({ coords }) => firstDisorder(order.map((axis) => coords[axis])) < 0),
-    );
+    candidates = candidates.filter(({ holds }) => holds(block));
     if (candidates.length === 0) break;
-    if (block.values.length > 0) previous = [sliceEntries(block, -1)];
   }
-  return candidates[0];
+  return candidates[0]?.order;
 }

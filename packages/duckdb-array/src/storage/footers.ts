@@ -1,4 +1,12 @@
-import { type Execution, type ParquetSource, sql, toRows } from "@duckomics/duckdb-frame/engine";
+import { dirname } from "node:path";
+import {
+  DuckomicsError,
+  type Execution,
+  type ParquetSource,
+  sql,
+  toRows,
+} from "@duckomics/duckdb-frame/engine";
+import { damaged } from "../entries/damage.js";
 import type { AxisLabels } from "../plan/plan.js";
 
 /** The footer key of a part whose entries are distinct and sorted. It lists the key columns, slowest first. */
@@ -29,6 +37,15 @@ export interface Footer {
   readonly metadata: Map<string, string>;
 }
 
+interface StatisticsRow extends ColumnFacts {
+  readonly file: string;
+  readonly name: string;
+  readonly rowCount: number;
+  readonly isInverted: boolean;
+}
+
+const CONTRADICTION = "its footer contradicts itself";
+
 export async function readFooters(execution: Execution, parquet: ParquetSource): Promise<Footer[]> {
   const { files } = parquet;
   const [statistics, metadata] = await Promise.all([
@@ -37,7 +54,8 @@ export async function readFooters(execution: Execution, parquet: ParquetSource):
       SELECT file_name AS file, path_in_schema AS name,
         CASE WHEN count(low) = count(*) THEN min(low) END AS least,
         CASE WHEN count(high) = count(*) THEN max(high) END AS greatest,
-        CASE WHEN count(stats_null_count) = count(*) THEN sum(stats_null_count)::DOUBLE END AS nulls
+        CASE WHEN count(stats_null_count) = count(*) THEN sum(stats_null_count)::DOUBLE END AS nulls,
+        sum(row_group_num_rows)::DOUBLE AS "rowCount", coalesce(bool_or(low > high AND type IN ('INT32', 'INT64')), FALSE) AS "isInverted"
       FROM (SELECT *, TRY_CAST(stats_min_value AS DOUBLE) AS low, TRY_CAST(stats_max_value AS DOUBLE) AS high
         FROM ${parquet.footers("parquet_metadata")} WHERE row_group_num_rows > 0)
       GROUP BY ALL`,
@@ -49,30 +67,65 @@ export async function readFooters(execution: Execution, parquet: ParquetSource):
       WHERE key IN (encode(${ORDER_KEY}), encode(${DESCRIPTION_KEY}))`,
       {},
     ),
-  ]);
+  ]).catch((error) => {
+    const isDamage = error instanceof DuckomicsError && error.code === "QUERY_FAILED";
+    throw isDamage ? damaged(files.length === 1 ? files[0] : dirname(files[0]), error.message) : error;
+  });
   const footers = new Map<string, Footer>(
     files.map((file) => [file, { file, columns: new Map(), metadata: new Map() }]),
   );
-  for (const { file, name, ...facts } of toRows<ColumnFacts & { file: string; name: string }>(statistics)) {
+  const rowCounts = new Map<string, number>();
+  for (const { file, name, rowCount, isInverted, ...facts } of toRows<StatisticsRow>(statistics)) {
+    // A row group whose least value is above its greatest would be skipped by every query.
+    if (isInverted) throw damaged(file, CONTRADICTION);
     footers.get(file)?.columns.set(name, facts);
+    rowCounts.set(file, rowCount);
   }
+  const miscounted = files.find((file, i) => (rowCounts.get(file) ?? 0) !== parquet.rowCounts[i]);
+  if (miscounted) throw damaged(miscounted, CONTRADICTION);
   for (const { file, key, value } of toRows<Record<string, string>>(metadata))
     footers.get(file)?.metadata.set(key, value);
   return files.map((file) => footers.get(file) as Footer);
 }
 
+/** The JSON that a footer has under a key, if any. */
+function recorded<T>({ file, metadata }: Footer, key: string, isSound: (value: T) => boolean): T | undefined {
+  const text = metadata.get(key);
+  if (text === undefined) return undefined;
+  try {
+    const value: T = JSON.parse(text);
+    if (isSound(value)) return value;
+  } catch {
+    // Refused below, like JSON of another form.
+  }
+  throw damaged(file, `its footer's ${key} is not what duckomics writes`);
+}
+
+function isDescription({ version, keycols, datacol, shape, labels }: ArrayDescription): boolean {
+  const isAxis = (extent: number, axis: number): boolean =>
+    Number.isSafeInteger(extent) &&
+    extent >= 0 &&
+    typeof keycols[axis] === "string" &&
+    (labels[axis]?.length ?? extent) === extent;
+  return (
+    Number.isInteger(version) &&
+    typeof datacol === "string" &&
+    shape.length === keycols.length &&
+    shape.every(isAxis)
+  );
+}
+
 export function latestDescription(footers: readonly Footer[]): ArrayDescription | undefined {
   return footers
-    .flatMap(({ metadata }) => metadata.get(DESCRIPTION_KEY) ?? [])
-    .map((text): ArrayDescription => JSON.parse(text))
+    .flatMap((footer) => recorded(footer, DESCRIPTION_KEY, isDescription) ?? [])
     .sort((a, b) => b.version - a.version)[0];
 }
 
 /** The axes that the files, one after another, are sorted by, if their footers prove it. */
 export function provenOrder(footers: readonly Footer[], keycols: readonly string[]): number[] | undefined {
-  const claim = footers[0]?.metadata.get(ORDER_KEY);
-  if (claim === undefined) return undefined;
-  const names: string[] = JSON.parse(claim);
+  const names = footers[0] && recorded<string[]>(footers[0], ORDER_KEY, Array.isArray);
+  if (!names) return undefined;
+  const claim = footers[0].metadata.get(ORDER_KEY);
   const order = names.map((name) => keycols.indexOf(name));
   if (order.length !== keycols.length || order.includes(-1)) return undefined;
   let previous = 0;

@@ -4,6 +4,7 @@ import {
   DuckomicsError,
   defaultSession,
   type Execution,
+  invalid,
   literalPath,
   type NumberArray,
   type OpenOptions,
@@ -11,12 +12,12 @@ import {
   type Sql,
   sql,
 } from "@duckomics/duckdb-frame/engine";
-import { entriesOfBatch } from "../entries/entry-sql.js";
+import { queryEntries } from "../entries/entry-sql.js";
 import { checkValuesFit, toIndices } from "../entries/from-memory.js";
 import { type Entries, withoutZeros } from "../kernels/entries.js";
 import { sortDistinct } from "../kernels/sort.js";
 import { type AxisLabels, axisName, checkShape, type Plan } from "../plan/plan.js";
-import { invalid, narrowestType, packValues, type ValueType, widerType } from "../plan/value-type.js";
+import { narrowestType, packValues, type ValueType, widerType } from "../plan/value-type.js";
 import { attach } from "./attach.js";
 import {
   copyPart,
@@ -189,12 +190,11 @@ class PartList {
   ): AsyncGenerator<Entries> {
     let previous: number[] = [];
     const query = sql`${scan(parts.map(({ file }) => file))} ORDER BY index2, index1`;
-    for await (const batch of execution.stream(query)) {
-      const entries = entriesOfBatch(batch, shape);
+    for await (const entries of queryEntries(execution, query, shape)) {
       const [rows, cols] = entries.coords;
-      if (rows[0] === previous[0] && cols[0] === previous[1] && batch.length > 0)
+      if (rows[0] === previous[0] && cols[0] === previous[1] && rows.length > 0)
         throw this.#duplicate(previous);
-      previous = [rows[batch.length - 1], cols[batch.length - 1]];
+      previous = [rows[rows.length - 1], cols[cols.length - 1]];
       yield withoutZeros(sortDistinct(entries, [1, 0], (at) => this.#duplicate(at)));
     }
   }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { invalid } from "@duckomics/duckdb-frame/engine";
 import { type Entries, sliceEntries } from "../kernels/entries.js";
 import { sortEntries } from "../kernels/sort.js";
-import { invalid } from "../plan/value-type.js";
 import { PART_ENTRIES } from "./part-writer.js";
 
 /** Cell extents that give about one part's worth of entries a cell. The last axis is cut first. */

@@ -1,7 +1,10 @@
 import { deferred, id, joinSql, type ParquetSource, type Sql, sql } from "@duckomics/duckdb-frame/engine";
-import { entriesOfBatch, indexColumn, sqlType, withinBounds } from "../entries/entry-sql.js";
+import { damaged } from "../entries/damage.js";
+import { indexColumn, queryEntries, sqlType, withinBounds } from "../entries/entry-sql.js";
 import type { BoundedChunk, Bounds, EntrySource } from "../entries/source.js";
 import type { Entries } from "../kernels/entries.js";
+import { DISORDER } from "../kernels/scan.js";
+import { orderTest } from "../kernels/sort.js";
 import type { ValueType } from "../plan/value-type.js";
 import type { Footer } from "./footers.js";
 import { readRowGroups } from "./row-groups.js";
@@ -68,7 +71,7 @@ export function parquetSource(
     query: (bounds) => sql`${held}${scanFiles(files, bounds)}`,
     async chunks(execution): Promise<readonly BoundedChunk[] | undefined> {
       await execution.compile(sql`${held}${parquet.scanWith({ unchecked: true })}`);
-      if (rowGroups === null) rowGroups = await readRowGroups(execution, files, shape);
+      if (rowGroups === null) rowGroups = await readRowGroups(execution, files, shape, order);
       return rowGroups;
     },
     async verify({ session, options }, chunks = []): Promise<void> {
@@ -77,7 +80,11 @@ export function parquetSource(
     },
     async *stream(execution, bounds): AsyncGenerator<Entries> {
       const query = sql`FROM (${this.query(bounds)}) WHERE ${withinBounds(bounds, shape)}`;
-      for await (const batch of execution.stream(query)) yield entriesOfBatch(batch, shape);
+      const isInOrder = order && orderTest(order);
+      for await (const entries of queryEntries(execution, query, shape, files.path)) {
+        if (isInOrder?.(entries) === false) throw damaged(files.path, DISORDER);
+        yield entries;
+      }
     },
   };
 }

@@ -1,5 +1,7 @@
 import { type Execution, literalPath, sql, toRows } from "@duckomics/duckdb-frame/engine";
+import { asDamage } from "../entries/damage.js";
 import type { BoundedChunk } from "../entries/source.js";
+import { newShared } from "../kernels/entries.js";
 import { type ColumnChunk, zstdDecoder } from "../kernels/parquet/column-chunk.js";
 import { isWhole, limitsOf } from "../plan/value-type.js";
 import type { CoordFiles } from "./parquet-source.js";
@@ -22,6 +24,7 @@ export async function readRowGroups(
   execution: Execution,
   files: CoordFiles,
   shape: readonly number[],
+  order?: readonly number[],
 ): Promise<BoundedChunk[] | undefined> {
   const { footers, keycols, datacol, valueType } = files;
   if (footers.length === 0) return [];
@@ -30,8 +33,9 @@ export async function readRowGroups(
   if (!isNarrow || Math.max(...shape) >= 2 ** 31 || !zstdDecoder()) return undefined;
   const names = [...keycols, datacol];
   const paths = footers.map(({ file }) => literalPath(file));
-  const found = await execution.query(
-    sql`
+  const found = await execution
+    .query(
+      sql`
     SELECT file_name AS file, path_in_schema AS name, row_group_num_rows AS count,
       chunks.type, least(nullif(dictionary_page_offset, 0), data_page_offset) AS offset,
       total_compressed_size AS bytes, repetition_type = 'OPTIONAL' AS "isOptional", compression = 'ZSTD' AS "isCompressed",
@@ -43,8 +47,9 @@ export async function readRowGroups(
       WHERE type IS NOT NULL) USING (file_name, path_in_schema)
     WHERE path_in_schema IN ${names} AND row_group_num_rows > 0
     ORDER BY row_group_id, list_position(${names}, path_in_schema)`,
-    {},
-  );
+      {},
+    )
+    .catch((error) => Promise.reject(asDamage(error, files.path)));
 
   const valueKinds = isWhole(valueType) ? ["INT32"] : ["FLOAT", "DOUBLE"];
   const byFile = new Map<string, Row[]>(footers.map(({ file }) => [file, []]));
@@ -59,7 +64,8 @@ export async function readRowGroups(
   }
   const rows = [...byFile.values()].flat();
   if (rows.some(({ name }, i) => name !== names[i % names.length])) return undefined;
-  return Array.from({ length: rows.length / names.length }, (_, group) => {
+  const flags = newShared(Uint8Array, rows.length);
+  const groups = Array.from({ length: rows.length / names.length }, (_, group) => {
     const own = rows.slice(group * names.length, (group + 1) * names.length);
     const { file, count } = own[0];
     const columns = own.map(({ offset, bytes, type, isOptional, isCompressed }) => ({
@@ -70,9 +76,13 @@ export async function readRowGroups(
       isCompressed,
     }));
     const bounds = shape.map((extent, axis) => ({
-      start: (own[axis].least ?? 1) - 1,
-      end: own[axis].greatest ?? extent,
+      start: Math.max(0, (own[axis].least ?? 1) - 1),
+      end: Math.min(extent, own[axis].greatest ?? extent),
     }));
-    return { chunk: { file, count, columns }, count, bounds };
+    const checked = flags.subarray(group * names.length, (group + 1) * names.length);
+    return { chunk: { file, count, columns, bounds, order, checked }, count, bounds };
   });
+  // A kernel checks the order within a row group. Where the footers do not prove it between them, the stream does.
+  const runs = order ? groups.map(({ bounds }) => bounds[order[0]]) : [];
+  return runs.every(({ start }, i) => i === 0 || start >= runs[i - 1].end - 1) ? groups : undefined;
 }

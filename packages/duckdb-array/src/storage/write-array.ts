@@ -5,6 +5,7 @@ import {
   type Execution,
   foreignParquetEntries,
   guardOutput,
+  invalid,
   listParquetFiles,
   type RunOptions,
   type WriteOptions,
@@ -15,7 +16,7 @@ import { indexNames } from "../entries/entry-sql.js";
 import { estimateNonZeros } from "../entries/filled-stream.js";
 import { checkFit } from "../plan/bind.js";
 import { checkAxis } from "../plan/plan.js";
-import { invalid, widerType } from "../plan/value-type.js";
+import { widerType } from "../plan/value-type.js";
 import { attach } from "./attach.js";
 import { type ArrayDescription, DESCRIPTION_KEY } from "./footers.js";
 import { automaticGrid, checkGrid } from "./grid.js";

@@ -3,6 +3,7 @@ import { copyFile, link, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import {
   type Execution,
+  invalid,
   listNames,
   type NamedType,
   type RunOptions,
@@ -11,10 +12,11 @@ import {
 import type { DuckDBArray } from "../api/array.js";
 import { nonZeroStream } from "../entries/filled-stream.js";
 import { columnMajor, type Entries, shiftIndices } from "../kernels/entries.js";
-import { bindPlans } from "../plan/bind.js";
+import { bindPlans, piecesOf } from "../plan/bind.js";
 import { isZero, typeOf } from "../plan/expression.js";
 import type { Plan } from "../plan/plan.js";
-import { invalid, packValues } from "../plan/value-type.js";
+import { fillOf } from "../plan/program.js";
+import { packValues } from "../plan/value-type.js";
 import { checkColumnNames } from "./attach.js";
 import { DESCRIPTION_KEY, ORDER_KEY } from "./footers.js";
 import { splitOnGrid } from "./grid.js";
@@ -55,11 +57,11 @@ export async function writeCoordParts(
     await mkdir(folder, { recursive: true });
     const { shape } = plan;
     // A stored array with others bound after it keeps its parts, and only the others are encoded.
-    const [head, ...tail] = piecesOf(plan);
+    const last = shape.length - 1;
+    const [head, ...tail] = isZero(fillOf(plan.expression)) ? piecesOf(plan, last) : [plan];
     const firstPart = await copyParts(execution, head, folder, layout, options.linkParts);
     if (firstPart === 0) return encodeParts(execution, plan, folder, layout, { shape });
     if (tail.length === 0) return;
-    const last = shape.length - 1;
     const offsets = shape.map((_, axis) => (axis === last ? head.shape[last] : 0));
     await encodeParts(execution, bindPlans(tail, last), folder, layout, { shape, offsets, firstPart });
   }, options);
@@ -124,14 +126,6 @@ export async function encodeParts(
       }),
     { signal },
   );
-}
-
-function piecesOf(plan: Plan): readonly Plan[] {
-  const { expression } = plan;
-  if (expression.kind !== "input" || !isZero(expression.fill)) return [plan];
-  const { source, axes, selections } = expression.view;
-  const isUntouched = selections.every(({ isAll }) => isAll) && axes.every((axis, i) => axis === i);
-  return (isUntouched && source.pieces) || [plan];
 }
 
 /** Copies the files of an untouched array, if they are our own and just what would be written, and counts them. */

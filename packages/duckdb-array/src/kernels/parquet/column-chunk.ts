@@ -1,12 +1,14 @@
 // Reads one flat numeric column of one row group. DuckDB reads every other kind of Parquet for us, but hands
 // values over too slowly for work that JavaScript has to do on each of them.
-import { readSync } from "node:fs";
+
+import { fstatSync, readSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { NumberArray } from "@duckomics/duckdb-frame/engine";
 import { deserializeTCompactProtocol, readVarInt } from "hyparquet/src/thrift.js";
 import { type ArrayKind, gather } from "../entries.js";
+import { isWithin } from "../ranges.js";
 import { Scratch } from "../scratch.js";
-import { decodeDeltas, decodeRuns, PADDING, type Reader } from "./encodings.js";
+import { decodeDeltas, decodeRuns, PADDING, type Reader, refuseCode } from "./encodings.js";
 
 export const PHYSICAL_TYPES = { INT32: Int32Array, FLOAT: Float32Array, DOUBLE: Float64Array } as const;
 
@@ -47,9 +49,7 @@ export function readColumn(
   scratch: Scratch,
 ): NumberArray {
   fileBytes.reset();
-  const bytes = fileBytes.take(Uint8Array, chunk.bytes);
-  if (readSync(descriptor, bytes, 0, chunk.bytes, chunk.offset) < chunk.bytes)
-    throw new Error("it ends too soon");
+  const bytes = readChunk(descriptor, chunk);
   const Kind: ArrayKind = PHYSICAL_TYPES[chunk.type];
   const values = scratch.take(Kind, count);
   const file: Reader = { view: new DataView(bytes.buffer, 0, bytes.length), offset: 0 };
@@ -77,12 +77,13 @@ export function readColumn(
       chunk.isCompressed && v2?.field_7 !== false ? (v2?.field_5 ?? 0) : packedSize,
     );
     if (kind === PAGE.dictionary) {
+      if (!(dictionaryHeader?.field_1 <= size)) throw new Error("a page has a wrong header");
       dictionary = new Kind(dictionaryHeader.field_1);
       decodePlain(page, dictionary, shift);
     }
     if (kind !== PAGE.data && kind !== PAGE.dataV2) continue;
 
-    const rows: number = (v2 ?? v1).field_1;
+    const rows: number = (v2 ?? v1)?.field_1;
     if (!(rows >= 0 && row + rows <= count)) throw new Error("a page has too many values");
     let defined = rows;
     if (chunk.isOptional) {
@@ -111,6 +112,13 @@ export function readColumn(
   const spread = scratch.take(Float64Array, count);
   for (let row = 0, k = 0; row < count; row++) spread[row] = present[row] ? values[k++] : Number.NaN;
   return spread;
+}
+
+function readChunk(descriptor: number, { offset, bytes: length }: ColumnChunk): Uint8Array {
+  const isInFile = offset >= 0 && length >= 0 && offset + length <= fstatSync(descriptor).size;
+  const bytes = isInFile ? fileBytes.take(Uint8Array, length) : undefined;
+  if (!bytes || readSync(descriptor, bytes, 0, length, offset) < length) throw new Error("it ends too soon");
+  return bytes;
 }
 
 /** A padded copy of the page, whose bytes from `plain` on are compressed. */
@@ -143,6 +151,7 @@ function decodeValues(
     else {
       const codes = pageBytes.take(Int32Array, out.length);
       decodeRuns(page, width, codes);
+      if (!isWithin(codes, 0, dictionary.length)) refuseCode();
       gather(dictionary, codes, out);
     }
   } else throw new Error(`a page has the unexpected encoding ${encoding}`);

@@ -13,6 +13,7 @@ export interface Reader {
 /** RLE and bit-packed runs, as dictionary codes and definition levels are stored. */
 export function decodeRuns(reader: Reader, width: number, out: Int32Array, dictionary?: Int32Array): void {
   const { view } = reader;
+  const meaning = (code: number): number => (dictionary ? (dictionary[code] ?? refuseCode()) : code);
   for (let at = 0; at < out.length; ) {
     const header = readVarInt(reader);
     const count = header & 1 ? 8 * (header >>> 1) : header >>> 1;
@@ -21,20 +22,20 @@ export function decodeRuns(reader: Reader, width: number, out: Int32Array, dicti
       let k = at;
       if (dictionary && width <= MOST_WIDTH) {
         k = groupsEnd(at, end);
-        codeUnpacker(width)(view, reader.offset, out, at, k, dictionary);
+        if (codeUnpacker(width)(view, reader.offset, out, at, k, dictionary) < 0) refuseCode();
       }
-      for (; k < end; k++) {
-        const code = bitsAt(view, reader.offset, (k - at) * width, width);
-        out[k] = dictionary ? dictionary[code] : code;
-      }
+      for (; k < end; k++) out[k] = meaning(bitsAt(view, reader.offset, (k - at) * width, width));
       reader.offset += (count / 8) * width;
     } else {
-      const code = bitsAt(view, reader.offset, 0, width);
-      out.fill(dictionary ? dictionary[code] : code, at, end);
+      out.fill(meaning(bitsAt(view, reader.offset, 0, width)), at, end);
       reader.offset += (width + 7) >>> 3;
     }
     at = end;
   }
+}
+
+export function refuseCode(): never {
+  throw new Error("a page has a code that its dictionary lacks");
 }
 
 /** Where the last whole group ends. */

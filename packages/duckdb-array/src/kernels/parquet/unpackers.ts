@@ -6,7 +6,7 @@ export const GROUP = 8;
 /** Up to this many bits lie within one word, wherever they start. */
 export const MOST_WIDTH = 25;
 
-/** Fills `out` from `start` to `end`, which are whole groups apart. */
+/** Fills `out` from `start` to `end`, which are whole groups apart. A negative result means a fault. */
 type Unpacker<Extra> = (
   view: DataView,
   offset: number,
@@ -14,7 +14,7 @@ type Unpacker<Extra> = (
   start: number,
   end: number,
   extra: Extra,
-) => void;
+) => number;
 
 function unpackers<Extra>(
   setUp: string,
@@ -33,15 +33,23 @@ function unpackers<Extra>(
       );
     }
     const loop = `for (let k = start, word = 0; k < end; k += ${GROUP}, offset += ${width}) { ${steps.join("\n")} }`;
-    return new Function("view", "offset", "out", "start", "end", "extra", setUp + loop) as Unpacker<Extra>;
+    return new Function(
+      "view",
+      "offset",
+      "out",
+      "start",
+      "end",
+      "extra",
+      `let fault = 0; ${setUp} ${loop} return fault;`,
+    ) as Unpacker<Extra>;
   };
   return (width) => (made[width] ??= make(width));
 }
 
-/** Looks each code up in a dictionary. */
+/** Looks each code up in a dictionary. One past its end is a fault. */
 export const codeUnpacker: (width: number) => Unpacker<Int32Array> = unpackers(
-  "",
-  (bits) => `extra[${bits}]`,
+  "const last = (extra.length - 1) | 0; let code = 0;",
+  (bits) => `(code = ${bits}, fault |= last - code, extra[code])`,
 );
 
 /** Adds each delta, and the least of them, to the value before. */
