@@ -20,6 +20,8 @@ interface Shared {
   handles: number;
   /** The last commit of this process, which the next waits for. */
   commits: Promise<unknown>;
+  /** Set once the last handle is closed. */
+  closing?: Promise<void>;
 }
 
 const attached = new WeakMap<Session, Map<string, Shared>>();
@@ -34,6 +36,7 @@ export async function attachDuckLake(catalog: string, options: AttachLakeOptions
   const parsed = parseCatalog(catalog);
   const lakes = attached.get(session) ?? new Map<string, Shared>();
   attached.set(session, lakes);
+  while (lakes.get(parsed.address)?.closing) await lakes.get(parsed.address)?.closing?.catch(() => undefined);
   let shared = lakes.get(parsed.address);
   if (!shared) {
     const database = freshName(alias, [
@@ -53,26 +56,29 @@ export async function attachDuckLake(catalog: string, options: AttachLakeOptions
     };
     lakes.set(parsed.address, shared);
   }
-  const attachment = await shared.attachment;
+  const own = shared;
+  // Counted at once, so that another handle's closing cannot take the attachment away meanwhile.
+  own.handles++;
+  const attachment = await own.attachment;
+  const release = async (): Promise<void> => {
+    await own.commits;
+    if (--own.handles > 0) return;
+    own.closing = attachment.detach().finally(() => lakes.delete(parsed.address));
+    await own.closing;
+  };
   const isElsewhere =
     options.dataPath !== undefined && resolve(options.dataPath) !== resolve(attachment.dataPath);
-  if (isElsewhere || (shared.options.readOnly && !options.readOnly)) {
+  if (isElsewhere || (own.options.readOnly && !options.readOnly)) {
+    await release();
     const how = isElsewhere ? `with the data path ${attachment.dataPath}` : "read-only";
     throw new DuckomicsError("INVALID_ARGUMENT", `it is open already, ${how}.`, { file: parsed.address });
   }
-  const own = shared;
-  own.handles++;
   return new DuckLake(attachment, options, {
     enqueue(commit) {
       const result = own.commits.then(commit);
       own.commits = result.catch(() => undefined);
       return result;
     },
-    async release() {
-      await own.commits;
-      if (--own.handles > 0) return;
-      await attachment.detach();
-      lakes.delete(parsed.address);
-    },
+    release,
   });
 }

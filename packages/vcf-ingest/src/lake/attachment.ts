@@ -12,6 +12,7 @@ import {
   sql,
   toValues,
 } from "@duckomics/duckdb-frame/engine";
+import { detachDatabase } from "../detach.js";
 import type { Catalog } from "./catalog.js";
 import { isS3 } from "./data-files.js";
 import { retryOnConflict } from "./retry.js";
@@ -64,7 +65,7 @@ export async function attach(
     return name;
   };
   const detach = async (): Promise<void> => {
-    await session.run(sql`DETACH DATABASE IF EXISTS ${id(database)}`);
+    await detachDatabase(session, database);
     for (const name of secrets) await session.run(sql`DROP TEMPORARY SECRET IF EXISTS ${id(name)}`);
   };
 

@@ -51,6 +51,9 @@ export interface LakeFile {
   deleteFile: string | null;
 }
 
+/** SQLite rolls back by itself when it cannot write, and often only the needless second rollback is reported. */
+const SQLITE_FULL = /database or disk is full|cannot rollback - no transaction is active/;
+
 /** What a handle shares with the others of its attachment. */
 interface Turns {
   enqueue<T>(commit: () => Promise<T>): Promise<T>;
@@ -156,16 +159,25 @@ export class DuckLake {
         await work();
         await execution.run(sql`CALL ducklake_set_commit_message(${this.alias}, ${author}, ${message})`);
       });
+    let latest: number | undefined;
+    const hasMoved = async (): Promise<boolean> => {
+      const previous = latest;
+      latest = await this.#versionAt({});
+      return latest !== previous;
+    };
     return this.#turns.enqueue(async () => {
       const last = sql`FROM ducklake_last_committed_snapshot(${this.alias})`;
       const [before] = await this.#column<number | null>(last);
-      await dropTableBounds(this.session, table);
-      let latest: number | undefined;
-      await retryOnConflict(transact, async () => {
-        const previous = latest;
-        latest = await this.#versionAt({});
-        return latest !== previous;
-      });
+      try {
+        await dropTableBounds(this.session, table);
+        await retryOnConflict(transact, hasMoved);
+      } catch (cause) {
+        if (!SQLITE_FULL.test((cause as Error | undefined)?.message ?? "")) throw cause;
+        throw new DuckomicsError("IO", "it could not be written: the disk is full, or failing.", {
+          file: this.catalog,
+          cause,
+        });
+      }
       // A new table's first bounds are right, so the commit stands if this fails. The next one tries again first.
       await dropTableBounds(this.session, table).catch(() => undefined);
       const [after] = await this.#column<number | null>(last);

@@ -5,7 +5,7 @@ const ATTEMPTS = 8;
 const FIRST_WAIT_MILLISECONDS = 50;
 /** How DuckLake, PostgreSQL and SQLite say that another writer got there first. */
 const CONFLICT =
-  /transaction conflict|duplicate key|unique constraint|already exists|database is locked|could not serialize/i;
+  /transaction conflict|duplicate key|unique constraint|already exists|database is locked|could not serialize|concurrent|deadlock/i;
 
 /**
  * Runs the work again, from the start, when it loses to another writer.

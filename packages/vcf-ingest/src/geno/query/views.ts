@@ -17,6 +17,7 @@ import {
   type WriteOptions,
   withPositions,
 } from "@duckomics/duckdb-frame/engine";
+import { detachDatabase } from "../../detach.js";
 import { type StoredPanel, scanCalls, selectTable, unionAll } from "./stored-panel.js";
 
 const VIEWS = { markers_latest: "markers", genotypes_latest: "genotypes" } as const;
@@ -63,8 +64,9 @@ export async function saveViews(
   await mkdir(dirname(resolve(file)), { recursive: true }).catch((error) =>
     Promise.reject(fileError(error, file)),
   );
-  await execution.run(sql`ATTACH ${resolve(file)} AS ${id(catalog)} (TYPE duckdb)`);
   try {
+    // An abort may be reported after the file has been attached.
+    await execution.run(sql`ATTACH ${resolve(file)} AS ${id(catalog)} (TYPE duckdb)`);
     const others = await execution.query(sql`
       SELECT view_name FROM duckdb_views() WHERE database_name = ${catalog} AND schema_name = 'main'
         AND lower(view_name) IN ${Object.keys(VIEWS)} AND comment IS DISTINCT FROM ${stamp} ORDER BY ALL`);
@@ -81,7 +83,6 @@ export async function saveViews(
       }
     });
   } finally {
-    // Through the session, which an aborted signal does not stop.
-    await execution.session.run(sql`DETACH ${id(catalog)}`);
+    await detachDatabase(execution.session, catalog);
   }
 }

@@ -164,6 +164,17 @@ it.each(["while converting", "before its commit"])(
   },
 );
 
+it("can be opened while its last handle is closing", async () => {
+  const catalog = scratch("lake.ducklake");
+  const first = await attachDuckLake(catalog);
+  const [, second] = await Promise.all([
+    first.close(),
+    Promise.resolve().then(() => attachDuckLake(catalog)),
+  ]);
+  expect(await (await second.snapshots()).nrow()).toBe(1);
+  await second.close();
+});
+
 it("makes a lake of a catalog file that a killed process had only created", async () => {
   const file = scratch("lake.sqlite");
   writeFileSync(file, "");
