@@ -196,6 +196,13 @@ describe("exports", () => {
     await expect(panels.exportQtl2(dir, { ...options, overwrite: true })).rejects.toThrow('"pheno.csv"');
   });
 
+  it("quote the names that R would read as missing", async () => {
+    const { panel } = await convert(genoText("@type:riset", "Chr Locus cM H NA", "1 - 1 B D"));
+    const dir = scratch();
+    await panel.exportQtl2(dir);
+    expect(readFileSync(join(dir, "geno.csv"), "utf8")).toBe('marker,"H","NA"\n"-",A,B\n');
+  });
+
   it.each([
     [{}, "takes one panel"],
     [{ dataset: "two" }, "Set crossType"],

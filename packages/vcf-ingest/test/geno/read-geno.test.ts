@@ -71,6 +71,15 @@ describe("a .geno file", () => {
     expect([markers, dosages]).toEqual([[["1", "m", 2, null]], [0, 2]]);
   });
 
+  it("with very long lines comes in smaller blocks", async () => {
+    const rows = ["B", "D", "H"].map((call) => `1\t${call}\t${call}${" ".repeat(9e6)}`);
+    const { blocks } = await readGeno(save(["Chr\tLocus\ts", ...rows, ...rows].join("\n")));
+    const found = [];
+    for await (const { calls, symbols } of blocks)
+      found.push(Array.from(calls, (code) => symbols[code].text).join(""));
+    expect(found).toEqual(["BDHB", "DH"]);
+  });
+
   it("keeps @ lines of other forms, and counts commented-out markers", async () => {
     const { header, markers, warnings } = await read(
       genoText("@B=one; D=other", "@note:a", "@note:b", "Chr Locus cM s1", "#1\tm1\t1\tB", "1 m2 2 D"),

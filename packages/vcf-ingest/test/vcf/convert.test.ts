@@ -79,6 +79,17 @@ describe("options", () => {
     ]);
   });
 
+  it("choose a column among any number of tags that are not declared", async () => {
+    const junk = Array.from({ length: 20_000 }, (_, i) => (i % 2 ? `T${i}` : `T${i}=DP=9`)).join(";");
+    const { rows } = await convert(withInfo([`${junk};DP=1;NEW=a`, `DP=2;${junk}`]), {
+      columns: ["INFO_DP", "INFO_NEW"],
+    });
+    expect(rows).toEqual([
+      { INFO_DP: 1, INFO_NEW: "a" },
+      { INFO_DP: 2, INFO_NEW: null },
+    ]);
+  });
+
   it("bound the rows of a row group, whose statistics DuckDB can trust", async () => {
     const { path, rows } = await convert(text, { tidyFormat, rowGroupSize: 20 });
     const [{ most }] = await query(
@@ -241,4 +252,10 @@ describe("shards", () => {
     expect(parts.map(({ types }) => types.INFO_DP)).toEqual(["float64", "float64"]);
     expect(parts.flatMap(({ column }) => column("INFO_DP"))).toEqual([1, 2, 3, 4.5]);
   });
+});
+
+it.each(['"tidy"', "#CHROM"])("refuses to read back a table whose footer is damaged at %s", async (place) => {
+  const bytes = readFileSync((await convert(text)).path);
+  bytes.write("?", bytes.indexOf(place) + 5);
+  await expect(parquetToVcf(save(bytes), scratch())).rejects.toThrow("in its footer is damaged");
 });

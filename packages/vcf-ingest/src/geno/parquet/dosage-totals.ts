@@ -45,24 +45,12 @@ export function totalsFooter(
   return { [FOOTER_KEY]: JSON.stringify(totals) };
 }
 
-/** Totals that are damaged count as absent, since the calls give the same answer. */
-function parseTotals(text: string | null): Totals | undefined {
-  try {
-    const { first, sum, count } = JSON.parse(text ?? "");
-    const isSound = sum.length === count.length && [first, ...sum, ...count].every(Number.isInteger);
-    return isSound ? { first, sum, count } : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** A table of `marker_index`, `total` and `n`, if each of the parts has its totals. */
 export async function storedTotals(execution: Execution, parts: readonly string[]): Promise<Sql | undefined> {
   const { length, columns } = await execution.query(sql`
     SELECT decode(value) FROM parquet_kv_metadata(${parts.map(literalPath)}) WHERE key = encode(${FOOTER_KEY})`);
   if (length !== parts.length) return undefined;
-  const totals = toValues<string>(columns[0]).map(parseTotals);
-  if (!totals.every((ofPart) => ofPart !== undefined)) return undefined;
+  const totals = toValues<string>(columns[0]).map((text): Totals => JSON.parse(text as string));
   return execution.stage(
     batchOf({
       marker_index: Int32Array.from(totals.flatMap(({ first, sum }) => sum.map((_, i) => first + i))),

@@ -178,7 +178,9 @@ function csvLine(cells: readonly (string | number | null)[]): string {
   return `${cells.map(csvCell).join(",")}\n`;
 }
 
+/** R takes text that is one of `na.strings` as missing, even a strain named H, unless it is in quotes. */
 function csvCell(cell: string | number | null): string {
-  const text = String(cell ?? "NA");
-  return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  if (cell === null) return "NA";
+  const text = String(cell);
+  return /[",\r\n]|^(NA|[-HB])$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

@@ -1,6 +1,7 @@
 // The Parquet files of a conversion: one, or one for each partition.
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { HIVE_MISSING } from "@duckomics/duckdb-frame/engine";
 import type { PartitionGroup } from "../decode/task.js";
 import { pastLimit, tooManyPartitions } from "../fault.js";
 import { inputError } from "../input/input-error.js";
@@ -16,7 +17,6 @@ export interface VcfOutputFile {
 }
 
 const FILE_NAME = "data_0.parquet";
-const MISSING_VALUE = "__HIVE_DEFAULT_PARTITION__";
 const HELD_BYTES_ALONE = 1 << 20;
 const HELD_BYTES_A_PARTITION = 4096;
 /** File operations wait on the system, so several at once hide the waits. */
@@ -118,12 +118,12 @@ export class Output {
       );
       throw inputError(fault, this.#label);
     };
-    if (value === null) return named(MISSING_VALUE);
+    if (value === null) return named(HIVE_MISSING);
     const folder = named(percentEncode(value));
     const first = this.#foldersIgnoringCase.get(folder.toLowerCase()) ?? folder;
     this.#foldersIgnoringCase.set(folder.toLowerCase(), first);
     // Readers take these words as missing, and some file systems take `a` and `A` as one folder.
-    const ambiguous = first !== folder || /^null$/i.test(value) || value === MISSING_VALUE;
+    const ambiguous = first !== folder || /^null$/i.test(value) || value === HIVE_MISSING;
     return ambiguous ? named(percentEncode(value, /./gsu)) : folder;
   }
 }

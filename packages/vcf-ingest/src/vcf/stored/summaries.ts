@@ -1,4 +1,3 @@
-import { open, stat } from "node:fs/promises";
 import { Frame } from "@duckomics/duckdb-frame";
 import {
   copyToParquet,
@@ -6,6 +5,7 @@ import {
   type Execution,
   id,
   invalid,
+  isParquetPath,
   joinSql,
   parquetRelation,
   type Sql,
@@ -116,7 +116,7 @@ async function asParquet(
   options: VcfSummaryOptions,
   execution: Execution,
 ): Promise<string> {
-  if (typeof input === "string" && (await isParquet(input))) {
+  if (typeof input === "string" && (await isStored(input))) {
     if (options.region === undefined && options.samples === undefined) return input;
     throw invalid("region and samples apply to VCF and BCF input, not to Parquet.");
   }
@@ -126,11 +126,7 @@ async function asParquet(
   return converted;
 }
 
-/** A folder, or a file with Parquet's first bytes. */
-async function isParquet(path: string): Promise<boolean> {
-  const found = await stat(path).catch(() => undefined);
-  if (!found?.isFile()) return found?.isDirectory() ?? false;
-  const handle = await open(path).catch(() => undefined);
-  const head = await handle?.read(Buffer.alloc(4), 0, 4, 0).finally(() => handle.close());
-  return head?.buffer.toString("latin1") === "PAR1";
+/** A URL, or a path that cannot be read, is left to the conversion. */
+function isStored(input: string): Promise<boolean> {
+  return isParquetPath(input).catch(() => false);
 }

@@ -46,3 +46,11 @@ it.skipIf(!hasQtl2).each([
   const read = await runProgram("Rscript", ["-e", script, join(dir, "control.json")]);
   expect(read).toBe(`${codes} 007 a,b 007_1 1 2.5 1 1 3 2 4`);
 });
+
+it.skipIf(!hasQtl2)("R/qtl2 keeps names that are also its marks for a missing call", async () => {
+  const { panel } = await convert(genoText("@type:riset", "Chr Locus cM H NA", "1 - 1 B D", "1 m 2 D B"));
+  const dir = scratch();
+  await panel.exportQtl2(dir);
+  const script = 'cat(unlist(dimnames(qtl2::read_cross2(commandArgs(TRUE))$geno[["1"]])))';
+  expect(await runProgram("Rscript", ["-e", script, join(dir, "control.json")])).toBe("H NA - m");
+});
