@@ -99,3 +99,19 @@ it("keeps lists that are nested very deep as text", async () => {
   expect((await frame.pull("a")).flat(7)).toEqual(["[[1]]"]);
   expect(warnings).toHaveLength(1);
 });
+
+it("keeps odd keys, mixed values and long numbers inside objects", async () => {
+  const { frame } = await read(String.raw`[
+    {"s":{"a.b":9007199254740993,"2":[{"q\"":1e400}],"m":true,"big":123456789012345678901234567890,"d":0.1}},
+    {"s":{"m":{"k":[1]},"big":"x","d":1}}]`);
+  expect(await frame.pull("s")).toEqual([
+    {
+      "a.b": 9007199254740993n,
+      2: [{ 'q"': "1e400" }],
+      m: "true",
+      big: "123456789012345678901234567890",
+      d: 0.1,
+    },
+    { "a.b": null, 2: null, m: '{"k":[1]}', big: "x", d: 1 },
+  ]);
+});

@@ -180,7 +180,7 @@ export class BedParser implements LineFormat {
       this.#file,
       line,
       `${shown} is not a sequence, a start and an end.`,
-      cells.length >= 3
+      cells[0] !== "" && /\d/.test(cells[2] ?? "")
         ? COORDINATE_REMEDY
         : "BED has those three first, between tabs or spaces. For a CSV table, use GRanges.fromFrame(await readFrame(path)).",
     );

@@ -1,5 +1,5 @@
 // The shape of the values under each key, over the whole file.
-import { id, type Sql, sql } from "../../engine/index.js";
+import { sqlNames } from "../../engine/index.js";
 
 export type Shape =
   | { readonly kind: "null" | "boolean" | "string" | "mixed" }
@@ -68,15 +68,9 @@ export function countKeys(shape: Shape): number {
   return [...shape.members.values()].reduce((sum, member) => sum + 1 + countKeys(member), 0);
 }
 
-export function pointerTo(key: string): string {
-  return `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
-}
-
-/** What `mapItems` calls an item of a list that is inside `depth` others. */
-export function itemAt(depth: number): Sql {
-  return id(`item${depth}`);
-}
-
-export function mapItems(json: Sql, depth: number, mapped: Sql): Sql {
-  return sql`list_transform(CAST(${json} AS JSON[]), lambda ${itemAt(depth)}: ${mapped})`;
+/** A struct needs fields, with names that differ by more than case. */
+export function isStruct(shape: Shape): shape is Extract<Shape, { kind: "object" }> {
+  if (shape.kind !== "object") return false;
+  const keys = [...shape.members.keys()];
+  return keys.length > 0 && sqlNames(keys).every((name, i) => name === keys[i]);
 }

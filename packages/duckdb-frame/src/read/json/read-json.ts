@@ -3,7 +3,6 @@ import { rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import {
   batchRelation,
-  cast,
   DuckomicsError,
   fileError,
   listNames,
@@ -20,10 +19,10 @@ import {
 import { exactCast } from "../exact-cast.js";
 import { declaredTypes, type ReadFrameOptions } from "../options.js";
 import { blameFile, snapshot } from "../snapshot.js";
-import { conversionOf } from "./conversion.js";
 import { JsonOutline } from "./json-outline.js";
-import { countKeys, mergeShapes, parseShape, pointerTo, type Shape } from "./json-shape.js";
-import { MAY_HAVE_LONG_NUMBER, measureNumbers, numberPlaces } from "./number-sizes.js";
+import { countKeys, mergeShapes, parseShape, type Shape } from "./json-shape.js";
+import { convertCell, typeOfShape } from "./json-types.js";
+import { leafType, MAY_HAVE_LONG_NUMBER, measureNumbers } from "./number-sizes.js";
 
 /** Columns and members of structs together. More than this are keys that hold data, such as ids. */
 const MOST_KEYS = 5000;
@@ -103,32 +102,32 @@ async function convertRows(
   const declared = declaredTypes(file, names, options.types);
   const cellsOf = (some: Sql): Sql =>
     sql`(SELECT json_extract_string(json, ${names.map(pointerTo)}) AS cells FROM ${some})`;
-  const cell = (i: number): Sql => sql`cells[${i + 1}]`;
-  const places = members.flatMap((member, i) => numberPlaces(member, cell(i)));
-  const sizes = await measureNumbers(
-    places,
-    cellsOf(sql`${rows} WHERE ${MAY_HAVE_LONG_NUMBER}`),
-    session,
-    options,
-  );
+  const withLongNumbers = cellsOf(sql`${rows} WHERE ${MAY_HAVE_LONG_NUMBER}`);
+  const sizes = await measureNumbers(members, withLongNumbers, session, options);
 
-  const conversions = members.map((member) => conversionOf(member, sizes));
-  const keptAsText = names.filter((_, i) => conversions[i].keptAsText && !declared[i]);
-  if (keptAsText.length > 0) {
+  const keptAsText = new Set<string>();
+  const fields = names.map((name, i) => {
+    const cell = sql`cells[${i + 1}]`;
+    const given = declared[i];
+    if (given) return { name, type: given, value: exactCast(cell, given, name) };
+    const type = typeOfShape(members[i], (leaf) => {
+      const found = leafType(leaf, sizes);
+      if (found.kind === "string" && leaf.kind !== "string" && leaf.kind !== "null") keptAsText.add(name);
+      return found;
+    });
+    return { name, type, value: convertCell(cell, type) };
+  });
+  if (keptAsText.size > 0) {
     warn(
       options,
-      `${file}: kept values in ${listNames(keptAsText)} as text, since no one type holds them exactly.`,
+      `${file}: kept values in ${listNames([...keptAsText])} as text, since no one type holds them exactly.`,
     );
   }
-  const fields = names.map((name, i) => {
-    const type = declared[i];
-    if (type) return { name, type, value: exactCast(cell(i), type, name) };
-    // A cell is already the text of a plain value, and only a list or an object is parsed again.
-    const { type: found, convert } = conversions[i];
-    const isNested = found.kind === "list" || found.kind === "struct";
-    return { name, type: found, value: isNested ? convert(cell(i)) : cast(cell(i), found) };
-  });
   return snapshot(fields, cellsOf(rows), session, options, rowCount);
+}
+
+function pointerTo(key: string): string {
+  return `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }
 
 /** Merges the distinct structures here, since the memory of `json_group_structure` grows with the rows. */

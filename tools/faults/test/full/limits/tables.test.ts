@@ -39,6 +39,11 @@ test("a quote that every line closes and opens again is refused", async () => {
 
 test.each<[string, string, Run[]]>([
   ["JSON with a thousand keys", "a.ndjson", [`{${numbered(1000, (i) => `"k${i}":12345678901`)}}\n`]],
+  [
+    "JSON with wide objects in lists",
+    "a.ndjson",
+    [[`{"a":[{${numbered(200, (i) => `"k${i}":12345678901`)}}]}\n`, 3000]],
+  ],
   ["lists nested to the limit", "a.json", ['[{"a":', ["[", 30], "1", ["]", 30], "}]"]],
 ])("%s is read", async (_, name, runs) => {
   expect(await readUnderCap(name, runs)).toEqual({ code: "OK", message: "" });
