@@ -1,12 +1,13 @@
 import { statSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type { NamedType } from "../columns/data-type.js";
 import { toFloat64 } from "../columns/to-typed-array.js";
 import { DuckomicsError, fileError } from "../errors.js";
 import { defaultSession, type OpenOptions } from "../session/session.js";
 import { call, deferred, id, joinSql, literal, type Sql, sql } from "../sql/nodes.js";
 import { recoverOutput } from "./atomic-output.js";
+import { damagedParquet, placeOf } from "./damage.js";
 
 /** Parquet files as they were when they were opened. */
 export interface ParquetSource {
@@ -105,6 +106,10 @@ export function localAccess(files: readonly string[], guard: Sql): FileAccess {
 /** Opens Parquet files wherever they are. */
 export function openParquetAt(access: FileAccess, options: OpenParquetOptions = {}): Promise<ParquetSource> {
   const { files, remote } = access;
+  const noted = deferred(async (execution) => {
+    execution.readsParquet(placeOf(files));
+    return sql``;
+  });
   const check = firstReadCheck(access, options.checkFile);
   const scanWith: ParquetSource["scanWith"] = (scan) => {
     const some = scan.files ?? files;
@@ -115,11 +120,11 @@ export function openParquetAt(access: FileAccess, options: OpenParquetOptions = 
       ...scan.arguments,
     };
     const settings = Object.entries(named).map(([name, value]) => sql`${id(name)} = ${value}`);
-    return sql`read_parquet(${access.paths(some)}${check(scan.unchecked ? [] : some)}, ${joinSql(settings)})`;
+    return sql`${noted}read_parquet(${access.paths(some)}${check(scan.unchecked ? [] : some)}, ${joinSql(settings)})`;
   };
   const scan = scanWith({});
   const footers: ParquetSource["footers"] = (table) =>
-    sql`(SELECT * REPLACE (${access.fileOf(sql`file_name`)} AS file_name) FROM ${call(table, access.paths(files))})`;
+    sql`${noted}(SELECT * REPLACE (${access.fileOf(sql`file_name`)} AS file_name) FROM ${call(table, access.paths(files))})`;
 
   return (options.session ?? defaultSession()).execute(
     async (execution) => {
@@ -134,10 +139,7 @@ export function openParquetAt(access: FileAccess, options: OpenParquetOptions = 
       } catch (error) {
         if (!(error instanceof DuckomicsError) || !["QUERY_FAILED", "IO"].includes(error.code)) throw error;
         if (remote && error.code === "IO") throw error;
-        throw new DuckomicsError("INVALID_INPUT", `it cannot be read as Parquet (${error.message}).`, {
-          file: files.length === 1 ? files[0] : dirname(files[0]),
-          remedy: "It may be damaged or cut short: copy or write it again.",
-        });
+        throw damagedParquet(placeOf(files), error.message);
       }
     },
     { signal: options.signal },

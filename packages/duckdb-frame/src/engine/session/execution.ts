@@ -2,6 +2,7 @@ import { type Batch, concatBatches, fieldsOfBatch } from "../columns/column.js";
 import type { NamedType } from "../columns/data-type.js";
 import type { Connection } from "../driver/connection.js";
 import { DuckomicsError } from "../errors.js";
+import { blameParquet } from "../files/damage.js";
 import type { RunOptions } from "../progress.js";
 import { compile } from "../sql/compile.js";
 import { id, joinSql, type Sql, sql, typeName } from "../sql/nodes.js";
@@ -41,6 +42,7 @@ export class Execution {
   readonly #checks: SourceCheck[] = [];
   readonly #slowChecks: (() => Promise<void>)[] = [];
   readonly #cleanups: (() => unknown)[] = [];
+  readonly #parquetRead = new Set<string>();
   #pinned?: Connection;
 
   /** @internal Made by `Session.execute` and `Session.begin`. */
@@ -65,6 +67,11 @@ export class Execution {
   /** For a source on a network: runs the check after each statement, before its rows are handed over. */
   guardRemote(check: () => Promise<void>): void {
     this.#slowChecks.push(check);
+  }
+
+  /** Says which Parquet file or folder to name if DuckDB fails to decode one. */
+  readsParquet(place: string): void {
+    this.#parquetRead.add(place);
   }
 
   onClose(cleanup: () => unknown): void {
@@ -126,7 +133,7 @@ export class Execution {
       if (chunks.length > 0) yield concatBatches(chunks);
     } catch (error) {
       this.#verify("thorough", options);
-      throw error;
+      throw blameParquet(error, this.#parquetRead);
     } finally {
       release();
     }
@@ -222,6 +229,8 @@ export class Execution {
     const { connection, release } = await this.#acquire(options);
     try {
       return await work(connection);
+    } catch (error) {
+      throw blameParquet(error, this.#parquetRead);
     } finally {
       release();
       // After a failure too: an abort or a replaced file is the cause to report.

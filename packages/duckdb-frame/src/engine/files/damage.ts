@@ -1,0 +1,36 @@
+import { dirname } from "node:path";
+import { DuckomicsError } from "../errors.js";
+
+/** How DuckDB fails on bytes that are not the Parquet that they claim to be. It names no file. */
+const UNDECODABLE =
+  /^(?:Invalid Error: |IO Error: .*corrupted|Invalid Input Error: .*(?:[Pp]arquet|stats size|byte sequence mismatch)|Conversion Error: Failure in decode)/;
+
+/** What messages call some files: the only one, or the folder of the first. */
+export function placeOf(files: readonly string[]): string {
+  return files.length === 1 ? files[0] : dirname(files[0]);
+}
+
+/** The error for a Parquet file that cannot be decoded. */
+export function damagedParquet(file: string, reason: string): DuckomicsError {
+  return new DuckomicsError("INVALID_INPUT", `it cannot be read as Parquet (${reason}).`, {
+    file,
+    remedy: "It may be damaged or cut short: copy or write it again.",
+  });
+}
+
+/** Puts a failure to decode down to the Parquet that the work has read. Any other error is returned as it is. */
+export function blameParquet(error: unknown, places: ReadonlySet<string>): unknown {
+  if (places.size === 0 || !(error instanceof DuckomicsError) || !UNDECODABLE.test(error.message)) return error;
+  return damagedParquet([...places].join(" or "), error.message.split("\n")[0].trim());
+}
+
+/** The JSON under one of our keys in a file's footer. `isSound` may throw. */
+export function parseFooterValue<T>(text: string, file: string, isSound: (value: T) => boolean): T {
+  try {
+    const value: T = JSON.parse(text);
+    if (isSound(value)) return value;
+  } catch {
+    // Text that is no JSON and JSON of another shape are the same fault.
+  }
+  throw damagedParquet(file, "what duckomics keeps in its footer is malformed");
+}
