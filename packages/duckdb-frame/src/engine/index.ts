@@ -47,4 +47,5 @@ export * from "./text/read-lines.js";
 export * from "./text/record-splitter.js";
 export type { LayoutOptions, TableLayout } from "./text/table-layout.js";
 export * from "./text/text-table.js";
+export * from "./text/visible.js";
 export * from "./workers.js";

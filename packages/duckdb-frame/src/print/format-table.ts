@@ -7,6 +7,7 @@ import {
   type NamedType,
   toValues,
   typeLabel,
+  visible,
 } from "../engine/index.js";
 import { PENDING } from "../plan/types.js";
 
@@ -92,14 +93,6 @@ function cellText(value: unknown, type: DataType | undefined, digits?: number, i
   return `{${Object.entries(value as object)
     .map(([name, member]) => `${visible(name)}: ${cellText(member, typeOf(name), digits, true)}`)
     .join(", ")}}`;
-}
-
-/** With control characters spelt out, so that data cannot move the cursor or colour the terminal. */
-function visible(text: string): string {
-  return text.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, (character) => {
-    const short = { "\n": "\\n", "\r": "\\r", "\t": "\\t" }[character];
-    return short ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  });
 }
 
 function cut(text: string, most: number): string {

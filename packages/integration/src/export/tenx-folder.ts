@@ -87,7 +87,7 @@ async function featureLines(
 }
 
 function lineOf(cells: readonly string[]): string {
-  const misfit = cells[0] === "" ? "" : cells.find((cell) => /[\t\r\n]/.test(cell));
+  const misfit = cells[0] === "" ? "" : cells.find((cell) => /[\t\r\n\0]/.test(cell));
   if (misfit === undefined) return `${cells.join("\t")}\n`;
   throw new DuckomicsError("UNSUPPORTED", `A 10x folder cannot hold the name ${JSON.stringify(misfit)}.`, {
     remedy: "Rename it, or export to .h5ad.",

@@ -73,6 +73,11 @@ function spellType(type: DataType): string {
     case "timestamp":
       return type.zoned ? "TIMESTAMPTZ" : TIMESTAMPS[type.unit];
     case "factor":
+      if (type.levels.some((level) => level.includes("\0")))
+        throw new DuckomicsError(
+          "INVALID_ARGUMENT",
+          "A factor's level or a sequence's name cannot hold a NUL.",
+        );
       // DuckDB has no empty ENUM. A factor without levels holds only missing values, so any level serves.
       return `ENUM(${type.levels.map(quoteText).join(", ") || "''"})`;
     case "list":

@@ -1,5 +1,4 @@
-import { stripVTControlCharacters } from "node:util";
-import { formatBytes } from "@duckomics/duckdb-frame/engine";
+import { formatBytes, visible } from "@duckomics/duckdb-frame/engine";
 import type { Command } from "commander";
 import { formatOutline } from "../../experiment/outline.js";
 import { describePath } from "../../storage/describe-path.js";
@@ -27,7 +26,7 @@ export function infoCommand(): Command {
         for (const { name, layout, rows, bytes } of resources) {
           const size =
             rows === undefined ? "" : `, ${rows.toLocaleString("en")} rows, ${formatBytes(bytes ?? 0)}`;
-          job.print(stripVTControlCharacters(`  ${name.padEnd(width)}  ${layout ?? "files"}${size}`));
+          job.print(visible(`  ${name.padEnd(width)}  ${layout ?? "files"}${size}`));
         }
       }),
     );
