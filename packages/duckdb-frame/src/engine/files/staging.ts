@@ -3,7 +3,7 @@ import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from "node
 import { readdir, readlink, realpath, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileError, invalid, systemCode } from "../errors.js";
+import { fileError, systemCode } from "../errors.js";
 import { isAbandoned, newOwnerTag, shortHash } from "./owner.js";
 
 const HIDDEN = ".duckomics-";
@@ -15,9 +15,9 @@ const LOCK_PATIENCE_MILLISECONDS = 30_000;
 const POLL_MILLISECONDS = 10;
 
 /** Where a path leads, even through a link whose end is absent, as it is during a swap. */
-export async function realTarget(path: string): Promise<string> {
-  if (path.includes("\0")) throw invalid(`The path ${JSON.stringify(path)} cannot hold a NUL.`);
+export function realTarget(path: string): Promise<string> {
   return realpath(path).catch(async (error) => {
+    if (systemCode(error) === undefined) throw fileError(error, path);
     const link = systemCode(error) === "ENOENT" && (await readlink(resolve(path)).catch(() => undefined));
     return link ? realTarget(resolve(await realpath(dirname(resolve(path))), link)) : resolve(path);
   });
