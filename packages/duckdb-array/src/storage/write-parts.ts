@@ -157,15 +157,17 @@ async function copyParts(
     files.footers.length > 0 &&
     files.footers.every(({ metadata }) => metadata.has(ORDER_KEY) && !metadata.has(DESCRIPTION_KEY));
   if (!isCopy) return 0;
-  // A copy gets a checksum of its own, which must not vouch for damage.
-  await execution.compile(files.parquet.scan);
   // Queries that name the files fail if these were replaced, before the copy or during it.
-  const verify = sql`FROM ${files.parquet.scanWith({ files: [files.footers[0].file] })} LIMIT 0`;
+  const verify = sql`FROM ${files.parquet.scanWith({ files: [files.footers[0].file], unchecked: true })} LIMIT 0`;
   await execution.run(verify, {});
   for (const [part, { file }] of files.footers.entries()) {
     execution.options.signal?.throwIfAborted();
     const target = join(folder, `part-${part}.parquet`);
-    const copy = (): Promise<void> => copyFile(file, target, constants.COPYFILE_FICLONE);
+    // A copy gets a checksum of its own, which must not vouch for damage. A link keeps its original's.
+    const copy = async (): Promise<void> => {
+      await execution.compile(files.parquet.scanWith({ files: [file] }));
+      await copyFile(file, target, constants.COPYFILE_FICLONE);
+    };
     await (linkParts ? link(file, target).catch(copy) : copy());
   }
   await execution.run(verify, {});

@@ -14,6 +14,7 @@ import { SummarizedExperiment } from "../experiment/summarized-experiment.js";
 import { PackageReader } from "./package-reader.js";
 import { PackageWriter } from "./package-writer.js";
 import { readModel } from "./read-model.js";
+import { recordedChecksums } from "./recorded-checksums.js";
 import { isUrl } from "./stores/remote-address.js";
 import { foreignToPackage } from "./write-parquet.js";
 
@@ -38,13 +39,14 @@ export async function appendSamples(
     throw new DuckomicsError("UNSUPPORTED", "Samples can only be appended to a package on disk.");
   if (match !== undefined && match !== "names" && match !== "position")
     throw invalid('An append keeps every feature: match is "names" or "position".');
-  const { reader, beforeSwap, stored } = await PackageReader.use(
+  const { reader, beforeSwap, stored, knownChecksum } = await PackageReader.use(
     path,
     { ...run, session: samples.session },
     async (opened) => ({
       reader: opened,
       beforeSwap: guardOutput(join(opened.path, DESCRIPTOR_FILE)),
       stored: await readModel(opened),
+      knownChecksum: await recordedChecksums(opened),
     }),
   );
   const file = reader.path;
@@ -62,7 +64,7 @@ export async function appendSamples(
 
   const output = { overwrite: true, signal: run.signal, foreignEntries: foreignToPackage, beforeSwap };
   await writeAtomically(file, { ...output, kind: "folder" }, async (folder) => {
-    const written = await PackageWriter.write(bound, folder, { ...run, linkParts: true });
+    const written = await PackageWriter.write(bound, folder, { ...run, linkParts: true, knownChecksum });
     await writeDescriptor(folder, withDescriptions(written, reader.descriptor), { overwrite: true });
   });
 }

@@ -1,6 +1,7 @@
 import {
   type DataPackage,
   isParquetResource,
+  type ListPartsOptions,
   type Resource,
   type ResourceDimension,
 } from "@duckomics/datapackage";
@@ -18,8 +19,13 @@ export interface ResourceTarget {
   readonly names?: Frame;
   /** The `model` of the package, if it has one. */
   readonly model?: string;
-  /** `linkParts` says that the package replaces its source, so the two may share files. */
-  readonly options: RunOptions & { readonly linkParts?: boolean };
+  readonly options: RunOptions &
+    ListPartsOptions & {
+      /** The package replaces its source, so the two may share files. */
+      readonly linkParts?: boolean;
+      /** How many packages hold this one. */
+      readonly depth?: number;
+    };
 }
 
 /** How one kind of value is stored in a resource's folder. */

@@ -67,6 +67,7 @@ describe("a part too large to be verified at opening", () => {
     const failure = { code: "INVALID_INPUT", message: expect.stringContaining(`${file} is damaged`) };
     return { dir, failure, changes: [[file, flipped(readFileSync(file), "pages", random)]] };
   };
+  const more = new d.SummarizedExperiment({ assays: { counts: [[1], [2]] }, colNames: ["new"] });
 
   test.each([
     ["a reduction", "assay_counts", (se) => se.assay().colSums()],
@@ -95,6 +96,14 @@ describe("a part too large to be verified at opening", () => {
     await withFiles(changes, async () => {
       const se = await d.readParquet(dir);
       await expect(read(se)).rejects.toMatchObject(failure);
+      expect(await d.validatePackage(dir)).toEqual([failure.message]);
+    });
+  });
+
+  test("keeps its checksum through an append, which does not read it", async () => {
+    const { dir, failure, changes } = await damaged("assay_counts");
+    await withFiles(changes, async () => {
+      await d.appendSamples(dir, more, { match: "position" });
       expect(await d.validatePackage(dir)).toEqual([failure.message]);
     });
   });
