@@ -69,9 +69,11 @@ function dosageTotals({ panel, parts, samples, callsOfMarkers }: PanelSlice): Sq
   const summed = (calls: Sql): Sql =>
     sql`(SELECT marker_index, sum(dosage) AS total, count(dosage) AS n FROM ${calls} GROUP BY ALL)`;
   if (samples.length === panel.info.samples.length) {
-    return deferred(
-      async (execution) => (await storedTotals(execution, parts)) ?? summed(sql`(${callsOfMarkers})`),
-    );
+    return deferred(async (execution) => {
+      // Naming the parts has them verified, which the totals in their footers need as much as the calls do.
+      await execution.compile(panel.genotypes.scanWith({ files: parts }));
+      return (await storedTotals(execution, parts)) ?? summed(sql`(${callsOfMarkers})`);
+    });
   }
   // A sum needs no order, and a join picks the samples much faster than a filter does.
   const chosen = memoryTable(batchOf({ sample_index: Int32Array.from(samples) }));

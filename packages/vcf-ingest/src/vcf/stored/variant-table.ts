@@ -1,6 +1,7 @@
 // A table that vcfToParquet wrote, opened as records and their samples' values, whichever form it has.
 import {
   DuckomicsError,
+  damagedParquet,
   type Execution,
   id,
   joinSql,
@@ -31,6 +32,7 @@ export const FIRST: Sql = id("__first__");
 
 export async function openVariantTable(path: string, execution: Execution): Promise<VariantTable> {
   const source = await openParquet(path, { session: execution.session, signal: execution.options.signal });
+  execution.readsParquet(path);
   const footerValue = async (key: string, files: readonly string[]): Promise<string | undefined> => {
     const found = await execution.query(sql`
       SELECT decode(value) FROM parquet_kv_metadata(${files.map(literalPath)}) WHERE key = encode(${key}) LIMIT 1`);
@@ -46,6 +48,8 @@ export async function openVariantTable(path: string, execution: Execution): Prom
   }
   const { header, layout } = parseFooter(headerText, layoutText, path);
   const stored = new Set(source.fields.map((field) => field.name));
+  if (layout.columns.some(({ column }) => !stored.has(column)))
+    throw damagedParquet(path, "it lacks a column that its footer lists");
   const others = await execution.query(sql`
     SELECT count(DISTINCT md5(value)) FROM parquet_kv_metadata(${source.files.map(literalPath)})
     WHERE decode(key) IN (${HEADER_KEY}, ${LAYOUT_KEY})`);
