@@ -59,7 +59,7 @@ test("says what it found in place of a package", async () => {
 test("refuses a descriptor past the limit", async () => {
   const dir = holding(text);
   truncateSync(join(dir, "datapackage.json"), MAX_DESCRIPTOR_BYTES + 1);
-  await expect(readDescriptor(dir)).rejects.toMatchObject(failure("UNSUPPORTED", /256 MiB/));
+  await expect(readDescriptor(dir)).rejects.toMatchObject(failure("LIMIT_EXCEEDED", /256 MiB/));
 });
 
 test("of racing writers one wins, and overwrite replaces it", async () => {

@@ -3,11 +3,9 @@ import { link, mkdir, readdir, readFile, rename, rm, stat, writeFile } from "nod
 import { join } from "node:path";
 import type { DataPackage } from "../descriptor/data-package.js";
 import { parseDescriptor, stringifyDescriptor } from "../descriptor/json.js";
+import { assertDescriptorBytes } from "../descriptor/size-limits.js";
 import { DatapackageError, hasErrno, withIo } from "../errors.js";
 import { assertPackageComplete, DESCRIPTOR_FILE, entryAt, ifPresent } from "./entries.js";
-
-/** Room for some three million array labels, and half of the longest string that V8 can hold. */
-export const MAX_DESCRIPTOR_BYTES: number = 256 * 2 ** 20;
 
 /** It starts as the engine's hidden files do, so that one which a kill has left never blocks an overwrite. */
 const STAGED_PREFIX = ".duckomics-descriptor.";
@@ -37,8 +35,8 @@ export async function loadDescriptor(dir: string): Promise<DataPackage> {
       `${dir} ${cause}. Give the folder that holds ${DESCRIPTOR_FILE}.`,
     );
   }
-  assertWithinLimit(file, stats.size);
-  return parseDescriptor(decodeUtf8(await readFile(file), file), file);
+  assertDescriptorBytes(stats.size, file);
+  return parseDescriptor(await readFile(file), file);
 }
 
 /** Validates a descriptor and writes it into `dir`, which is made if need be. A reader never sees half of it. */
@@ -49,7 +47,6 @@ export async function writeDescriptor(
 ): Promise<void> {
   const file = join(dir, DESCRIPTOR_FILE);
   const text = stringifyDescriptor(descriptor, file);
-  assertWithinLimit(file, Buffer.byteLength(text));
   await withIo(`write ${file}`, async () => {
     await mkdir(dir, { recursive: true });
     while (!(await publish(dir, text, overwrite)));
@@ -82,22 +79,5 @@ async function publishIfAbsent(staged: string, file: string): Promise<void> {
     }
     // FAT and some network file systems have no hard links.
     await rename(staged, file);
-  }
-}
-
-function assertWithinLimit(file: string, bytes: number): void {
-  if (bytes <= MAX_DESCRIPTOR_BYTES) return;
-  throw new DatapackageError(
-    "UNSUPPORTED",
-    `${file} has ${bytes} bytes, and a descriptor may have ${MAX_DESCRIPTOR_BYTES / 2 ** 20} MiB. ` +
-      "Store large annotations and labels as resources.",
-  );
-}
-
-function decodeUtf8(bytes: Uint8Array, file: string): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch (cause) {
-    throw new DatapackageError("INVALID_INPUT", `${file} is not UTF-8 text. Save it as UTF-8.`, { cause });
   }
 }

@@ -18,8 +18,9 @@ import {
   resolveResourcePath,
 } from "./resource-path.js";
 
-/** Hidden files, and the bookkeeping of Spark and Dask. Hive folders may start with `_` too, and are data. */
-const NOT_DATA = /^(?:\.|_(?:SUCCESS|temporary|metadata|common_metadata|(?:started|committed)_\d+)$)/;
+/** Hidden files but for Zarr's, and the bookkeeping of Spark and Dask. Hive folders may start with `_` too, and are data. */
+const NOT_DATA =
+  /^(?:\.(?!z(?:array|attrs|group|metadata)$)|_(?:SUCCESS|temporary|metadata|common_metadata|(?:started|committed)_\d+)$)/;
 
 /** Reading the footer of a part this small costs as much as reading all of it. */
 const SMALL_PART_BYTES = 2 ** 16;

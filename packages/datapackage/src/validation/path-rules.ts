@@ -4,7 +4,8 @@ const RULES: [RegExp, string][] = [
   [/^file:|:\/\//i, "is a URL"],
   [/(?:^|[/\\])\.\.(?:[/\\]|$)/, 'climbs out of its folder with ".."'],
   [/\\/, 'has a backslash where "/" belongs'],
-  [/^[.~]/, 'starts with "." or "~"'],
+  // A Zarr store keeps its description in hidden files.
+  [/^[.~](?!(?<=\.)z(?:array|attrs|group|metadata)$)/, 'starts with "." or "~"'],
   [/[\0\n\r\u2028\u2029]/, "holds a line break or a null character"],
 ];
 
