@@ -4,6 +4,7 @@ import {
   type Execution,
   freshName,
   id,
+  invalid,
   listNames,
   type Relation,
   type RunOptions,
@@ -11,9 +12,28 @@ import {
   withPositions,
 } from "@duckomics/duckdb-frame/engine";
 
+export type Axis = "row" | "col";
+export const AXIS_NOUNS: Readonly<Record<Axis, string>> = { row: "feature", col: "sample" };
+
 /** Names, or a row function over the axis' annotations. */
 // biome-ignore lint/suspicious/noExplicitAny: the columns of a stored table are only known at run time.
 export type AxisFilter = readonly string[] | ((row: any, params: any) => unknown);
+
+/** The positions along an axis that a filter chooses. */
+export async function findPositions(
+  filter: AxisFilter,
+  axis: { noun: string; names(): Promise<readonly string[]>; table: Frame },
+  params?: Record<string, unknown>,
+  options?: RunOptions,
+): Promise<number[]> {
+  if (typeof filter === "function") return positionsWhere(axis.table, filter, params, options);
+  return positionsOfNames(await axis.names(), checkNames(filter, axis.noun), axis.noun);
+}
+
+export function checkNames(names: readonly string[], noun: string): readonly string[] {
+  if (Array.isArray(names) && names.every((name) => typeof name === "string")) return names;
+  throw invalid(`The ${noun}s to keep must be an array of names.`);
+}
 
 /** The positions of the wanted names, in the order asked for. A name that the axis repeats gives them all. */
 export function positionsOfNames(
@@ -33,7 +53,7 @@ export function positionsOfNames(
 }
 
 /** The positions of the rows that pass a row function. */
-export async function positionsWhere(
+async function positionsWhere(
   table: Frame,
   test: Exclude<AxisFilter, readonly string[]>,
   params?: Record<string, unknown>,

@@ -1,5 +1,6 @@
 export { bindFeatures, bindSamples } from "./bind/bind-experiments.js";
 export type { BindOptions } from "./bind/match-axis.js";
+export type { Assay, AssayInput, ExperimentInit, ExperimentParts } from "./experiment-parts.js";
 export type { AxisFilter } from "./find-positions.js";
 export type { Outline } from "./outline.js";
 export type { NamesInput, TableInput } from "./parts/aligned-table.js";
@@ -12,4 +13,4 @@ export type { RowRanges } from "./parts/row-ranges.js";
 export { TableAssay } from "./parts/table-assay.js";
 export { RangedSummarizedExperiment } from "./ranged-summarized-experiment.js";
 export { SingleCellExperiment, type SingleCellInit, type SingleCellParts } from "./single-cell-experiment.js";
-export * from "./summarized-experiment.js";
+export { SummarizedExperiment } from "./summarized-experiment.js";

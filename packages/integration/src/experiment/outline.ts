@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from "node:util";
+import { visible } from "@duckomics/duckdb-frame/engine";
 
 /** What a container holds, as far as that is known without reading data. */
 export interface Outline {
@@ -17,7 +17,7 @@ export function formatOutline({ model, shape, parts }: Outline): string {
   const lines = Object.entries(parts)
     .filter(([, names]) => names?.length !== 0)
     .map(([kind, names]) => `  ${kind}: ${names ? shortList(names) : "(not computed yet)"}`);
-  return [size ? `${title} ${size}` : title, ...lines].map(stripVTControlCharacters).join("\n");
+  return [size ? `${title} ${size}` : title, ...lines].map(visible).join("\n");
 }
 
 function shortList(names: readonly string[]): string {

@@ -1,13 +1,14 @@
-import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
+import { invalid } from "@duckomics/duckdb-frame/engine";
+import type { ExperimentInit } from "./experiment-parts.js";
 import type { RowRanges } from "./parts/row-ranges.js";
-import { type ExperimentInit, SummarizedExperiment } from "./summarized-experiment.js";
+import { SummarizedExperiment } from "./summarized-experiment.js";
 
 /** An experiment whose features always have a place on the genome: one range each, or a set such as exons. */
 export class RangedSummarizedExperiment<Ranges extends RowRanges = RowRanges> extends SummarizedExperiment {
   constructor(init: ExperimentInit & { rowRanges: Ranges }) {
     super(init);
     if (!init?.rowRanges) {
-      throw new DuckomicsError("INVALID_ARGUMENT", "A RangedSummarizedExperiment needs rowRanges.");
+      throw invalid("A RangedSummarizedExperiment needs rowRanges.");
     }
   }
 

@@ -1,5 +1,6 @@
 import type { Frame } from "@duckomics/duckdb-frame";
 import { invalid, type RunOptions, type Selection } from "@duckomics/duckdb-frame/engine";
+import type { ExperimentInit, ExperimentParts } from "./experiment-parts.js";
 import type { Outline } from "./outline.js";
 import type { TableInput } from "./parts/aligned-table.js";
 import {
@@ -12,7 +13,7 @@ import {
 import type { Embedding } from "./parts/embedding.js";
 import type { Graph } from "./parts/graph.js";
 import { mapNamed, mapNamedAsync, type Named, partOf, withEntry } from "./parts/named.js";
-import { type ExperimentInit, type ExperimentParts, SummarizedExperiment } from "./summarized-experiment.js";
+import { SummarizedExperiment } from "./summarized-experiment.js";
 
 export interface SingleCellInit extends ExperimentInit {
   /** Other features measured on the same cells, such as antibodies. */

@@ -4,58 +4,28 @@ import type { Frame } from "@duckomics/duckdb-frame";
 import {
   asStage,
   checkAxes,
-  DuckomicsError,
-  defaultSession,
+  invalid,
   type RunOptions,
   Selection,
   type Selector,
   type Session,
-  toValues,
 } from "@duckomics/duckdb-frame/engine";
 import type { GRanges, OverlapOptions } from "@duckomics/duckdb-granges";
-import { type AxisFilter, positionsOfNames, positionsWhere } from "./find-positions.js";
-import { formatOutline, type Outline } from "./outline.js";
 import {
-  alignedTable,
-  knownLength,
-  type NamesInput,
-  namesFrame,
-  realizeTable,
-  type TableInput,
-} from "./parts/aligned-table.js";
+  type Assay,
+  type AssayInput,
+  alignParts,
+  type ExperimentInit,
+  type ExperimentParts,
+} from "./experiment-parts.js";
+import { AXIS_NOUNS, type Axis, type AxisFilter, findPositions } from "./find-positions.js";
+import { formatOutline, type Outline } from "./outline.js";
+import { namesOrPositions, realizeTable } from "./parts/aligned-table.js";
 import { type Metadata, realizeMetadata } from "./parts/metadata.js";
-import { mapNamed, mapNamedAsync, type Named, partOf, withEntry } from "./parts/named.js";
+import { mapNamed, mapNamedAsync, partOf, withEntry } from "./parts/named.js";
 import { parseRegion } from "./parts/region.js";
-import { type RowRanges, realizeRanges, subsetRanges, withRowRanges } from "./parts/row-ranges.js";
+import { type RowRanges, realizeRanges, subsetRanges } from "./parts/row-ranges.js";
 import { TableAssay } from "./parts/table-assay.js";
-
-export type Assay = DuckDBMatrix | TableAssay;
-export type AssayInput = Assay | readonly (readonly number[])[];
-
-/** What an experiment is made from. The first of these that has a length sets that of its axis. */
-export interface ExperimentInit {
-  /** Matrices of features by samples. The first is the main one. */
-  assays?: Named<AssayInput>;
-  rowNames?: NamesInput;
-  colNames?: NamesInput;
-  rowData?: TableInput;
-  /** Where each feature lies. Their metadata joins `rowData`, and their names serve if there are no `rowNames`. */
-  rowRanges?: RowRanges;
-  colData?: TableInput;
-  metadata?: Metadata;
-  session?: Session;
-}
-
-/** An `ExperimentInit` after checking. */
-export interface ExperimentParts extends ExperimentInit {
-  readonly assays: ReadonlyMap<string, Assay>;
-  readonly rowNames?: Frame;
-  readonly colNames?: Frame;
-  readonly rowData: Frame;
-  readonly colData: Frame;
-  readonly metadata: Metadata;
-  readonly session: Session;
-}
 
 /**
  * Matrices of features by samples, with a table of annotations along each axis. It is immutable, and the same
@@ -66,34 +36,9 @@ export class SummarizedExperiment {
   readonly #parts: ExperimentParts;
 
   constructor(init: ExperimentInit = {}) {
-    const given = [...mapNamed(init.assays, (assay) => assay).values()].find(
-      (assay) => assay instanceof DuckDBMatrix,
-    );
-    const session = init.session ?? given?.session ?? defaultSession();
-    const assays = mapNamed(init.assays, (assay, name) => toAssay(assay, name, session));
-    const [first] = assays.values();
-    const [features, samples] = first?.shape ?? [
-      knownLength(init.rowNames) ?? knownLength(init.rowData) ?? init.rowRanges?.knownLength ?? 0,
-      knownLength(init.colNames) ?? knownLength(init.colData) ?? 0,
-    ];
-    for (const [name, { shape }] of assays) {
-      if (shape[0] === features && shape[1] === samples) continue;
-      const problem = `The assay ${JSON.stringify(name)} is ${shape.join(" x ")}, not ${features} x ${samples}.`;
-      throw new DuckomicsError("INVALID_ARGUMENT", problem);
-    }
-    this.shape = Object.freeze([features, samples] as const);
-    const parts = {
-      assays,
-      rowNames:
-        init.rowNames && alignedTable(namesFrame(init.rowNames, session), features, "rowNames", session),
-      colNames:
-        init.colNames && alignedTable(namesFrame(init.colNames, session), samples, "colNames", session),
-      rowData: alignedTable(init.rowData, features, "rowData", session),
-      colData: alignedTable(init.colData, samples, "colData", session),
-      metadata: init.metadata ?? {},
-      session,
-    };
-    this.#parts = { ...parts, ...withRowRanges(parts, init.rowRanges, features) };
+    const { shape, parts } = alignParts(init);
+    this.shape = shape;
+    this.#parts = parts;
   }
 
   /** The `model` of its data package. */
@@ -136,29 +81,23 @@ export class SummarizedExperiment {
   assay(name: string | number = 0): DuckDBMatrix {
     const assay = partOf(this.#parts.assays, name, "assay");
     if (assay instanceof DuckDBMatrix) return assay;
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      `The assay ${JSON.stringify(name)} is a table. Use tableAssay().`,
-    );
+    throw invalid(`The assay ${JSON.stringify(name)} is a table. Use tableAssay().`);
   }
 
   tableAssay(name: string | number = 0): TableAssay {
     const assay = partOf(this.#parts.assays, name, "assay");
     if (assay instanceof TableAssay) return assay;
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      `The assay ${JSON.stringify(name)} is a matrix. Use assay().`,
-    );
+    throw invalid(`The assay ${JSON.stringify(name)} is a matrix. Use assay().`);
   }
 
   /** The features' names; if they have none, their positions as text. */
   rowNames(options?: RunOptions): Promise<string[]> {
-    return readNames(this.#parts.rowNames, this.shape[0], options);
+    return namesOrPositions(this.#parts.rowNames, this.shape[0], options);
   }
 
   /** The samples' names; if they have none, their positions as text. */
   colNames(options?: RunOptions): Promise<string[]> {
-    return readNames(this.#parts.colNames, this.shape[1], options);
+    return namesOrPositions(this.#parts.colNames, this.shape[1], options);
   }
 
   /**
@@ -197,12 +136,16 @@ export class SummarizedExperiment {
     options?: RunOptions,
   ): Promise<this> {
     const { rows, cols } = checkAxes(axes, "rows", "cols");
-    const find = async (
-      filter: AxisFilter | undefined,
-      axis: "row" | "col",
-    ): Promise<number[] | undefined> => {
-      if (typeof filter === "function") return positionsWhere(this[`${axis}Data`], filter, params, options);
-      return filter && positionsOfNames(await this[`${axis}Names`](options), filter, AXIS_NOUNS[axis]);
+    const find = async (filter: AxisFilter | undefined, axis: Axis): Promise<number[] | undefined> => {
+      const names = (): Promise<string[]> => this[`${axis}Names`](options);
+      return filter === undefined
+        ? undefined
+        : findPositions(
+            filter,
+            { noun: AXIS_NOUNS[axis], names, table: this[`${axis}Data`] },
+            params,
+            options,
+          );
     };
     return this.subset({ rows: await find(rows, "row"), cols: await find(cols, "col") });
   }
@@ -218,7 +161,7 @@ export class SummarizedExperiment {
     options: OverlapOptions & RunOptions & { invert?: boolean } = {},
   ): Promise<this> {
     const { rowRanges } = this.#parts;
-    if (!rowRanges) throw new DuckomicsError("INVALID_ARGUMENT", "The experiment has no rowRanges.");
+    if (!rowRanges) throw invalid("The experiment has no rowRanges.");
     const subject = typeof region === "string" ? await parseRegion(region, rowRanges, options) : region;
     const overlaps = await rowRanges.overlapsAny(subject, options);
     return this.subset({ rows: options.invert ? overlaps.map((hit) => !hit) : overlaps });
@@ -281,18 +224,4 @@ export class SummarizedExperiment {
       metadata: await realizeMetadata(metadata, options),
     };
   }
-}
-
-const AXIS_NOUNS = { row: "feature", col: "sample" };
-
-function toAssay(assay: AssayInput, name: string, session: Session): Assay {
-  if (assay instanceof DuckDBMatrix || assay instanceof TableAssay) return assay;
-  if (Array.isArray(assay)) return DuckDBMatrix.fromRows(assay, { session });
-  const problem = `The assay ${JSON.stringify(name)} must be a DuckDBMatrix, a TableAssay or an array of rows.`;
-  throw new DuckomicsError("INVALID_ARGUMENT", problem);
-}
-
-async function readNames(names: Frame | undefined, length: number, options?: RunOptions): Promise<string[]> {
-  if (!names) return Array.from({ length }, (_, position) => String(position));
-  return toValues((await names.toBatch(options)).columns[0], { missing: "" }).map(String);
 }

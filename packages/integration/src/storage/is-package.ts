@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { DESCRIPTOR_FILE } from "@duckomics/datapackage";
 import { recoverOutput } from "@duckomics/duckdb-frame/engine";
+import { isDescriptor } from "./stores/local-store.js";
 import { isUrl } from "./stores/remote-address.js";
 
 /** Whether the path is a data package's folder or its descriptor. A URL is taken for one. */
 export async function isPackage(path: string): Promise<boolean> {
   if (isUrl(path)) return true;
   await recoverOutput(path);
-  return basename(path) === DESCRIPTOR_FILE || existsSync(join(path, DESCRIPTOR_FILE));
+  return isDescriptor(path) || existsSync(join(path, DESCRIPTOR_FILE));
 }

@@ -94,7 +94,17 @@ export class PackageReader {
   /** Opens several resources, each under the name that its writer was given. */
   async readAll<Value = unknown>(resources: readonly Resource[]): Promise<Map<string, Value>> {
     const values = new Map<string, Value>();
-    for (const resource of resources) values.set(givenName(resource), await this.read<Value>(resource));
+    const untitled = new Set(
+      resources.filter((resource) => givenName(resource) === resource.name).map(({ name }) => name),
+    );
+    for (const resource of resources) {
+      // A title that a person added must not take another resource's place.
+      const given = givenName(resource);
+      values.set(
+        untitled.has(given) || values.has(given) ? resource.name : given,
+        await this.read<Value>(resource),
+      );
+    }
     return values;
   }
 

@@ -28,7 +28,8 @@ export async function validatePackage(path: string, options: ReadPackageOptions 
         async () => {
           await verifyChecksums(resource, reader);
           if (layout === nestedExperimentLayout) await useNested(resource, reader, checkAll);
-          else if (layout) await (layout.check ?? layout.read)(resource, reader);
+          else if (layout?.check) await layout.check(resource, reader);
+          else await layout?.read(resource, reader);
         },
         `${reader.path}, resource ${JSON.stringify(resource.name)}`,
       );

@@ -1,10 +1,15 @@
 import { DuckDBMatrix } from "@duckomics/duckdb-array";
-import { DuckomicsError, listNames, type RunOptions, which } from "@duckomics/duckdb-frame/engine";
-import { type AxisFilter, positionsOfNames, positionsWhere } from "../experiment/find-positions.js";
+import { checkAxes, DuckomicsError, listNames, type RunOptions, which } from "@duckomics/duckdb-frame/engine";
+import {
+  type AxisFilter,
+  checkNames,
+  findPositions,
+  positionsOfNames,
+} from "../experiment/find-positions.js";
 import { mapNamed, type Named } from "../experiment/parts/named.js";
-import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
-import type { MultiAssayExperiment, StudyInit, StudyMember } from "./multi-assay-experiment.js";
+import type { MultiAssayExperiment } from "./multi-assay-experiment.js";
 import type { Links } from "./sample-map.js";
+import type { StudyInit, StudyMember } from "./study-parts.js";
 
 export interface StudyFilter {
   /** Names, or a row function over `subjectData`. Each experiment's samples are put in their subjects' order. */
@@ -23,21 +28,22 @@ export async function applyFilter(
   params?: Record<string, unknown>,
   options?: RunOptions,
 ): Promise<Filtered> {
+  checkAxes(filter, "subjects", "features", "samples");
   const links = await study.links(options);
-  const chosen = async (
-    by: AxisFilter,
-    names: () => Promise<readonly string[]>,
-    table: SummarizedExperiment["colData"],
-    noun: string,
-  ): Promise<number[]> =>
-    typeof by === "function"
-      ? positionsWhere(table, by, params, options)
-      : positionsOfNames(await names(), [...new Set(by)], noun);
+  // A name that is asked for twice must not give a subject or a sample twice.
+  const chosen = async (by: AxisFilter, axis: Parameters<typeof findPositions>[1]): Promise<number[]> => [
+    ...new Set(await findPositions(by, axis, params, options)),
+  ];
   const subjects =
     filter.subjects &&
-    (await chosen(filter.subjects, async () => links.subjects, study.subjectData, "subject"));
+    (await chosen(filter.subjects, {
+      noun: "subject",
+      names: async () => links.subjects,
+      table: study.subjectData,
+    }));
   const rank = new Map(subjects?.map((position, place) => [position, place]));
-  const features = filter.features && (await findFeatures(study, filter.features, options));
+  const features =
+    filter.features && (await findFeatures(study, checkNames(filter.features, "feature"), options));
   const samples = mapNamed(filter.samples, (by) => by);
   for (const name of samples.keys()) study.experiment(name);
 
@@ -45,7 +51,13 @@ export async function applyFilter(
   for (const [name, member] of study.parts.experiments) {
     const experiment = study.experiment(name);
     const by = samples.get(name);
-    let cols = by && (await chosen(by, () => experiment.colNames(options), experiment.colData, "sample"));
+    let cols =
+      by &&
+      (await chosen(by, {
+        noun: "sample",
+        names: () => experiment.colNames(options),
+        table: experiment.colData,
+      }));
     if (subjects) {
       const subjectOf = links.subjectOf.get(name) ?? [];
       const place = (col: number): number => rank.get(subjectOf[col]) ?? -1;

@@ -9,6 +9,7 @@ import {
   type Execution,
   formatBytes,
   fromValues,
+  invalid,
   joinSql,
   makeUnique,
   type NamedType,
@@ -117,9 +118,7 @@ export async function wideForm(
     const repeat = linked.find(([, subject]) => seen.size === seen.add(subject).size);
     if (repeat) {
       const problem = `The subject ${JSON.stringify(subjects[repeat[1]])} has several samples in ${JSON.stringify(name)}.`;
-      throw new DuckomicsError("INVALID_ARGUMENT", problem, {
-        remedy: "Keep one with filter({ samples }), or use longForm().",
-      });
+      throw invalid(problem, "Keep one with filter({ samples }), or use longForm().");
     }
     const values = await matrix.subset({ cols: linked.map(([col]) => col) }).toDense(options);
     for (const [row, feature] of (await study.experiment(name).rowNames(options)).entries()) {

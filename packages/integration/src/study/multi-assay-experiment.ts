@@ -1,62 +1,21 @@
 import { inspect } from "node:util";
-import { DuckDBMatrix } from "@duckomics/duckdb-array";
 import { type Frame, sql } from "@duckomics/duckdb-frame";
-import {
-  DuckomicsError,
-  defaultSession,
-  type RunOptions,
-  type Session,
-  toValues,
-} from "@duckomics/duckdb-frame/engine";
+import type { RunOptions, Session } from "@duckomics/duckdb-frame/engine";
 import { formatOutline, type Outline } from "../experiment/outline.js";
-import {
-  alignedTable,
-  knownLength,
-  type NamesInput,
-  namesFrame,
-  realizeTable,
-  type TableInput,
-  toFrame,
-} from "../experiment/parts/aligned-table.js";
+import { alignedTable, readNames, realizeTable } from "../experiment/parts/aligned-table.js";
 import { type Metadata, realizeMetadata } from "../experiment/parts/metadata.js";
-import { mapNamed, mapNamedAsync, type Named, partOf } from "../experiment/parts/named.js";
-import { SummarizedExperiment } from "../experiment/summarized-experiment.js";
+import { mapNamed, mapNamedAsync, partOf } from "../experiment/parts/named.js";
+import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
 import { applyFilter, completeSubjects, type StudyFilter } from "./filter-study.js";
 import { type FormOptions, longForm, wideForm } from "./forms.js";
+import { type Links, resolveLinks, rowsOfSamples } from "./sample-map.js";
 import {
-  identityMap,
-  type Links,
-  MAP_COLUMNS,
-  requireColumns,
-  resolveLinks,
-  rowsOfSamples,
-} from "./sample-map.js";
-
-/** An experiment, or a bare matrix whose labels name its features and samples. */
-export type StudyMember = SummarizedExperiment | DuckDBMatrix;
-
-export interface StudyInit {
-  /** Their samples must have names. */
-  experiments?: Named<StudyMember>;
-  /** By default, the subjects of the sample map in the order in which they first appear. */
-  subjectNames?: NamesInput;
-  /** A row for each of `subjectNames`. */
-  subjectData?: TableInput;
-  /** `assay` (an experiment), `primary` (a subject) and `colname` (a sample). By default a sample's name is its subject's. */
-  sampleMap?: TableInput;
-  metadata?: Metadata;
-  session?: Session;
-}
-
-/** A `StudyInit` after checking. */
-export interface StudyParts extends StudyInit {
-  readonly experiments: ReadonlyMap<string, StudyMember>;
-  readonly subjectNames: Frame;
-  readonly subjectData: Frame;
-  readonly sampleMap: Frame;
-  readonly metadata: Metadata;
-  readonly session: Session;
-}
+  alignStudy,
+  asExperiment,
+  type StudyInit,
+  type StudyMember,
+  type StudyParts,
+} from "./study-parts.js";
 
 /** Experiments on overlapping sets of subjects, with a map from each sample to its subject. It is immutable. */
 export class MultiAssayExperiment {
@@ -65,33 +24,9 @@ export class MultiAssayExperiment {
   readonly #parts: StudyParts;
 
   constructor(init: StudyInit = {}) {
-    const members = mapNamed(init.experiments, (member) => member);
-    this.experiments = mapNamed(members, asExperiment);
-    const session = init.session ?? [...members.values()][0]?.session ?? defaultSession();
-    const sampleMap = init.sampleMap
-      ? requireColumns(init.sampleMap, MAP_COLUMNS, "sampleMap", session)
-      : identityMap(this.experiments, session);
-    if (init.subjectData && !init.subjectNames) {
-      throw new DuckomicsError(
-        "INVALID_ARGUMENT",
-        "subjectData needs subjectNames, to say whose each row is.",
-      );
-    }
-    const subjectNames = init.subjectNames
-      ? namesFrame(init.subjectNames, session)
-      : sampleMap.distinct("primary");
-    const count = knownLength(subjectNames);
-    this.#parts = {
-      experiments: members,
-      subjectNames,
-      subjectData:
-        count === undefined
-          ? toFrame(init.subjectData ?? subjectNames.select(), session)
-          : alignedTable(init.subjectData, count, "subjectData", session),
-      sampleMap,
-      metadata: init.metadata ?? {},
-      session,
-    };
+    const { experiments, parts } = alignStudy(init);
+    this.experiments = experiments;
+    this.#parts = parts;
   }
 
   /** The `model` of its data package. */
@@ -131,10 +66,8 @@ export class MultiAssayExperiment {
     return partOf(this.experiments, name, "experiment") as Experiment;
   }
 
-  async subjectNames(options?: RunOptions): Promise<string[]> {
-    return toValues((await this.#parts.subjectNames.toBatch(options)).columns[0], { missing: "" }).map(
-      String,
-    );
+  subjectNames(options?: RunOptions): Promise<string[]> {
+    return readNames(this.#parts.subjectNames, options);
   }
 
   /** For each sample, the position of its subject. It rejects if the parts of the study do not fit together. */
@@ -249,23 +182,4 @@ export class MultiAssayExperiment {
       metadata: await realizeMetadata(metadata, options),
     };
   }
-}
-
-function asExperiment(member: StudyMember, name: string): SummarizedExperiment {
-  const experiment =
-    member instanceof DuckDBMatrix
-      ? new SummarizedExperiment({
-          assays: { value: member },
-          rowNames: member.labels[0],
-          colNames: member.labels[1],
-        })
-      : member;
-  const subject = `The experiment ${JSON.stringify(name)}`;
-  if (!(experiment instanceof SummarizedExperiment))
-    throw new DuckomicsError("INVALID_ARGUMENT", `${subject} must be an experiment or a DuckDBMatrix.`);
-  // Positions would stand in for names, and would mean other samples after any subset.
-  if (experiment.parts.colNames || experiment.shape[1] === 0) return experiment;
-  throw new DuckomicsError("INVALID_ARGUMENT", `${subject} has no sample names to map to subjects.`, {
-    remedy: "Give it colNames, or labels if it is a matrix.",
-  });
 }

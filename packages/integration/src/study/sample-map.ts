@@ -1,6 +1,12 @@
 // The table that says which subject each sample of each experiment came from.
 import { type Frame, sql } from "@duckomics/duckdb-frame";
-import { DuckomicsError, listNames, type RunOptions, type Session } from "@duckomics/duckdb-frame/engine";
+import {
+  type DuckomicsError,
+  invalid,
+  listNames,
+  type RunOptions,
+  type Session,
+} from "@duckomics/duckdb-frame/engine";
 import { toFrame } from "../experiment/parts/aligned-table.js";
 import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
 
@@ -40,9 +46,7 @@ export function requireColumns(
   const names = table.knownFields?.map((field) => field.name) ?? columns;
   const absent = columns.filter((column) => !names.includes(column));
   if (absent.length === 0) return table;
-  throw new DuckomicsError("INVALID_ARGUMENT", `${what} lacks the columns ${listNames(absent)}.`, {
-    remedy: `Its columns are ${listNames(names)}.`,
-  });
+  throw invalid(`${what} lacks the columns ${listNames(absent)}.`, `Its columns are ${listNames(names)}.`);
 }
 
 /** Resolves a map, and refuses one that names what the study lacks or gives a sample two subjects. */
@@ -52,12 +56,11 @@ export async function resolveLinks(
   subjects: readonly string[],
   options?: RunOptions,
 ): Promise<Links> {
-  const refuse = (problem: string): DuckomicsError =>
-    new DuckomicsError("INVALID_ARGUMENT", `The sample map ${problem}`);
+  const refuse = (problem: string): DuckomicsError => invalid(`The sample map ${problem}`);
   const subjectAt = new Map(subjects.map((name, position) => [name, position]));
   const repeated = subjects.find((name, position) => subjectAt.get(name) !== position);
   if (repeated !== undefined) {
-    throw new DuckomicsError("INVALID_ARGUMENT", `Two subjects are named ${JSON.stringify(repeated)}.`);
+    throw invalid(`Two subjects are named ${JSON.stringify(repeated)}.`);
   }
 
   const names = new Map<string, string[]>();

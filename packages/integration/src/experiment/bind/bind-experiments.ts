@@ -1,8 +1,9 @@
 import { DuckomicsError, listNames } from "@duckomics/duckdb-frame/engine";
+import type { Axis } from "../find-positions.js";
 import { mapNamed, mapNamedAsync } from "../parts/named.js";
 import { extraParts, SingleCellExperiment, type SingleCellInit } from "../single-cell-experiment.js";
 import { SummarizedExperiment } from "../summarized-experiment.js";
-import { type Axis, type BindOptions, cannotBind, matchAxis, stackNames } from "./match-axis.js";
+import { type BindOptions, cannotBind, matchAxis, stackNames } from "./match-axis.js";
 import { mergeExtras, mergeMetadata, mergeNamed, mergeRanges, mergeTables } from "./merge-parts.js";
 import { inEvery, stackAssays, stackExtras, stackRanges, stackTables } from "./stack-parts.js";
 

@@ -1,11 +1,9 @@
 // The axis that bound experiments share, and the names along the one that grows.
 import type { Frame } from "@duckomics/duckdb-frame";
-import { DuckomicsError, listNames, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { type DuckomicsError, invalid, listNames, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { AXIS_NOUNS, type Axis } from "../find-positions.js";
 import { namesFrame } from "../parts/aligned-table.js";
 import type { SummarizedExperiment } from "../summarized-experiment.js";
-
-export type Axis = "row" | "col";
-export const NOUNS: Record<Axis, string> = { row: "feature", col: "sample" };
 
 export interface BindOptions extends RunOptions {
   /**
@@ -18,7 +16,7 @@ export interface BindOptions extends RunOptions {
 }
 
 export function cannotBind(problem: string, remedy?: string): DuckomicsError {
-  return new DuckomicsError("INVALID_ARGUMENT", `Cannot bind: ${problem}`, { remedy });
+  return invalid(`Cannot bind: ${problem}`, remedy);
 }
 
 async function namesOf(
@@ -39,7 +37,7 @@ export async function matchAxis<Experiment extends SummarizedExperiment>(
   options: BindOptions,
 ): Promise<readonly Experiment[]> {
   const { match = "names" } = options;
-  const noun = NOUNS[axis];
+  const noun = AXIS_NOUNS[axis];
   if (!["names", "shared", "position"].includes(match))
     throw cannotBind(`match must be "names", "shared" or "position", not ${JSON.stringify(match)}.`);
   const lengths = new Set(experiments.map(({ shape }) => shape[axis === "row" ? 0 : 1]));
@@ -99,14 +97,14 @@ export async function stackNames(
   const origin = new Map<string, number>();
   const stacked = lists.flatMap((names, i) => {
     if (!names && experiments[i].shape[axis === "row" ? 0 : 1] > 0)
-      throw cannotBind(`experiment ${i} has no ${NOUNS[axis]} names.`, `Give it ${axis}Names.`);
+      throw cannotBind(`experiment ${i} has no ${AXIS_NOUNS[axis]} names.`, `Give it ${axis}Names.`);
     return (names ?? []).map((given) => {
       const name = (prefixes?.[i] ?? "") + given;
       const earlier = origin.get(name) ?? i;
       origin.set(name, i);
       if (earlier === i) return name;
       throw cannotBind(
-        `experiments ${earlier} and ${i} both have a ${NOUNS[axis]} named ${JSON.stringify(name)}.`,
+        `experiments ${earlier} and ${i} both have a ${AXIS_NOUNS[axis]} named ${JSON.stringify(name)}.`,
         "If they are different ones, set prefixes.",
       );
     });

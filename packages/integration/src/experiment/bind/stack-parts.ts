@@ -4,14 +4,15 @@ import { DuckDBMatrix } from "@duckomics/duckdb-array";
 import { type Frame, sql } from "@duckomics/duckdb-frame";
 import { listNames, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import { GRanges, GRangesList, mergeSeqinfo } from "@duckomics/duckdb-granges";
+import type { Assay } from "../experiment-parts.js";
+import type { Axis } from "../find-positions.js";
 import type { AxisExtras } from "../parts/axis-extras.js";
 import { Embedding } from "../parts/embedding.js";
 import { Graph } from "../parts/graph.js";
 import { mapNamed, mapNamedAsync } from "../parts/named.js";
 import { markBare, type RowRanges } from "../parts/row-ranges.js";
 import { TableAssay } from "../parts/table-assay.js";
-import type { Assay } from "../summarized-experiment.js";
-import { type Axis, cannotBind } from "./match-axis.js";
+import { cannotBind } from "./match-axis.js";
 
 /** For each name, the part from every experiment. */
 export function inEvery<T>(named: readonly ReadonlyMap<string, T>[], what: string): Map<string, T[]> {

@@ -3,14 +3,15 @@ import { Frame } from "@duckomics/duckdb-frame";
 import {
   batchOf,
   type ColumnInput,
-  DuckomicsError,
   type Execution,
   fromValues,
+  invalid,
   type Relation,
   type RunOptions,
   type Session,
   sql,
   toFloat64,
+  toValues,
 } from "@duckomics/duckdb-frame/engine";
 
 /** A frame, or its columns. */
@@ -28,7 +29,7 @@ export function toFrame(input: TableInput, session?: Session): Frame {
 export function namesFrame(input: NamesInput, session?: Session): Frame {
   if (input instanceof Frame) return input;
   if (!Array.isArray(input) || input.findIndex((name) => typeof name !== "string") >= 0) {
-    throw new DuckomicsError("INVALID_ARGUMENT", "Row and column names must be an array of strings.");
+    throw invalid("Row and column names must be an array of strings.");
   }
   return toFrame({ name: fromValues(input, { kind: "string" }) }, session);
 }
@@ -45,10 +46,7 @@ export function knownLength(input: TableInput | NamesInput | undefined): number 
 
 export function assertLength(what: string, length: number, expected: number): void {
   if (length === expected) return;
-  throw new DuckomicsError(
-    "INVALID_ARGUMENT",
-    `${what} has ${length} rows, and the experiment needs ${expected}.`,
-  );
+  throw invalid(`${what} has ${length} rows, and the experiment needs ${expected}.`);
 }
 
 /** The table, held to `length` rows: at once where its length is known, and else whenever it is read. */
@@ -76,4 +74,17 @@ export function alignedTable(
 /** A copy in memory, which no longer depends on any file. */
 export async function realizeTable<Row>(table: Frame<Row>, options?: RunOptions): Promise<Frame<Row>> {
   return Frame.fromBatch(await table.toBatch(options), table.session);
+}
+
+export async function readNames(names: Frame, options?: RunOptions): Promise<string[]> {
+  return toValues((await names.toBatch(options)).columns[0], { missing: "" }).map(String);
+}
+
+/** An axis without names has its positions as text. */
+export async function namesOrPositions(
+  names: Frame | undefined,
+  length: number,
+  options?: RunOptions,
+): Promise<string[]> {
+  return names ? readNames(names, options) : Array.from({ length }, (_, position) => String(position));
 }

@@ -3,6 +3,7 @@ import { Frame } from "@duckomics/duckdb-frame";
 import {
   DuckomicsError,
   fromTypedArray,
+  invalid,
   type ListColumn,
   type RunOptions,
   type Selector,
@@ -43,10 +44,7 @@ export class Embedding {
   ): Embedding {
     const [length, dimensions] = shape;
     if (values.length !== length * dimensions) {
-      throw new DuckomicsError(
-        "INVALID_ARGUMENT",
-        `${values.length} values do not fill ${length} x ${dimensions}.`,
-      );
+      throw invalid(`${values.length} values do not fill ${length} x ${dimensions}.`);
     }
     const items = fromTypedArray(values);
     const offsets = new Uint32Array(length + 1).map((_, row) => row * dimensions);
@@ -64,7 +62,7 @@ export class Embedding {
   static fromRows(rows: readonly (readonly number[])[], options?: EmbeddingOptions): Embedding {
     const dimensions = rows[0]?.length ?? 0;
     if (rows.some((row) => row.length !== dimensions)) {
-      throw new DuckomicsError("INVALID_ARGUMENT", "The rows of an embedding must all have the same length.");
+      throw invalid("The rows of an embedding must all have the same length.");
     }
     const values = Float64Array.from(rows.flat(), (value) => value ?? Number.NaN);
     return Embedding.fromDense(values, [rows.length, dimensions], options);

@@ -1,4 +1,3 @@
-import { DuckDBArray } from "@duckomics/duckdb-array";
 import { Frame } from "@duckomics/duckdb-frame";
 import type { RunOptions } from "@duckomics/duckdb-frame/engine";
 import { realizeTable } from "./aligned-table.js";
@@ -25,10 +24,15 @@ export async function mapMembers(
   return Array.isArray(value) ? entries.map(([, member]) => member) : Object.fromEntries(entries);
 }
 
+/** Arrays, ranges, graphs and experiments are. */
+function isRealizable(value: unknown): value is { realize(options?: RunOptions): Promise<unknown> } {
+  return value instanceof Object && "realize" in value && typeof value.realize === "function";
+}
+
 export function realizeMetadata(metadata: Metadata, options?: RunOptions): Promise<Metadata> {
   const realize = (value: unknown): Promise<unknown> => {
-    if (value instanceof DuckDBArray) return value.realize(options);
-    return value instanceof Frame ? realizeTable(value, options) : mapMembers(value, realize);
+    if (value instanceof Frame) return realizeTable(value, options);
+    return isRealizable(value) ? value.realize(options) : mapMembers(value, realize);
   };
   return realize(metadata) as Promise<Metadata>;
 }

@@ -1,4 +1,4 @@
-import { DuckomicsError, listNames, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { DuckomicsError, invalid, listNames, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import { type GRanges, granges } from "@duckomics/duckdb-granges";
 import type { RowRanges } from "./row-ranges.js";
 
@@ -17,10 +17,7 @@ export async function parseRegion(region: string, ranges: RowRanges, options: Ru
   }
   const [start, end] = from ? [from, to].map((bound) => Number(bound.replaceAll(",", ""))) : [0, 2 ** 48];
   if (end < start) {
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      `The region ${JSON.stringify(region)} ends before it starts.`,
-    );
+    throw invalid(`The region ${JSON.stringify(region)} ends before it starts.`);
   }
   return granges({ seqnames, start: [start], end: [end] }, { session: ranges.session });
 }

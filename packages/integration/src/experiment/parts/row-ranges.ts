@@ -2,14 +2,14 @@
 // row names and their metadata is its rowData, so the two can never disagree.
 import { Frame } from "@duckomics/duckdb-frame";
 import {
-  DuckomicsError,
   type Execution,
+  invalid,
   type Relation,
   type RunOptions,
   type Selection,
 } from "@duckomics/duckdb-frame/engine";
 import { GRanges, GRangesList } from "@duckomics/duckdb-granges";
-import { assertLength, emptyTable, namesFrame } from "./aligned-table.js";
+import { assertLength, emptyTable, namesFrame, namesOrPositions } from "./aligned-table.js";
 
 export type RowRanges = GRanges | GRangesList;
 
@@ -43,7 +43,7 @@ export function withRowRanges(
 ): FeatureParts {
   if (ranges === undefined) return parts;
   if (!(ranges instanceof GRanges || ranges instanceof GRangesList)) {
-    throw new DuckomicsError("INVALID_ARGUMENT", "rowRanges must be a GRanges or a GRangesList.");
+    throw invalid("rowRanges must be a GRanges or a GRangesList.");
   }
   if (ranges.knownLength !== undefined) assertLength("rowRanges", ranges.knownLength, length);
   if (bare.has(ranges)) return { ...parts, rowRanges: ranges };
@@ -66,7 +66,7 @@ export function withRowRanges(
   });
   const ownNames = lazy("rowNames", async (options) => {
     const names = await held.names(options);
-    return namesFrame(names ?? Array.from({ length }, (_, position) => String(position)), session);
+    return namesFrame(names ?? (await namesOrPositions(undefined, length)), session);
   });
   return { rowData, rowNames: parts.rowNames ?? ownNames, rowRanges: markBare(held.withNames(undefined)) };
 }

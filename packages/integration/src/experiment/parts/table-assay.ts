@@ -1,9 +1,9 @@
 import { inspect } from "node:util";
 import { Frame } from "@duckomics/duckdb-frame";
 import {
-  DuckomicsError,
   type Execution,
   id,
+  invalid,
   joinSql,
   makeUnique,
   type NamedType,
@@ -30,12 +30,9 @@ export class TableAssay {
     this.rowsAre = rowsAre;
     const { knownFields: fields, knownRowCount: length } = this.table;
     if (!fields || length === undefined) {
-      throw new DuckomicsError(
-        "INVALID_ARGUMENT",
+      throw invalid(
         "The shape of a table assay must be known without reading it.",
-        {
-          remedy: "Call compute() on the frame first.",
-        },
+        "Call compute() on the frame first.",
       );
     }
     this.#fields = fields;

@@ -1,9 +1,11 @@
 import type { Resource } from "@duckomics/datapackage";
+import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
 import { SummarizedExperiment } from "../../experiment/summarized-experiment.js";
 import { PackageReader } from "../package-reader.js";
 import { PackageWriter } from "../package-writer.js";
 import { readModel } from "../read-model.js";
 import type { Layout } from "../registry.js";
+import { MOST_NESTING } from "../stores/nesting.js";
 
 /** An experiment inside another container, as a package of its own. */
 export const nestedExperimentLayout: Layout = {
@@ -13,7 +15,10 @@ export const nestedExperimentLayout: Layout = {
   read: (resource, reader) => useNested(resource, reader, readModel),
 
   async write(experiment, { folder, options }) {
-    await PackageWriter.write(experiment, folder, options);
+    const depth = (options.depth ?? 0) + 1;
+    if (depth > MOST_NESTING)
+      throw new DuckomicsError("LIMIT_EXCEEDED", `Experiments may be nested ${MOST_NESTING} packages deep.`);
+    await PackageWriter.write(experiment, folder, { ...options, depth });
     return {};
   },
 };

@@ -4,7 +4,7 @@ import { dirname, join, posix } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { encodeFolderName, listParts, pathFault, type Resource, UniqueNames } from "@duckomics/datapackage";
 import { checkCoordArray, DuckDBMatrix } from "@duckomics/duckdb-array";
-import { DuckomicsError, formatBytes } from "@duckomics/duckdb-frame/engine";
+import { DuckomicsError, formatBytes, invalid, listNames } from "@duckomics/duckdb-frame/engine";
 import { isPlainObject } from "../../experiment/parts/metadata.js";
 import { SpatialImage } from "../../study/spatial/spatial-image.js";
 import type { PackageReader } from "../package-reader.js";
@@ -13,6 +13,7 @@ import { type FileContent, readContent } from "../stored-file.js";
 import { coordArrayLayout, writeFreeArray } from "./coord-array.js";
 
 const METADATA_FILE = "metadata.json";
+const OWN_PROPERTIES = ["name", "type", "file_path"];
 const MOST_METADATA_BYTES = 2 ** 24;
 const MASK_COLUMNS = { keycols: ["row", "col"], datacol: "value" };
 
@@ -23,6 +24,9 @@ export function rasterLayout(labels: { name?: string; type?: "image" | "label" }
     read: readRaster,
 
     async write({ files, fileName, attributes }, { folder, options }) {
+      const reserved = OWN_PROPERTIES.filter((property) => Object.hasOwn(attributes, property));
+      if (reserved.length > 0)
+        throw invalid(`An image cannot store the attributes ${listNames(reserved)}.`, "Rename them.");
       const taken = new UniqueNames([METADATA_FILE]);
       // The files of a store refer to each other by name, so only the main file may be renamed.
       const others = [...files].filter(([name]) => name !== fileName);
@@ -36,7 +40,15 @@ export function rasterLayout(labels: { name?: string; type?: "image" | "label" }
         throw new DuckomicsError("LIMIT_EXCEEDED", problem);
       }
       await writeFile(join(folder, METADATA_FILE), `${metadata}\n`);
-      return { format: "json", mediatype: "application/json", parts: await listParts(folder, options) };
+      const parts = await listParts(folder, options);
+      // Readers pass over hidden files, and take a metadata.json for ours.
+      const listed = new Set(parts.map(({ path }) => path));
+      const lost = others
+        .map(([name]) => name)
+        .filter((name) => name === METADATA_FILE || !listed.has(posix.normalize(name)));
+      if (lost.length > 0)
+        throw invalid(`An image cannot store the files ${listNames(lost)}.`, "Rename them.");
+      return { format: "json", mediatype: "application/json", parts };
     },
   };
 }
@@ -64,8 +76,7 @@ export async function copyFiles(
 ): Promise<void> {
   for (const [name, content] of files) {
     const fault = pathFault(`files/${name}`);
-    if (fault)
-      throw new DuckomicsError("INVALID_ARGUMENT", `The file name ${JSON.stringify(name)} ${fault}.`);
+    if (fault) throw invalid(`The file name ${JSON.stringify(name)} ${fault}.`);
     await mkdir(dirname(join(folder, name)), { recursive: true });
     await pipeline(content(signal), createWriteStream(join(folder, name), { flags: "wx" }));
   }

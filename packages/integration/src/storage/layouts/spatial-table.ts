@@ -33,7 +33,10 @@ export const spatialShapesLayout: Layout<Frame> = {
 
   async check(resource, reader) {
     await checkTable(resource, reader);
-    await readThrough(checkedShapes(await reader.read<Frame>(resource)), reader.options);
+    await readThrough(checkedShapes(await reader.read<Frame>(resource)), reader.options).catch((error) => {
+      if (error.code !== "QUERY_FAILED") throw error;
+      throw reader.error(resource, `has a geometry that is not well-known binary (${error.message}).`);
+    });
   },
 };
 

@@ -1,6 +1,6 @@
 // A container's metadata, as the descriptor's `annotations` and a resource for each table in it.
 import type { DataPackage } from "@duckomics/datapackage";
-import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
+import { invalid } from "@duckomics/duckdb-frame/engine";
 import { isPlainObject, type Metadata, mapMembers } from "../../experiment/parts/metadata.js";
 import type { PackageReader } from "../package-reader.js";
 import type { PackageWriter } from "../package-writer.js";
@@ -9,6 +9,16 @@ import { layoutHolding } from "../registry.js";
 const TYPE = "__type__";
 const REFERENCE = "parquet_ref";
 const MAPPING = "nested_mapping";
+
+function isLostInJson(value: unknown): value is object {
+  return (
+    typeof value === "object" &&
+    value !== null &&
+    !Array.isArray(value) &&
+    !isPlainObject(value) &&
+    !("toJSON" in value)
+  );
+}
 
 export async function writeAnnotations(
   metadata: Metadata,
@@ -23,15 +33,17 @@ export async function writeAnnotations(
       return { [TYPE]: REFERENCE, resource: resource.name };
     }
     if (isPlainObject(value) && (value[TYPE] === REFERENCE || value[TYPE] === MAPPING)) {
-      throw new DuckomicsError(
-        "INVALID_ARGUMENT",
-        `The metadata ${JSON.stringify(name)} uses the reserved ${TYPE}.`,
-      );
+      throw invalid(`The metadata ${JSON.stringify(name)} uses the reserved ${TYPE}.`);
     }
     const before = references;
     const plain = ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
+    if (isLostInJson(plain)) {
+      const problem = `The metadata ${JSON.stringify(name)} is of the class ${plain.constructor.name}, which cannot be stored.`;
+      throw invalid(problem, "Use JSON values, frames and arrays.");
+    }
     const encoded = await mapMembers(plain, (member, key) => encode(member, `${name}__${key}`));
-    return references > before && isPlainObject(encoded) ? { [TYPE]: MAPPING, ...encoded } : encoded;
+    const isMapping = references > before && isPlainObject(encoded) && !Object.hasOwn(encoded, TYPE);
+    return isMapping ? { [TYPE]: MAPPING, ...encoded } : encoded;
   };
   if (Object.keys(metadata).length === 0) return {};
   return { annotations: (await mapMembers({ ...metadata }, encode)) as Record<string, unknown> };

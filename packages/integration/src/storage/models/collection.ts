@@ -1,4 +1,4 @@
-import { DuckomicsError } from "@duckomics/duckdb-frame/engine";
+import { invalid } from "@duckomics/duckdb-frame/engine";
 import { layoutHolding, layoutOf, type Model } from "../registry.js";
 
 /** A package without a model, or a list of experiments: a `Map` from each resource's name to its value. */
@@ -11,11 +11,7 @@ export const collectionModel: Model<ReadonlyMap<string, unknown>> = {
   async write(values, writer) {
     for (const [name, value] of values) {
       const layout = layoutHolding(value);
-      if (!layout)
-        throw new DuckomicsError(
-          "INVALID_ARGUMENT",
-          `${JSON.stringify(name)} is not a value that can be stored.`,
-        );
+      if (!layout) throw invalid(`${JSON.stringify(name)} is not a value that can be stored.`);
       await writer.add(layout, value, { name, dimension: "unbound" });
     }
     return {};

@@ -1,12 +1,9 @@
 import { DuckDBMatrix } from "@duckomics/duckdb-array";
 import { type Frame, sql } from "@duckomics/duckdb-frame";
 import { namesFrame } from "../../experiment/parts/aligned-table.js";
-import {
-  MultiAssayExperiment,
-  type StudyInit,
-  type StudyMember,
-} from "../../study/multi-assay-experiment.js";
+import { MultiAssayExperiment } from "../../study/multi-assay-experiment.js";
 import { MAP_COLUMNS } from "../../study/sample-map.js";
+import type { StudyInit, StudyMember } from "../../study/study-parts.js";
 import { coordArrayLayout, writeFreeArray } from "../layouts/coord-array.js";
 import { dataFrameLayout } from "../layouts/data-frame.js";
 import { nestedExperimentLayout } from "../layouts/nested-experiment.js";

@@ -1,12 +1,9 @@
 import type { Frame } from "@duckomics/duckdb-frame";
 import { GRangesList } from "@duckomics/duckdb-granges";
+import type { Assay, ExperimentInit } from "../../experiment/experiment-parts.js";
 import { TableAssay } from "../../experiment/parts/table-assay.js";
 import { RangedSummarizedExperiment } from "../../experiment/ranged-summarized-experiment.js";
-import {
-  type Assay,
-  type ExperimentInit,
-  SummarizedExperiment,
-} from "../../experiment/summarized-experiment.js";
+import { SummarizedExperiment } from "../../experiment/summarized-experiment.js";
 import { coordArrayLayout } from "../layouts/coord-array.js";
 import { dataFrameLayout } from "../layouts/data-frame.js";
 import {

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import {
@@ -20,6 +20,11 @@ import { localFile } from "../stored-file.js";
 import { Nesting } from "./nesting.js";
 import type { PackageStore } from "./package-store.js";
 
+/** A package's folder may have that name too. */
+export function isDescriptor(path: string): boolean {
+  return basename(path) === DESCRIPTOR_FILE && !statSync(path, { throwIfNoEntry: false })?.isDirectory();
+}
+
 /** Opens a package's folder, or its descriptor. */
 export async function openLocalStore(
   path: string,
@@ -27,7 +32,7 @@ export async function openLocalStore(
   within?: Nesting,
 ): Promise<PackageStore> {
   const { session } = options;
-  const folder = resolve(basename(path) === DESCRIPTOR_FILE ? dirname(path) : path);
+  const folder = resolve(isDescriptor(path) ? dirname(path) : path);
   await recoverOutput(folder);
   const file = join(folder, DESCRIPTOR_FILE);
   // Stamped before it is read, so that no overwrite can fall between the two unseen.

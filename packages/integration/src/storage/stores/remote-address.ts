@@ -1,6 +1,12 @@
 // Where a remote package's files are, for Node and for DuckDB, with what is secret kept apart.
 import { DESCRIPTOR_FILE } from "@duckomics/datapackage";
-import { DuckomicsError, parseHttpUrl, resolveS3, type S3Options } from "@duckomics/duckdb-frame/engine";
+import {
+  DuckomicsError,
+  invalid,
+  parseHttpUrl,
+  resolveS3,
+  type S3Options,
+} from "@duckomics/duckdb-frame/engine";
 
 export interface RemoteOptions {
   s3?: S3Options;
@@ -59,9 +65,10 @@ function httpAddress(text: string): RemoteAddress {
 function s3Address(text: string, given: S3Options = {}): RemoteAddress {
   const [, bucket, prefix = ""] = /^s3:\/\/([\w.-]+)(\/[^?]*)?$/i.exec(text) ?? [];
   if (!bucket || /(^|\/)\.\.?(\/|$)/.test(bucket + prefix)) {
-    throw new DuckomicsError("INVALID_ARGUMENT", "An S3 address is s3://bucket/folder, without a query.", {
-      remedy: "Pass credentials in the s3 option.",
-    });
+    throw invalid(
+      "An S3 address is s3://bucket/folder, without a query.",
+      "Pass credentials in the s3 option.",
+    );
   }
   const { server, isSecure, isVirtual, region, accessKeyId, secretAccessKey, sessionToken } = resolveS3(
     bucket,

@@ -5,8 +5,8 @@ import { Frame } from "@duckomics/duckdb-frame";
 import {
   cast,
   type DataType,
-  DuckomicsError,
   id,
+  invalid,
   joinSql,
   listNames,
   makeUnique,
@@ -69,7 +69,7 @@ export class TableParts {
       const show = (columns: string[], isNamed: boolean): string =>
         listNames(columns, 20) + (isNamed ? " and names" : "");
       const problem = `It has the columns ${show(now, Boolean(names))}, and the first had ${show(before, this.#isNamed)}.`;
-      throw new DuckomicsError("INVALID_ARGUMENT", problem);
+      throw invalid(problem);
     }
     const widened = this.#widen(rows);
     this.#fields = await widened.fields(this.#target.options);

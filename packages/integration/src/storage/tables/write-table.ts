@@ -8,9 +8,9 @@ import {
   cast,
   copyToParquet,
   type DataType,
-  DuckomicsError,
   type Execution,
   id,
+  invalid,
   joinSql,
   makeUnique,
   openParquet,
@@ -116,8 +116,7 @@ async function uniqueNames(
     sql`SELECT count(*) - count(${name}), count(*) - count(DISTINCT ${name}) FROM (${relation.query})`,
   );
   const [missing, repeats] = counts.columns.map((column) => toFloat64(column)[0]);
-  if (missing > 0)
-    throw new DuckomicsError("INVALID_ARGUMENT", `${missing} row or column names are missing.`);
+  if (missing > 0) throw invalid(`${missing} row or column names are missing.`);
   if (repeats === 0 || keepRepeats) return { relation, suffixed: [] };
 
   const given = toValues<string>((await execution.query(orderedQuery(relation, [name]))).columns[0]);

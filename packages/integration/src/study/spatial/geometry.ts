@@ -2,12 +2,12 @@
 import { Frame } from "@duckomics/duckdb-frame";
 import {
   columnsOf,
-  DuckomicsError,
   type Execution,
   type Field,
   fieldNamed,
   freshName,
   id,
+  invalid,
   joinSql,
   type NamedType,
   type Relation,
@@ -133,12 +133,9 @@ export function circleShapes(
 ): Frame {
   const { x = "x", y = "y", radius, segments = 32 } = options;
   if (typeof radius !== "string" && !(radius > 0 && Number.isFinite(radius)))
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      `radius must be a positive number or a column, not ${radius}.`,
-    );
+    throw invalid(`radius must be a positive number or a column, not ${radius}.`);
   if (!Number.isInteger(segments) || segments < 3 || segments > 1024)
-    throw new DuckomicsError("INVALID_ARGUMENT", `segments must be from 3 to 1024, not ${segments}.`);
+    throw invalid(`segments must be from 3 to 1024, not ${segments}.`);
   const angles = Array.from({ length: segments + 1 }, (_, i) => (2 * Math.PI * (i % segments)) / segments);
   const directions = angles.map((angle) => sql`[${Math.cos(angle)}::DOUBLE, ${Math.sin(angle)}::DOUBLE]`);
   return withGeometry(toFrame(centres, options.session), (fields) => {

@@ -1,10 +1,10 @@
 // Which points and shapes lie in a region.
 import { Frame, sql as query, type SqlExpression } from "@duckomics/duckdb-frame";
 import {
-  DuckomicsError,
   type Execution,
   fieldNamed,
   id,
+  invalid,
   type Relation,
   sql,
   toFields,
@@ -27,10 +27,7 @@ export type Region = Record<"points" | "shapes", { readonly test: SqlExpression;
 
 export function boxRegion({ xmin, xmax, ymin, ymax }: BoundingBox): Region {
   if (![xmin, xmax, ymin, ymax].every(Number.isFinite) || xmin > xmax || ymin > ymax) {
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      "A box needs finite numbers with xmin <= xmax and ymin <= ymax.",
-    );
+    throw invalid("A box needs finite numbers with xmin <= xmax and ymin <= ymax.");
   }
   const inside = query.expr`x::DOUBLE BETWEEN ${xmin} AND ${xmax} AND y::DOUBLE BETWEEN ${ymin} AND ${ymax}`;
   const box = query.expr`ST_MakeEnvelope(${xmin}, ${ymin}, ${xmax}, ${ymax})`;
@@ -41,7 +38,7 @@ export function polygonRegion(polygon: PolygonInput): Region {
   if (polygon instanceof Uint8Array) return geometryRegion(query.expr`ST_GeomFromWKB(${polygon})`);
   if (typeof polygon === "string") return geometryRegion(query.expr`${polygon}::GEOMETRY`);
   if (polygon.length < 3 || !polygon.every((vertex) => vertex.length === 2 && vertex.every(Number.isFinite)))
-    throw new DuckomicsError("INVALID_ARGUMENT", "A polygon needs three or more vertices, each [x, y].");
+    throw invalid("A polygon needs three or more vertices, each [x, y].");
   return polygonRegion(`POLYGON((${[...polygon, polygon[0]].map((vertex) => vertex.join(" ")).join(",")}))`);
 }
 

@@ -1,16 +1,12 @@
 import type { DuckDBMatrix } from "@duckomics/duckdb-array";
 import { type Frame, sql } from "@duckomics/duckdb-frame";
-import { DuckomicsError, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { invalid, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import type { Outline } from "../../experiment/outline.js";
 import { realizeTable, type TableInput, toFrame } from "../../experiment/parts/aligned-table.js";
 import { mapNamed, mapNamedAsync, type Named, partOf, withEntry } from "../../experiment/parts/named.js";
-import {
-  MultiAssayExperiment,
-  type StudyInit,
-  type StudyMember,
-  type StudyParts,
-} from "../multi-assay-experiment.js";
+import { MultiAssayExperiment } from "../multi-assay-experiment.js";
 import { type Links, requireColumns, rowsOfSamples } from "../sample-map.js";
+import type { StudyInit, StudyMember, StudyParts } from "../study-parts.js";
 import { asShapes, GEOMETRY } from "./geometry.js";
 import {
   type BoundingBox,
@@ -149,9 +145,7 @@ export class MultiAssaySpatialExperiment extends MultiAssayExperiment {
   ): Promise<this> {
     const [layer, areas, map] = [this.points(points), this.shapes(shapes), this.spatialMap];
     if ([...(await layer.names(options)), ...SPATIAL_MAP_COLUMNS].includes(column)) {
-      throw new DuckomicsError("INVALID_ARGUMENT", `There is already a column ${JSON.stringify(column)}.`, {
-        remedy: "Pass another as column.",
-      });
+      throw invalid(`There is already a column ${JSON.stringify(column)}.`, "Pass another as column.");
     }
     await this.session.loadExtension("spatial");
     const annotated = layer.bindCols(await matchRegions(layer, areas, column).compute(options));

@@ -1,6 +1,6 @@
 // The table that says which point or shape each sample is.
 import { type Frame, type SqlExpression, sql } from "@duckomics/duckdb-frame";
-import { DuckomicsError, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { type DuckomicsError, invalid, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import { samplesTable } from "../sample-map.js";
 import type { MultiAssaySpatialExperiment } from "./spatial-experiment.js";
 
@@ -40,7 +40,7 @@ export async function checkSpatialMap(
   const { spatialMap, parts } = study;
   if (!spatialMap) return;
   const refuse = (what: string): DuckomicsError =>
-    new DuckomicsError("INVALID_ARGUMENT", `The spatial map names ${what}, which the study lacks.`);
+    invalid(`The spatial map names ${what}, which the study lacks.`);
   const samples = samplesTable(study.experiments, study.session);
   const [stray] = await spatialMap
     .filter(sql.expr`(assay::VARCHAR, colname::VARCHAR) NOT IN (SELECT (#1, #2) FROM ${samples})`)

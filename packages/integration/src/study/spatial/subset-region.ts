@@ -2,7 +2,7 @@ import { type Frame, sql } from "@duckomics/duckdb-frame";
 import { type RunOptions, which } from "@duckomics/duckdb-frame/engine";
 import { partOf } from "../../experiment/parts/named.js";
 import { subsetMember } from "../filter-study.js";
-import type { StudyMember } from "../multi-assay-experiment.js";
+import type { StudyMember } from "../study-parts.js";
 import type { Region } from "./regions.js";
 import type { MultiAssaySpatialExperiment } from "./spatial-experiment.js";
 import { isInstanceOf, LAYER_KINDS, type LayerKind, refersTo } from "./spatial-map.js";
