@@ -5,6 +5,7 @@ import { REPOSITORY, runProgram, useScratch } from "@duckomics/testing";
 import * as d from "duckomics";
 import { expect, test } from "vitest";
 import { contents } from "../support/contents.js";
+import { seeded } from "../support/damage.js";
 import { expectSurvival, NAMES, NUL } from "../support/names.js";
 
 const scratch = useScratch();
@@ -100,8 +101,9 @@ test.each(Object.entries(POSITIONS))("as %s", (_, [make, refused]) =>
 );
 
 test("in the report", async () => {
-  const poisson = (gene, cell) => ((gene * 7 + cell * 3) % 5) + (gene % 3 === cell % 3 ? 20 : 0);
-  const counts = NAMES.map((_, gene) => NAMES.map((_, cell) => poisson(gene, cell)));
+  const random = seeded();
+  const count = (gene, cell) => random(4 + gene) * (gene % 3 === cell % 3 ? 5 : 1);
+  const counts = NAMES.map((_, gene) => NAMES.map((_, cell) => count(gene, cell)));
   const markup = NAMES.filter((name) => /[<'"]/.test(name));
   const symbol = NAMES.map((_, i) => markup[i % markup.length]);
   const raw = new d.SingleCellExperiment({
