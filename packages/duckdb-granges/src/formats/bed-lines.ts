@@ -62,9 +62,9 @@ export function bedLines(
       const cells = values.map((value) =>
         value === null ? "." : Array.isArray(value) ? value.join(",") : textOfValue(value),
       );
-      const broken = cells.find((cell) => /[\t\r\n]/.test(cell));
+      const broken = cells.find((cell) => /[\t\r\n\0]/.test(cell));
       if (broken !== undefined)
-        throw invalid(`BED cannot hold the tab or line break in ${JSON.stringify(broken)}.`);
+        throw invalid(`BED cannot hold the tab, line break or NUL in ${JSON.stringify(broken)}.`);
       if (/^(#|$)/.test(cells[0])) {
         throw invalid(
           `BED cannot hold a sequence called ${JSON.stringify(cells[0])}.`,

@@ -32,6 +32,7 @@ export function gff3Lines(table: RangeTable): LineWriter {
     take("phase", ({ type }) => isInteger(type)),
   ];
   const tags = attributes.map(({ name }) => inTag(name));
+  if (tags.includes("")) throw invalid("GFF3 cannot hold a column without a name.");
   const regions = table.seqinfo.flatMap(({ name, length }) =>
     length === undefined ? [] : [`##sequence-region ${inSeqid(name)} 1 ${length}\n`],
   );
@@ -45,6 +46,7 @@ export function gff3Lines(table: RangeTable): LineWriter {
           "Clip it with restrict({ start: 1 }).",
         );
       }
+      if (seqname === "") throw invalid("GFF3 cannot hold a sequence without a name.");
       const pairs = values.flatMap((value, i) => {
         const items = [value].flat().filter((item) => item !== null);
         return items.length === 0

@@ -49,7 +49,7 @@ export async function readParquetRanges(
 ): Promise<StoredRanges> {
   const frame = await readFrame(path, { format: "parquet", session, signal });
   const files = (await listParquetFiles(path)).map(literalPath);
-  const footers = await frame.session.query(sql`SELECT decode(value), starts_with(created_by, 'DuckDB')
+  const footers = await frame.session.query(sql`SELECT try(decode(value)), starts_with(created_by, 'DuckDB')
     FROM parquet_kv_metadata(${files}) JOIN parquet_file_metadata(${files}) USING (file_name)
     WHERE key = encode(${FOOTER_KEY}) ORDER BY file_name`);
   // pyarrow carries a footer's keys over to a changed copy, and DuckDB does not.
