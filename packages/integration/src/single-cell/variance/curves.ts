@@ -43,15 +43,21 @@ export function saturatingCurve(points: WeightedPoints): (mean: number) => numbe
     return (bin) => roots[bin] * curve(x[bin]);
   };
   const data = { x: [...x.keys()], y: y.map((value, bin) => roots[bin] * value) };
-  const { parameterValues } = levenbergMarquardt(data, weighted, {
-    initialValues: best,
-    minValues: [-60, -30, -20],
-    maxValues: [60, 30, 3],
-    gradientDifference: 1e-6,
-    errorTolerance: 1e-12,
-    maxIterations: 40,
-  });
-  return curveOf(parameterValues);
+  try {
+    const { parameterValues } = levenbergMarquardt(data, weighted, {
+      initialValues: best,
+      minValues: [-60, -30, -20],
+      maxValues: [60, 30, 3],
+      gradientDifference: 1e-6,
+      errorTolerance: 1e-12,
+      maxIterations: 40,
+    });
+    return curveOf(parameterValues);
+  } catch (error) {
+    // Means that hardly differ do not determine three parameters, and the grid's curve is then as good as any.
+    if (/singular/.test((error as Error).message)) return curveOf(best);
+    throw error;
+  }
 }
 
 /** Pools points of nearly equal `x`, which a smooth curve cannot tell apart, so that the fit's cost is fixed. */
