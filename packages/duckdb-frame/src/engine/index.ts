@@ -14,7 +14,7 @@ export * from "./columns/to-typed-array.js";
 export { toRows, toValues } from "./columns/to-values.js";
 export * from "./errors.js";
 export * from "./files/atomic-output.js";
-export { damagedParquet, parseFooterValue } from "./files/damage.js";
+export { damagedParquet } from "./files/damage.js";
 export {
   type FileAccess,
   guardFiles,

@@ -24,14 +24,3 @@ export function blameParquet(error: unknown, places: ReadonlySet<string>): unkno
     return error;
   return damagedParquet([...places].join(" or "), error.message.split("\n")[0].trim());
 }
-
-/** The JSON under one of our keys in a file's footer. `isSound` may throw. */
-export function parseFooterValue<T>(text: string, file: string, isSound: (value: T) => boolean): T {
-  try {
-    const value: T = JSON.parse(text);
-    if (isSound(value)) return value;
-  } catch {
-    // Text that is no JSON and JSON of another shape are the same fault.
-  }
-  throw damagedParquet(file, "what duckomics keeps in its footer is malformed");
-}
