@@ -47,6 +47,6 @@ export function packValues(values: NumberArray, type: ValueType): NumberArray {
   return values instanceof Storage ? values : new Storage(values);
 }
 
-export function hasMissing(values: NumberArray): boolean {
+function hasMissing(values: NumberArray): boolean {
   return (values instanceof Float64Array || values instanceof Float32Array) && values.includes(Number.NaN);
 }

@@ -66,7 +66,7 @@ export function checkAnalysisFits(
     Math.min(settings.components, settings.hvgs, genes, cells),
     Math.min(settings.k, cells),
   ];
-  const bytes = 8 * components * genes + 16 * (components + k) * cells;
+  const bytes = Math.max(8 * components * (genes + 2 * cells), 16 * k * cells);
   checkFits(
     session,
     `An analysis of ${genes} genes and ${cells} cells`,

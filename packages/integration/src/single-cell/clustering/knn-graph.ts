@@ -41,7 +41,7 @@ export async function buildKNNGraph(embedding: Embedding, options: KNNGraphOptio
   checkFits(
     session,
     `A graph of ${k} neighbours for ${cells} cells`,
-    cells * (16 * k + 12 * dimensions),
+    cells * Math.max(16 * k, 12 * dimensions),
     "Lower k, or raise memoryLimit.",
   );
 
