@@ -1,7 +1,9 @@
-import { createWriteStream } from "node:fs";
-import { pipeline } from "node:stream/promises";
-import { createGzip } from "node:zlib";
-import { type RunOptions, type WriteOptions, writeAtomically } from "@duckomics/duckdb-frame/engine";
+import {
+  type RunOptions,
+  type WriteOptions,
+  writeAtomically,
+  writeChunks,
+} from "@duckomics/duckdb-frame/engine";
 import type { DuckDBMatrix } from "../api/matrix.js";
 import { nonZeroStream } from "../entries/filled-stream.js";
 import type { Entries } from "../kernels/entries.js";
@@ -35,10 +37,7 @@ export async function writeMatrixMarket(
             yield formatLines(entries);
           }
         }
-        const output = createWriteStream(staging);
-        await (file.endsWith(".gz")
-          ? pipeline(text, createGzip({ level: 4, chunkSize: 1 << 20 }), output)
-          : pipeline(text, output));
+        await writeChunks(text(), staging, file);
       },
       { signal },
     ),

@@ -15,6 +15,7 @@ export { toRows, toValues } from "./columns/to-values.js";
 export * from "./errors.js";
 export * from "./files/atomic-output.js";
 export { damagedParquet } from "./files/damage.js";
+export * from "./files/gzip.js";
 export {
   type FileAccess,
   guardFiles,

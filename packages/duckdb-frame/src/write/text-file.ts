@@ -1,7 +1,10 @@
-import { createWriteStream } from "node:fs";
-import { pipeline } from "node:stream/promises";
-import { createGzip } from "node:zlib";
-import { type Relation, type RunOptions, type WriteOptions, writeAtomically } from "../engine/index.js";
+import {
+  type Relation,
+  type RunOptions,
+  type WriteOptions,
+  writeAtomically,
+  writeChunks,
+} from "../engine/index.js";
 
 /** Writes atomically, and with gzip if the path ends in `.gz`. */
 export function writeText(
@@ -10,11 +13,9 @@ export function writeText(
   open: () => Promise<AsyncIterable<Uint8Array | string>>,
 ): Promise<void> {
   const { overwrite, signal } = options;
-  return writeAtomically(path, { kind: "file", overwrite, signal }, async (file) => {
-    const chunks = await open();
-    if (/\.gz$/i.test(path)) await pipeline(chunks, createGzip(), createWriteStream(file));
-    else await pipeline(chunks, createWriteStream(file));
-  });
+  return writeAtomically(path, { kind: "file", overwrite, signal }, async (file) =>
+    writeChunks(await open(), file, path),
+  );
 }
 
 /** Fewer rows at a time for a wider table. */

@@ -154,6 +154,17 @@ describe("reading bytes", () => {
     expect(await read("")).toBe("");
   });
 
+  it.each([1, 512, 3e6])(
+    "takes %d zeros for padding after the last member, and for damage before one",
+    async (count) => {
+      const padded = Buffer.concat([gzipSync("a\n"), Buffer.alloc(count)]);
+      expect(await read(padded)).toBe("a\n");
+      await expect(read(Buffer.concat([padded, gzipSync("b\n")]))).rejects.toThrow(
+        /zeros interrupt it at byte 22/,
+      );
+    },
+  );
+
   it("refuses gzip that is cut short", async () => {
     await expect(read(gzipSync("a\n".repeat(1000)).subarray(0, 20))).rejects.toThrow(/cut short or damaged/);
   });

@@ -1,6 +1,3 @@
-import { createWriteStream } from "node:fs";
-import { pipeline } from "node:stream/promises";
-import { createGzip } from "node:zlib";
 import {
   type Execution,
   invalid,
@@ -9,6 +6,7 @@ import {
   toValues,
   type WriteOptions,
   writeAtomically,
+  writeChunks,
 } from "@duckomics/duckdb-frame/engine";
 import { GRanges } from "../granges.js";
 import { checkChoice } from "../table/arguments.js";
@@ -58,8 +56,7 @@ export async function writeRanges(
     const table = await ranges.toTable(execution);
     if (format === "parquet") return writeParquetRanges(execution, table, staging);
     const writer = format === "gff3" ? gff3Lines(table) : bedLines(table, format, path, options);
-    const [text, file] = [textOf(execution, table, writer), createWriteStream(staging)];
-    return /\.gz$/i.test(path) ? pipeline(text, createGzip(), file) : pipeline(text, file);
+    return writeChunks(textOf(execution, table, writer), staging, path);
   };
   await writeAtomically(path, { ...options, kind: "file" }, (staging) =>
     ranges.session.execute((execution) => write(execution, staging), options),

@@ -97,7 +97,7 @@ describe("an error names the place, and leaves no output, for", () => {
     [
       "zeros between gzip members",
       Buffer.concat([gzipSync(text), Buffer.alloc(9), gzipSync("\n")]),
-      "gzip data is damaged",
+      "zeros interrupt it",
     ],
     ["a BCF cut short", bcfBytes().subarray(0, -2), "last record is cut short"],
     ["too few samples", third((line) => line.replace(/\t[^\t]*$/, "")), `${atThird}only 11 of the 12`],

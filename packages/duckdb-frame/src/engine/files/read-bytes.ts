@@ -1,9 +1,8 @@
 import { createReadStream } from "node:fs";
 import { open, stat } from "node:fs/promises";
-import { pipeline } from "node:stream";
-import { createGunzip } from "node:zlib";
 import { DuckomicsError, fileError } from "../errors.js";
 import type { RunOptions } from "../progress.js";
+import { inflateGzip, isGzipError } from "./gzip.js";
 
 const CHUNK_BYTES = 1 << 20;
 const NEWLINE = 0x0a;
@@ -23,9 +22,7 @@ export async function* readBytes(file: string, options: RunOptions = {}): AsyncG
       yield* chunks;
     })();
     const isGzip = head[0] === 0x1f && head[1] === 0x8b;
-    // A failure anywhere in the pipeline surfaces where its last stream is read.
-    const bytes = isGzip ? pipeline(whole, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined) : whole;
-    for await (const chunk of bytes) {
+    for await (const chunk of isGzip ? inflateGzip(whole) : whole) {
       options.signal?.throwIfAborted();
       options.onProgress?.({
         stage: `Reading ${file}`,
@@ -34,16 +31,12 @@ export async function* readBytes(file: string, options: RunOptions = {}): AsyncG
       yield chunk;
     }
   } catch (cause) {
-    if (!String((cause as NodeJS.ErrnoException)?.code).startsWith("Z_")) throw fileError(cause, file);
-    throw new DuckomicsError(
-      "INVALID_INPUT",
-      `its gzip data is cut short or damaged (${(cause as Error).message}).`,
-      {
-        file,
-        remedy: "Copy or download it again.",
-        cause,
-      },
-    );
+    if (!isGzipError(cause)) throw fileError(cause, file);
+    throw new DuckomicsError("INVALID_INPUT", `its gzip data is cut short or damaged (${cause.message}).`, {
+      file,
+      remedy: "Copy or download it again.",
+      cause,
+    });
   } finally {
     source.destroy();
   }

@@ -1,5 +1,4 @@
-import { pipeline } from "node:stream";
-import { createGunzip } from "node:zlib";
+import { inflateGzip, isGzipError } from "@duckomics/duckdb-frame/engine";
 import { InputFault } from "../fault.js";
 import { inflate, readBlocks } from "./blocks.js";
 import type { ByteSource } from "./byte-source.js";
@@ -27,27 +26,10 @@ export async function* readInflated(source: ByteSource, packing: Packing): Async
       yield bytes;
     }
   }
-  // A failure anywhere in the pipeline surfaces where its last stream is read.
-  const gunzip =
-    packing === "gzip"
-      ? pipeline(stored(), createGunzip({ chunkSize: 1 << 20 }), () => undefined)
-      : undefined;
   try {
-    for await (const bytes of gunzip ?? stored()) yield { bytes, reached };
-    if (gunzip) await checkOnlyPadding(source, gunzip.bytesWritten);
+    for await (const bytes of packing === "gzip" ? inflateGzip(stored()) : stored()) yield { bytes, reached };
   } catch (error) {
-    if (!String((error as NodeJS.ErrnoException).code).startsWith("Z_")) throw error;
-    throw new InputFault(
-      `its gzip data is cut short or damaged before byte ${reached} (${(error as Error).message})`,
-    );
-  }
-}
-
-/** zlib stops in silence at a zero after a member, although more members may follow a damaged stretch. */
-async function checkOnlyPadding(source: ByteSource, from: number): Promise<void> {
-  const step = 1 << 20;
-  for (let at = from; at < source.size && source.size < Infinity; at += step) {
-    if ((await source.read(at, step)).some(Boolean))
-      throw new InputFault(`its gzip data is damaged at byte ${from}`);
+    if (!isGzipError(error)) throw error;
+    throw new InputFault(`its gzip data is cut short or damaged before byte ${reached} (${error.message})`);
   }
 }
