@@ -6,8 +6,9 @@ import { toFloat64 } from "../columns/to-typed-array.js";
 import { DuckomicsError, fileError } from "../errors.js";
 import { defaultSession, type OpenOptions } from "../session/session.js";
 import { call, deferred, id, joinSql, literal, type Sql, sql } from "../sql/nodes.js";
-import { recoverOutput } from "./atomic-output.js";
 import { damagedParquet, placeOf } from "./damage.js";
+import { readWhole } from "./read-whole.js";
+import { recoverOutput } from "./staging.js";
 
 /** Parquet files as they were when they were opened. */
 export interface ParquetSource {
@@ -88,8 +89,11 @@ export async function openParquet(
   path: ParquetInput,
   options: OpenParquetOptions = {},
 ): Promise<ParquetSource> {
-  if (typeof path !== "string" && "scan" in path) return path;
-  const files = typeof path === "string" ? await listParquetFiles(path) : path.map((file) => resolve(file));
+  if (typeof path === "string") {
+    return readWhole([path], async () => openParquet(await listParquetFiles(path), options));
+  }
+  if ("scan" in path) return path;
+  const files = path.map((file) => resolve(file));
   return openParquetAt(localAccess(files, guardFiles(files)), options);
 }
 
