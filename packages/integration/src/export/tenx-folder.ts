@@ -4,19 +4,19 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { DuckDBMatrix, writeMatrixMarket } from "@duckomics/duckdb-array";
-import { DuckomicsError, listNames, type RunOptions, writeAtomically } from "@duckomics/duckdb-frame/engine";
+import { DuckomicsError, listNames, writeAtomically } from "@duckomics/duckdb-frame/engine";
 import { SingleCellExperiment } from "../experiment/single-cell-experiment.js";
 import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
+import { FORMS_KEY } from "../import/anndata/forms.js";
 import type { LeftOut } from "../import/hdf5/left-out.js";
 import type { ExportOptions } from "./export-experiment.js";
+import { featureList, listText, warnOfFormulas } from "./tenx-lists.js";
 
 /** Cell Ranger's own output has the same three names, and overwriting must never take it for ours. */
 const MARKER = ".duckomics-export";
 const FILES = { matrix: "matrix.mtx.gz", features: "features.tsv.gz", barcodes: "barcodes.tsv.gz" };
 
 const GENES = "Gene Expression";
-const SYMBOL_COLUMNS = ["symbol", "Symbol", "gene_symbols", "gene_name"];
-const TYPE_COLUMNS = ["type", "Type", "feature_types"];
 
 export async function writeTenxFolder(
   experiment: SummarizedExperiment,
@@ -25,32 +25,30 @@ export async function writeTenxFolder(
   options: ExportOptions,
 ): Promise<void> {
   const { overwrite, signal, onProgress } = options;
-  const { assayNames } = experiment;
-  const assay = options.assay ?? (assayNames.includes("counts") ? "counts" : assayNames[0]);
+  const assay = options.assay ?? usualAssay(experiment);
   let matrix = experiment.assay(assay);
-  for (const name of assayNames) if (name !== assay) leftOut.add(name, "a 10x folder has one assay");
-  for (const [kind, names = []] of Object.entries(experiment.outline().parts)) {
-    const lost = names.filter(
-      (name) => kind !== "rowData" || ![...SYMBOL_COLUMNS, ...TYPE_COLUMNS].includes(name),
-    );
-    if (kind !== "assays" && kind !== "altExps" && lost.length > 0) leftOut.add(kind, listNames(lost, 3));
-  }
-  let features = await featureLines(experiment, GENES, { signal });
+  const main = await featureList(experiment, GENES, { signal });
+  noteLostParts("", experiment, assay, main.columns, leftOut);
+  let features = main.rows;
   for (const [name, other] of experiment instanceof SingleCellExperiment ? experiment.parts.altExps : []) {
     const more = other.parts.assays.get(assay);
     if (name === "raw") leftOut.add(name, "it repeats the features");
     else if (!(more instanceof DuckDBMatrix)) leftOut.add(name, `it has no assay ${assay}`);
     else {
+      const { rows, columns } = await featureList(other, name, { signal });
+      noteLostParts(`${name}/`, other, assay, columns, leftOut);
       matrix = matrix.rbind(more);
-      features = features.concat(await featureLines(other, name, { signal }));
+      features = features.concat(rows);
     }
   }
-  const barcodes = (await experiment.colNames({ signal })).map((name) => lineOf([name]));
+  const barcodes = (await experiment.colNames({ signal })).map((name) => [name]);
+  const [featureText, barcodeText] = [features, barcodes].map(listText);
+  warnOfFormulas(path, [features, barcodes].flat(2), options);
 
   await writeAtomically(path, { kind: "folder", overwrite, signal, foreignEntries }, async (folder) => {
     await writeFile(join(folder, MARKER), "Written by duckomics export, which may overwrite this folder.\n");
-    await writeFile(join(folder, FILES.features), await promisify(gzip)(features.join("")));
-    await writeFile(join(folder, FILES.barcodes), await promisify(gzip)(barcodes.join("")));
+    await writeFile(join(folder, FILES.features), await promisify(gzip)(featureText));
+    await writeFile(join(folder, FILES.barcodes), await promisify(gzip)(barcodeText));
     await writeMatrixMarket(matrix, join(folder, FILES.matrix), {
       signal,
       onProgress: onProgress && (({ fraction }) => onProgress({ stage: `Writing ${path}`, fraction })),
@@ -64,32 +62,28 @@ async function foreignEntries(folder: string): Promise<string[]> {
   return entries.filter((entry) => !entry.isFile() || !ours.includes(entry.name)).map(({ name }) => name);
 }
 
-async function featureLines(
-  experiment: SummarizedExperiment,
-  usualType: string,
-  options: RunOptions,
-): Promise<string[]> {
-  const names = await experiment.rowData.names(options);
-  const firstOf = async (candidates: readonly string[]): Promise<unknown[]> => {
-    const name = candidates.find((candidate) => names.includes(candidate));
-    return name === undefined ? [] : experiment.rowData.pull(name, options);
-  };
-  const [symbols, stated] = [await firstOf(SYMBOL_COLUMNS), await firstOf(TYPE_COLUMNS)];
-  // Readers keep only the rows of "Gene Expression", so a column of biotypes must not pass for feature types.
-  const types = stated.some((type) =>
-    /(Expression|Capture|Peaks|Custom|Codeword|Control.*)$/.test(String(type)),
-  )
-    ? stated
-    : [];
-  return (await experiment.rowNames(options)).map((id, i) =>
-    lineOf([id, String(symbols[i] ?? id), String(types[i] ?? usualType)]),
-  );
+function usualAssay({ assayNames }: SummarizedExperiment): string {
+  if (assayNames.length > 0) return assayNames.includes("counts") ? "counts" : assayNames[0];
+  throw new DuckomicsError("UNSUPPORTED", "A 10x folder needs a matrix, and the experiment has no assay.", {
+    remedy: "Export it to .h5ad.",
+  });
 }
 
-function lineOf(cells: readonly string[]): string {
-  const misfit = cells[0] === "" ? "" : cells.find((cell) => /[\t\r\n\0]/.test(cell));
-  if (misfit === undefined) return `${cells.join("\t")}\n`;
-  throw new DuckomicsError("UNSUPPORTED", `A 10x folder cannot hold the name ${JSON.stringify(misfit)}.`, {
-    remedy: "Rename it, or export to .h5ad.",
-  });
+function noteLostParts(
+  prefix: string,
+  experiment: SummarizedExperiment,
+  assay: string,
+  featureColumns: readonly string[],
+  leftOut: LeftOut,
+): void {
+  const { altExps: _, ...parts } = experiment.outline().parts;
+  const kept: Record<string, readonly string[]> = {
+    assays: [assay],
+    rowData: featureColumns,
+    metadata: [FORMS_KEY],
+  };
+  for (const [kind, names = []] of Object.entries(parts)) {
+    const lost = names.filter((name) => !kept[kind]?.includes(name));
+    if (lost.length > 0) leftOut.add(prefix + kind, listNames(lost, 3));
+  }
 }

@@ -6,6 +6,11 @@ const MOST_TYPES = 1000;
 
 export const GENES: RegExp = /^gene expression$/i;
 
+/** Whether it is one of the handful of phrases that 10x's tools use, where other tools put a gene's own details. */
+export function isFeatureType(type: unknown): boolean {
+  return /^([\w ]+ (Expression|Capture|Codeword|Control( \w+)?)|Peaks|Custom)$/i.test(String(type));
+}
+
 /**
  * Keeps the genes as the main experiment, and makes an alternative experiment of each other type of feature.
  * Without genes, the first type is the main one.

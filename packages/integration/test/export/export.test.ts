@@ -97,6 +97,28 @@ it("writes a 10x folder with the alternative experiments below the genes", async
   );
 });
 
+it("tells all that a 10x folder leaves out, and which names a spreadsheet would run", async () => {
+  const [out, warnings] = [scratch(), [] as string[]];
+  const tags = new SummarizedExperiment({ assays: { counts: [[7, 8]], clr: [[1, 2]] }, rowNames: ["CD3"] });
+  const rowData = { type: ["lncRNA", "miRNA"] };
+  await exportExperiment(sce.with({ colNames: ["=1+1", "-1"], rowData, altExps: { tags } }), out, {
+    onWarning: (text) => warnings.push(text),
+  });
+  expect(warnings).toEqual([
+    expect.stringContaining('would run "=1+1" as a formula'),
+    `${out}: left out "rowData" ("type"), "tags/assays" ("clr").`,
+  ]);
+  expect(await (await importExperiment(out)).colNames()).toEqual(["=1+1", "-1"]);
+});
+
+it("refuses a 10x folder that its readers would misread, or that has no matrix", async () => {
+  await expect(exportExperiment(sce.with({ rowNames: ['"g1', "g2"] }), scratch())).rejects.toThrow(
+    /cannot hold/,
+  );
+  const bare = new SummarizedExperiment({ assays: {}, rowNames: ["g"], colNames: ["A"] });
+  await expect(exportExperiment(bare, scratch())).rejects.toThrow(/has no assay/);
+});
+
 it("overwrites only its own folders", async () => {
   const cellRanger = folder({ "matrix.mtx.gz": "", "features.tsv.gz": "", "barcodes.tsv.gz": "" });
   await expect(exportExperiment(sce, cellRanger, { overwrite: true })).rejects.toThrow(/did not write/);

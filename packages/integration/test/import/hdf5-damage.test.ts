@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { readlink } from "node:fs/promises";
+import { Script } from "node:vm";
 import { useScratch } from "@duckomics/testing";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
@@ -42,6 +43,19 @@ function openFiles() {
     readdirSync("/proc/self/fd").map((fd) => readlink(`/proc/self/fd/${fd}`).catch(() => "")),
   );
 }
+
+it("starts again when a call ran out of time only because it was kept waiting", async () => {
+  const file = scratch("m.h5");
+  tenx(file);
+  const timeout = Object.assign(new Error("timed out"), { code: "ERR_SCRIPT_EXECUTION_TIMEOUT" });
+  const run = vi.spyOn(Script.prototype, "runInContext").mockImplementationOnce(() => {
+    throw timeout;
+  });
+  expect(await (await importExperiment(file)).assay().toArray()).toEqual(counts);
+  const [first, second] = run.mock.calls.map(([, options]) => options?.timeout ?? 0);
+  run.mockRestore();
+  expect(second).toBeGreaterThan(first);
+});
 
 describe.each([
   ["m.h5", tenx],

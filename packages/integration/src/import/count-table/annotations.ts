@@ -18,7 +18,7 @@ const MOST_ANNOTATIONS = 10_000;
 export function checkAnnotationCount(count: number, kind: "columns" | "rows", file: string): void {
   if (count <= MOST_ANNOTATIONS) return;
   const problem = `more than ${MOST_ANNOTATIONS.toLocaleString("en")} of its ${kind} are annotations, and not counts.`;
-  throw new DuckomicsError("LIMIT_EXCEEDED", problem, { file, remedy: "Check that it is a count table." });
+  throw new DuckomicsError("LIMIT_EXCEEDED", problem, { file, remedy: "Check the file and its delimiter." });
 }
 
 export function annotationFrame(columns: readonly NamedColumn[], session: Session): Frame | undefined {

@@ -59,11 +59,12 @@ async function importVcf(path: string, options: ImportOptions): Promise<RangedSu
   const calls = { ...parquetRelation(source), fields };
   const shape = [records, samples.length];
   const dosage = await matrixFromEntries(dosages(calls, samples.length, session, run), { ...run, shape });
-  const { rowNames, rowRanges, rowData } = sitesOf(calls, samples.length, records, session);
   return new RangedSummarizedExperiment({
     assays: { dosage },
     colNames: samples,
-    ...{ rowNames, rowRanges, rowData, session, metadata: { vcf_header: header } },
+    ...sitesOf(calls, samples.length, records, session),
+    metadata: { vcf_header: header },
+    session,
   });
 }
 

@@ -9,6 +9,7 @@ import {
 } from "@duckomics/duckdb-frame/engine";
 import type { Metadata } from "hdf5-wasm/node";
 import { TEXT_OVERHEAD } from "../allowance.js";
+import type { Hdf5Element } from "./element.js";
 
 const CLASS = { integer: 0, float: 1, string: 3, enumeration: 8 };
 
@@ -37,16 +38,8 @@ export function decodedSize(type: Metadata): number {
     : Math.max(type.size, Float64Array.BYTES_PER_ELEMENT);
 }
 
-/** What decoding text needs of the element that has it. */
-export interface TextOwner {
-  /** The library's memory, where text of variable length still is. */
-  readonly heap: Uint8Array;
-  hold(bytes: number): void;
-  unsupported(reason: string): Error;
-}
-
 /** `bytes` must start its buffer. */
-export function decode(bytes: Uint8Array, type: Metadata, kind: ElementKind, owner: TextOwner): Column {
+export function decode(bytes: Uint8Array, type: Metadata, kind: ElementKind, owner: Hdf5Element): Column {
   const length = bytes.length / type.size;
   if (kind === "string") return fromValues(decodeText(bytes, type, owner), { kind });
   if (kind !== "boolean")
@@ -62,7 +55,7 @@ export function decode(bytes: Uint8Array, type: Metadata, kind: ElementKind, own
   };
 }
 
-function decodeText(bytes: Uint8Array, { size, vlen }: Metadata, owner: TextOwner): string[] {
+function decodeText(bytes: Uint8Array, { size, vlen }: Metadata, owner: Hdf5Element): string[] {
   const { buffer } = vlen ? owner.heap : bytes;
   const memory = Buffer.from(buffer);
   const pointers = vlen ? new Uint32Array(bytes.buffer) : undefined;

@@ -1,6 +1,6 @@
 import { type RunOptions, warn } from "@duckomics/duckdb-frame/engine";
+import { UnsupportedPart } from "./element.js";
 import type { Hdf5Node } from "./node.js";
-import { UnsupportedPart } from "./unsupported-part.js";
 
 const MOST_LISTED = 50;
 

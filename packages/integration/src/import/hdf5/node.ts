@@ -1,17 +1,10 @@
-import {
-  type Column,
-  DuckomicsError,
-  type ErrorCode,
-  type NumberArray,
-  toTypedArray,
-  toValues,
-} from "@duckomics/duckdb-frame/engine";
+import { type Column, type NumberArray, toTypedArray, toValues } from "@duckomics/duckdb-frame/engine";
 import type { Metadata } from "hdf5-wasm/node";
-import { TOO_MUCH_TO_HOLD, TOO_MUCH_TO_SCAN } from "../allowance.js";
+import { TOO_MUCH_TO_SCAN } from "../allowance.js";
 import { decode, decodedSize, type ElementKind, elementKind, fieldBytes } from "./decode.js";
+import { Hdf5Element, type MemoryCall, UnsupportedPart } from "./element.js";
 import type { Hdf5File } from "./file.js";
-import { addressOf, type H5Module, OtherFileError, reasonOf } from "./library.js";
-import { UnsupportedPart } from "./unsupported-part.js";
+import { addressOf } from "./library.js";
 
 /** The start and the end (excluded) along each axis. */
 export type Ranges = readonly (readonly [number, number])[];
@@ -23,36 +16,20 @@ export interface RecordField {
   readonly shape: readonly number[];
 }
 
-type MemoryCall = (core: H5Module, id: bigint, path: string, target: bigint) => unknown;
-
-/** Half of what WebAssembly can address. */
-const MOST_BYTES_AT_ONCE = 2 ** 30;
-
 /** A group or a dataset of an open HDF5 file. */
-export class Hdf5Node {
-  /** The file as the user named it. */
-  readonly file: string;
-  /** Without a leading slash. */
-  readonly path: string;
+export class Hdf5Node extends Hdf5Element {
   readonly isGroup: boolean;
-  readonly #opened: Hdf5File;
   #names?: ReadonlySet<string>;
   #attributeNames?: readonly string[];
   #metadata?: Metadata;
 
   constructor(opened: Hdf5File, path: string, isGroup: boolean) {
-    this.#opened = opened;
-    this.file = opened.name;
-    this.path = path;
+    super(opened, path);
     this.isGroup = isGroup;
   }
 
   get address(): number {
-    return this.#call(addressOf);
-  }
-
-  get heap(): Uint8Array {
-    return this.#opened.core.HEAPU8;
+    return this.call(addressOf);
   }
 
   /** The members of a group. A dataset has none. */
@@ -75,29 +52,29 @@ export class Hdf5Node {
     const [first, ...rest] = name.split("/");
     if (!this.has(first)) throw this.invalid(`has no ${JSON.stringify(name)}`);
     if (rest.length > 0) return this.child(first).child(rest.join("/"));
-    if (this.#call((core, id) => core.get_external_link(id, `/${path}`)).filename !== undefined)
+    if (this.call((core, id) => core.get_external_link(id, `/${path}`)).filename !== undefined)
       throw refuse("it links to another file");
     let type: number | undefined;
     try {
-      type = this.#call((core, id) => core.get_type(id, `/${path}`));
+      type = this.call((core, id) => core.get_type(id, `/${path}`));
     } catch (error) {
-      if (this.#call((core, id) => core.get_symbolic_link(id, `/${path}`)) === null) throw error;
+      if (this.call((core, id) => core.get_symbolic_link(id, `/${path}`)) === null) throw error;
     }
-    const { H5G_GROUP, H5G_DATASET } = this.#opened.core;
+    const { H5G_GROUP, H5G_DATASET } = this.opened.core;
     if (type === H5G_GROUP || type === H5G_DATASET)
-      return new Hdf5Node(this.#opened, path, type === H5G_GROUP);
+      return new Hdf5Node(this.opened, path, type === H5G_GROUP);
     throw refuse("it leads to no data in this file");
   }
 
   /** The values of an attribute, if there is one. A reference has none. */
   attribute(name: string): unknown[] | undefined {
-    this.#attributeNames ??= this.#call((core, id, path) => core.get_attribute_names(id, path));
+    this.#attributeNames ??= this.call((core, id, path) => core.get_attribute_names(id, path));
     if (!this.#attributeNames.includes(name)) return undefined;
-    const type = this.#call((core, id, path) => core.get_attribute_metadata(id, path, name));
+    const type = this.call((core, id, path) => core.get_attribute_metadata(id, path, name));
     const kind = elementKind(type);
     if (!kind) return [];
     this.hold(type.total_size * decodedSize(type));
-    return this.#borrow(
+    return this.borrow(
       type.size * type.total_size,
       (core, id, path, target) => core.get_attribute_data(id, path, name, target),
       (bytes) => toValues(decode(bytes, type, kind, this)),
@@ -158,41 +135,22 @@ export class Hdf5Node {
     });
   }
 
-  invalid(problem: string, code: ErrorCode = "INVALID_INPUT"): DuckomicsError {
-    return new DuckomicsError(code, `${this.path ? JSON.stringify(this.path) : "it"} ${problem}.`, {
-      file: this.file,
-    });
-  }
-
-  unsupported(reason: string): UnsupportedPart {
-    return new UnsupportedPart(this.file, this.path, reason);
-  }
-
-  tooLarge(reason: string): UnsupportedPart {
-    return new UnsupportedPart(this.file, this.path, reason, "LIMIT_EXCEEDED");
-  }
-
-  /** Call before keeping so much memory for this element. */
-  hold(bytes: number): void {
-    if (!this.#opened.allowance.tryHold(bytes)) throw this.tooLarge(`with it, ${TOO_MUCH_TO_HOLD}`);
-  }
-
   /** Call before reading all of this dataset by ranges. */
   scan(): void {
-    if (!this.#opened.allowance.tryScan(product(this.shape)))
+    if (!this.opened.allowance.tryScan(product(this.shape)))
       throw this.tooLarge(`with it, ${TOO_MUCH_TO_SCAN}`);
   }
 
   get #members(): ReadonlySet<string> {
     this.#names ??= new Set(
-      this.isGroup ? this.#call((core, id, path) => core.get_names(id, path, false)) : [],
+      this.isGroup ? this.call((core, id, path) => core.get_names(id, path, false)) : [],
     );
     return this.#names;
   }
 
   get #type(): Metadata {
     if (this.isGroup) throw this.unsupported("it is a group, where an array is needed");
-    this.#metadata ??= this.#call((core, id, path) => core.get_dataset_metadata(id, path));
+    this.#metadata ??= this.call((core, id, path) => core.get_dataset_metadata(id, path));
     if (this.#metadata.virtual_sources) throw this.unsupported("it is a virtual dataset");
     return this.#metadata;
   }
@@ -212,43 +170,14 @@ export class Hdf5Node {
     const [starts, strides] = [ranges?.map(([start]) => BigInt(start)), ranges?.map(() => 1n)];
     const reclaim: MemoryCall = (core, id, path, target) =>
       core.reclaim_vlen_memory_count(id, path, "", target, count);
-    return this.#borrow(
+    return this.borrow(
       product(counts) * type.size,
       (core, id, path, target) =>
         core.get_dataset_data(id, path, ranges ? count : null, starts ?? null, strides ?? null, target),
       use,
       type.vlen || type.compound_type ? reclaim : undefined,
+      product(type.chunks ?? []) * type.size,
     );
-  }
-
-  /** Has HDF5 fill some of its memory. `reclaim` frees the text that the bytes point to. */
-  #borrow<T>(size: number, fill: MemoryCall, use: (bytes: Uint8Array) => T, reclaim?: MemoryCall): T {
-    if (size === 0) return use(new Uint8Array(0));
-    const { core } = this.#opened;
-    const pointer = size > MOST_BYTES_AT_ONCE ? 0 : this.#call(() => core._malloc(size));
-    if (pointer === 0) throw this.tooLarge("it is too large to hold in memory");
-    // After a failure nothing is freed, since the library's memory may be in any state. It goes with the file.
-    const chunkBytes = Math.min(
-      MOST_BYTES_AT_ONCE,
-      product(this.#metadata?.chunks ?? []) * (this.#metadata?.size ?? 0),
-    );
-    this.#call((_, id, path) => fill(core, id, path, BigInt(pointer)), size + chunkBytes);
-    const result = use(core.HEAPU8.slice(pointer, pointer + size));
-    this.#call((_, id, path) => {
-      reclaim?.(core, id, path, BigInt(pointer));
-      core._free(pointer);
-    }, size);
-    return result;
-  }
-
-  #call<T>(work: (core: H5Module, id: bigint, path: string) => T, bytes?: number): T {
-    const { core, id } = this.#opened;
-    try {
-      return this.#opened.call(() => work(core, id, `/${this.path}`), bytes);
-    } catch (error) {
-      if (error instanceof OtherFileError) throw this.unsupported(error.message);
-      throw this.invalid(`cannot be read, and may be damaged: ${reasonOf(error)}`);
-    }
   }
 }
 

@@ -2,12 +2,10 @@ import { stat } from "node:fs/promises";
 import { readMatrixMarket } from "@duckomics/duckdb-array";
 import { type Column, DuckomicsError, fromValues } from "@duckomics/duckdb-frame/engine";
 import { SingleCellExperiment } from "../../experiment/single-cell-experiment.js";
-import { GENES, splitByFeatureType } from "../feature-types.js";
+import { GENES, isFeatureType, splitByFeatureType } from "../feature-types.js";
 import type { Importer, ImportOptions } from "../importer.js";
 import { findTenxFiles, MATRIX_NAME, matricesIn } from "./find-files.js";
 import { fitted, readList } from "./lists.js";
-
-const FEATURE_TYPE = /^(\w+ Expression|[\w ]+ Capture|Peaks|Custom)$/i;
 
 export const tenxImporter: Importer = {
   name: "a 10x folder with matrix.mtx, features.tsv and barcodes.tsv",
@@ -47,10 +45,7 @@ export async function importTenx(path: string, options: ImportOptions): Promise<
     colData: textColumns(aboutCells, []),
   });
   const types = aboutFeatures[1]?.map((type) => type.replace(/\s+/g, " ")) ?? [];
-  // Some tools put a gene's own details in the third column. Cell Ranger's types are a handful of phrases.
-  return types.some((type) => FEATURE_TYPE.test(type))
-    ? splitByFeatureType(whole, types, files.features)
-    : whole;
+  return types.some(isFeatureType) ? splitByFeatureType(whole, types, files.features) : whole;
 }
 
 /** Those without a name are called by their place in the file, in which the ids come first. */
