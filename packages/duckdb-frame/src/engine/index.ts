@@ -16,6 +16,7 @@ export * from "./errors.js";
 export * from "./files/atomic-output.js";
 export { damagedParquet } from "./files/damage.js";
 export * from "./files/gzip.js";
+export * from "./files/owner.js";
 export {
   type FileAccess,
   guardFiles,
@@ -29,7 +30,9 @@ export {
 } from "./files/parquet-source.js";
 export * from "./files/parquet-writer.js";
 export * from "./files/read-bytes.js";
+export * from "./files/read-whole.js";
 export * from "./files/s3.js";
+export { recoverOutput } from "./files/staging.js";
 export * from "./files/temporary-parquet.js";
 export * from "./plan/arrival.js";
 export * from "./plan/relation.js";

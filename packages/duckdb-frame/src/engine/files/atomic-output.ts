@@ -13,10 +13,6 @@ import {
   whileLocked,
 } from "./staging.js";
 
-export { isAbandoned, newOwnerTag, shortHash } from "./owner.js";
-export { readWhole } from "./read-whole.js";
-export { recoverOutput };
-
 export interface WriteOptions {
   /** Replaces an existing output. A folder that holds anything else is never removed. */
   overwrite?: boolean;

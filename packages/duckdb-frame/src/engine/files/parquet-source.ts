@@ -61,8 +61,9 @@ const byNumbersInNames = new Intl.Collator("en", { numeric: true }).compare;
 
 /** The file itself, or the Parquet files below a folder with `part-2` before `part-10`. */
 export async function listParquetFiles(path: string): Promise<string[]> {
-  await recoverOutput(path);
   const root = resolve(path);
+  if ((await stat(root).catch(() => undefined))?.isFile()) return [root];
+  await recoverOutput(path);
   const found = await stat(root).catch((error) => Promise.reject(fileError(error, path)));
   if (!found.isDirectory()) return [root];
   const names = await readdir(root, { recursive: true });

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { DuckomicsError } from "../errors.js";
 import { recoverOutput } from "./staging.js";
 
@@ -7,7 +7,8 @@ import { recoverOutput } from "./staging.js";
  * It might otherwise pair the old list of parts with the new parts, or take the mismatch for damage.
  */
 export async function readWhole<T>(paths: readonly string[], work: () => Promise<T>): Promise<T> {
-  for (const path of paths) await recoverOutput(path);
+  // Recovery lists a path's folder, which for each of many files in one would take quadratic time.
+  for (const path of paths) if (paths.length === 1 || !existsSync(path)) await recoverOutput(path);
   const before = paths.map(birthOf);
   const confirm = (): void => {
     const file = paths.find((path, i) => birthOf(path) !== before[i]);
