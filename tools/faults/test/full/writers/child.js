@@ -26,9 +26,12 @@ function run({ action, fault, at, delay, ...task }) {
         readSync(0, Buffer.alloc(1));
       },
     };
+    const halted = () => (fault === "halt" && steps.length > at ? HALT : undefined);
     const onStep = (label, start) => {
+      // How a stream groups its writes depends on timing, and a step's number must not.
+      if (/^writev?$/.test(label) && steps.some((step) => /^writev?$/.test(step))) return halted();
       if (steps.push(label) - 1 === at) faults[fault](start);
-      return fault === "halt" && steps.length > at ? HALT : undefined;
+      return halted();
     };
     if (at === -1) cancel();
     withSteps(task.folder, onStep, () =>
