@@ -56,7 +56,7 @@ test.each(Object.entries(PACKAGES))("a damaged descriptor of a %s package", asyn
       const resource = path[0] === "resources" ? descriptor.resources[path[1]] : undefined;
       const property = path.join(".").replace(/\.\d+/g, "[]");
       const kind = [resource?.layout ?? descriptor.model, property, open.name].join();
-      if (tried.has(kind) && !process.env.DAMAGE_SEED) continue;
+      if (tried.has(kind)) continue;
       tried.add(kind);
       const others = OTHER_VALUES.filter((other) => typeOf(other) !== typeOf(value));
       for (const other of [undefined, others[random(others.length)]]) {

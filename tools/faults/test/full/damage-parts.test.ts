@@ -3,6 +3,7 @@ import { basename, dirname, join, relative } from "node:path";
 import { useScratch } from "@duckomics/testing";
 import * as d from "duckomics";
 import { describe, expect, test } from "vitest";
+import { serve } from "../../../../packages/integration/test/support/file-server.js";
 import { contents } from "../support/contents.js";
 import { filesBelow, flipped, outcomeOf, PACKAGES, seeded, withFiles } from "../support/damage.js";
 
@@ -106,5 +107,17 @@ describe("a part too large to be verified at opening", () => {
       await d.appendSamples(dir, more, { match: "position" });
       expect(await d.validatePackage(dir)).toEqual([failure.message]);
     });
+  });
+});
+
+test("validation finds a damaged part on a web server", async () => {
+  const dir = scratch();
+  await PACKAGES.ranged.write(dir);
+  const { url } = await serve(dir);
+  expect(await d.validatePackage(url)).toEqual([]);
+  const file = join(dir, "assay_counts/part-0.parquet");
+  await withFiles([[file, flipped(readFileSync(file), "pages", seeded())]], async () => {
+    const damaged = `${url}/assay_counts/part-0.parquet is damaged`;
+    expect(await d.validatePackage(url)).toEqual([expect.stringContaining(damaged)]);
   });
 });

@@ -7,7 +7,7 @@ import { contents, isOurError } from "./contents.js";
 
 export const sample = (name) => join(REPOSITORY, "tools/docs/samples", name);
 
-/** Gives whole numbers below a bound, the same ones on every run. */
+/** Gives whole numbers below a bound, the same ones on every run unless `DAMAGE_SEED` chooses others. */
 export function seeded(seed = Number(process.env.DAMAGE_SEED ?? 1)) {
   let state = seed;
   return (bound) => {
