@@ -8,7 +8,7 @@ import type { SummarizedExperiment } from "../experiment/summarized-experiment.j
 import { runOptions } from "../single-cell/inputs/assay.js";
 import { PackageWriter } from "../storage/package-writer.js";
 import { readParquet } from "../storage/read-parquet.js";
-import { foreignToPackage } from "../storage/write-parquet.js";
+import { packageOutput } from "../storage/write-parquet.js";
 import { RECORD } from "./annotate.js";
 import { asSingleCell, checkAnalysisFits } from "./input.js";
 import type { ClusterMarker } from "./markers.js";
@@ -49,15 +49,14 @@ export async function analyze(
   out: string,
   options: AnalyzeOptions = {},
 ): Promise<Analysis> {
-  const { overwrite, signal, assay, title = basename(resolve(out)) } = options;
+  const { assay, title = basename(resolve(out)) } = options;
   const settings = { ...settingsOf(options), assay };
   const run = runOptions(options);
   const sce = asSingleCell(typeof input === "string" ? await readParquet(input, options) : input);
   checkAnalysisFits(sce, settings);
 
   // All the work is inside, so that a target that is taken is refused before any of it.
-  const output = { kind: "folder", overwrite, signal, foreignEntries: foreignToPackage } as const;
-  const clusterSizes = await writeAtomically(out, output, async (folder) => {
+  const clusterSizes = await writeAtomically(out, packageOutput(options), async (folder) => {
     const findings = await runPipeline(sce, settings, run);
     run.onProgress?.({ stage: "Drawing the report" });
     const { renderReport } = await import("../report/report.js");

@@ -59,7 +59,7 @@ function chooseExperiment(
     const problem =
       source instanceof SummarizedExperiment
         ? "This is one experiment, so there is none to choose."
-        : "Only an experiment or a study can be exported.";
+        : "Only an experiment or a study can be exported. For genotypes, duckomics import makes one.";
     throw new DuckomicsError("INVALID_ARGUMENT", problem);
   }
   const names = [...source.experiments.keys()];

@@ -44,7 +44,7 @@ export async function importExperiment<
 }
 
 async function importAnnotated<Experiment>(path: string, options: ImportOptions): Promise<Experiment> {
-  const importer = await findImporter(path);
+  const importer = (await importerFor(path)) ?? refuseUnknown(path);
   // First, so that a fault in it shows before the long work.
   const samples = options.samples === undefined ? undefined : await readSampleTable(options.samples, options);
   const features = options.features === undefined ? undefined : await readFeatures(options.features, options);
@@ -59,11 +59,15 @@ async function importAnnotated<Experiment>(path: string, options: ImportOptions)
   return imported.with({ experiments: new Map([[name, await annotate(first)], ...others]) }) as Experiment;
 }
 
-async function findImporter(path: string): Promise<Importer> {
+export async function importerFor(path: string): Promise<Importer | undefined> {
   const found = await stat(path).catch((error) => Promise.reject(fileError(error, path)));
   for (const importer of importers) {
     if (await importer.recognises(path, found.isDirectory())) return importer;
   }
+  return undefined;
+}
+
+function refuseUnknown(path: string): never {
   throw new DuckomicsError("UNSUPPORTED", "it is not a kind of input that can be imported.", {
     file: path,
     remedy: `The kinds are: ${importers.map(({ name }) => name).join("; ")}. A package is opened with readParquet.`,

@@ -16,6 +16,7 @@ import {
   defaultSession,
   foreignParquetEntries,
   invalid,
+  type OutputOptions,
   type RunOptions,
   type WriteOptions,
   writeAtomically,
@@ -47,7 +48,7 @@ export async function writeParquet(
 ): Promise<Resource[]> {
   const { overwrite, signal } = options;
   if (modelHolding(value)) {
-    const output = { kind: "folder", overwrite, signal, foreignEntries: foreignToPackage } as const;
+    const output = packageOutput(options);
     return (await writeAtomically(path, output, (folder) => PackageWriter.write(value, folder, options)))
       .resources;
   }
@@ -68,6 +69,11 @@ export async function writeParquet(
     (folder) => writeResource(layout, value, { folder, dimension, names, options }),
   );
   return [{ ...described, name, path: folderName }];
+}
+
+/** How a package is written, for `writeAtomically` and `checkOutput`. */
+export function packageOutput({ overwrite, signal }: WriteOptions & RunOptions): OutputOptions {
+  return { kind: "folder", overwrite, signal, foreignEntries: foreignToPackage };
 }
 
 /** What overwriting a package would lose: all of it if it is another tool's, or else what we cannot read. */

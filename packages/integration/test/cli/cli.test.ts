@@ -1,11 +1,13 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { useScratch } from "@duckomics/testing";
+import { REPOSITORY, useScratch } from "@duckomics/testing";
 import { beforeAll, describe, expect, it } from "vitest";
+import { generateStudy } from "../../src/demo/generate-study.js";
 import { frame, SingleCellExperiment, SummarizedExperiment, writeParquet } from "../../src/index.js";
 import { duckomics } from "../support/cli.js";
 
 const scratch = useScratch();
+const sample = (name) => join(REPOSITORY, "tools/docs/samples", name);
 const dir = scratch("my 'study' [1]");
 const sce = new SingleCellExperiment({
   assays: {
@@ -24,6 +26,16 @@ describe("info", () => {
     expect((await duckomics("info", dir)).stdout).toMatch(/^SingleCellExperiment 2 x 3\n {2}assays: counts/);
     const json = JSON.parse((await duckomics("info", dir, "--json")).stdout);
     expect(json).toMatchObject({ model: "single_cell_experiment", shape: [2, 3] });
+  });
+
+  it.each([
+    ["calls.vcf", "vcf"],
+    ["ri.geno", "geno"],
+    ["filtered_feature_bc_matrix", "import"],
+  ])("does not take %s for a plain table, and names the command for it", async (name, command) => {
+    const stderr = expect.stringContaining(`Convert it first, with duckomics ${command}.`);
+    expect(await duckomics("info", sample(name))).toMatchObject({ status: 1, stderr });
+    expect(await duckomics("sql", sample(name), "FROM data")).toMatchObject({ status: 1, stderr });
   });
 
   it("fails with a short message on standard error", async () => {
@@ -78,6 +90,23 @@ it("validate passes a sound package and names the fault in a damaged one", async
   expect(await duckomics("validate", copy)).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/ADT.*lacks the part/),
+  });
+});
+
+it.each(["import", "analyze"])(
+  "%s refuses a target that is taken before it reads its input",
+  async (command) => {
+    expect((await duckomics(command, scratch("absent"), dir)).stderr).toMatch(/already exists/);
+  },
+);
+
+it("analyze imports counts that are not a package yet", async () => {
+  const [counts, out] = [scratch(), scratch()];
+  mkdirSync(counts);
+  await generateStudy(counts);
+  expect(await duckomics("analyze", counts, out)).toMatchObject({
+    status: 0,
+    stdout: `${join(out, "report.html")}\n`,
   });
 });
 

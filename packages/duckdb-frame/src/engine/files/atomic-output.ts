@@ -58,6 +58,11 @@ export async function writeAtomically<T>(
   }
 }
 
+/** Throws now what `writeAtomically` would about its target, for a write that long work comes before. */
+export async function checkOutput(path: string, options: OutputOptions): Promise<void> {
+  await inspectTarget(await realTarget(path), options);
+}
+
 /**
  * A `beforeSwap` for an output that depends on what is at `path`. It throws once that has changed.
  *

@@ -1,12 +1,16 @@
+import { checkOutput } from "@duckomics/duckdb-frame/engine";
 import { type Command, InvalidArgumentError } from "commander";
 import { type Analysis, type AnalyzeOptions, analyze } from "../../analyze/analyze.js";
+import { importExperiment } from "../../import/import-experiment.js";
+import { isPackage } from "../../storage/is-package.js";
+import { packageOutput } from "../../storage/write-parquet.js";
 import { type CommonFlags, createCommand, type Job, positiveInteger, runJob } from "../command.js";
 
 export function analyzeCommand(): Command {
   return createCommand("analyze", "take single-cell counts to clusters, markers and a report", {
     writes: true,
   })
-    .argument("<dir>", "a package of raw counts")
+    .argument("<dir>", "a package of raw counts, or anything that import reads")
     .argument("<out>", "the package to write, with report.html in it")
     .option("--assay <name>", "the assay of raw counts (default: counts, or else the first)")
     .option("--nmads <x>", "how many deviations from the median fail quality control (default: 3)", number)
@@ -17,7 +21,11 @@ export function analyzeCommand(): Command {
     .option("--seed <n>", "for the neighbour search and the clustering (default: 0)", number)
     .option("--title <text>", "the report's heading (default: the name of <out>)")
     .action((dir: string, out: string, flags: CommonFlags & AnalyzeOptions) =>
-      runJob(flags, async (job) => announce(await analyze(dir, out, { ...flags, ...job }), job)),
+      runJob(flags, async (job) => {
+        await checkOutput(out, packageOutput(job));
+        const counts = (await isPackage(dir)) ? dir : await importExperiment(dir, job);
+        announce(await analyze(counts, out, { ...flags, ...job }), job);
+      }),
     );
 }
 

@@ -39,7 +39,10 @@ export function genoCommand(): Command {
         const symbols = (mat ?? pat ?? het ?? unk) === undefined ? undefined : { mat, pat, het, unk };
         const panel = await genoToParquet(input, dir, { ...flags, ...job, symbols, version });
         const name = panel.store ? `${panel.datasetId}, version ${panel.store.version}` : panel.datasetId;
-        const content = `${name}: ${panel.markerCount} markers x ${panel.samples.length} samples`;
+        const [markers, samples] = [panel.markerCount, panel.samples.length].map((count) =>
+          count.toLocaleString("en"),
+        );
+        const content = `${name}: ${markers} markers x ${samples} samples`;
         job.note(panel.written ? `Wrote ${content} to ${dir}.` : `${dir} already holds ${content}.`);
         if (database !== undefined) await openGeno(dir, { ...job, database });
       }),

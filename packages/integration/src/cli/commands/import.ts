@@ -1,8 +1,9 @@
+import { checkOutput } from "@duckomics/duckdb-frame/engine";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { SummarizedExperiment } from "../../experiment/summarized-experiment.js";
 import { importExperiment } from "../../import/import-experiment.js";
 import type { ImportOptions } from "../../import/importer.js";
-import { writeParquet } from "../../storage/write-parquet.js";
+import { packageOutput, writeParquet } from "../../storage/write-parquet.js";
 import { MultiAssayExperiment } from "../../study/multi-assay-experiment.js";
 import { type CommonFlags, createCommand, runJob } from "../command.js";
 
@@ -29,6 +30,7 @@ export function importCommand(): Command {
     .option("--no-quote", "a double quote is an ordinary character")
     .action((input: string, dir: string, flags: CommonFlags & ImportOptions) =>
       runJob(flags, async (job) => {
+        await checkOutput(dir, packageOutput(job));
         const imported = await importExperiment<SummarizedExperiment | MultiAssayExperiment>(input, {
           ...flags,
           ...job,

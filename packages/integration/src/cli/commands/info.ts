@@ -1,8 +1,8 @@
 import { formatBytes, visible } from "@duckomics/duckdb-frame/engine";
 import type { Command } from "commander";
 import { formatOutline } from "../../experiment/outline.js";
-import { describePath } from "../../storage/describe-path.js";
 import { type CommonFlags, createCommand, runJob } from "../command.js";
+import { describePath } from "../describe-path.js";
 
 export function infoCommand(): Command {
   return createCommand("info", "show what a package or a Parquet table holds")

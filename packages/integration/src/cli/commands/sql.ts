@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { tablesAt } from "../../storage/query-path.js";
 import { type CommonFlags, createCommand, runJob } from "../command.js";
 import { type Format, formatOption, printQuery } from "../print-query.js";
+import { tablesAt } from "../query-path.js";
 
 export function sqlCommand(): Command {
   return createCommand("sql", "run a DuckDB query, in which each resource is a view of its name")

@@ -1,10 +1,10 @@
 import { basename, resolve } from "node:path";
 import { isParquetResource, MOST_CHECKED_BYTES } from "@duckomics/datapackage";
-import { readFrame } from "@duckomics/duckdb-frame";
 import { deferred, type OpenOptions, orderedQuery, type Sql, sql } from "@duckomics/duckdb-frame/engine";
-import { isPackage } from "./is-package.js";
-import { useNested } from "./layouts/nested-experiment.js";
-import { listedBytes, PackageReader } from "./package-reader.js";
+import { isPackage } from "../storage/is-package.js";
+import { useNested } from "../storage/layouts/nested-experiment.js";
+import { listedBytes, PackageReader } from "../storage/package-reader.js";
+import { openTable } from "./open-table.js";
 
 /**
  * The tables at a path, as SQL, by the names that a query knows them under. A package's are its resources as
@@ -13,7 +13,7 @@ import { listedBytes, PackageReader } from "./package-reader.js";
  */
 export async function tablesAt(path: string, options: OpenOptions): Promise<Map<string, Sql>> {
   if (await isPackage(path)) return new Map(await PackageReader.use(path, options, resourceTables));
-  const table = await readFrame(path, options);
+  const table = await openTable(path, options);
   const rows = deferred(async (execution) => sql`(${orderedQuery(await table.toRelation(execution))})`);
   return new Map(
     [

@@ -1,12 +1,12 @@
-import "./built-ins.js";
+import "../storage/built-ins.js";
 import { statSync } from "node:fs";
 import { isParquetResource } from "@duckomics/datapackage";
-import { readFrame } from "@duckomics/duckdb-frame";
 import { type OpenOptions, typeLabel } from "@duckomics/duckdb-frame/engine";
 import type { Outline } from "../experiment/outline.js";
-import { isPackage } from "./is-package.js";
-import { listedBytes, PackageReader } from "./package-reader.js";
-import { readModel } from "./read-model.js";
+import { isPackage } from "../storage/is-package.js";
+import { listedBytes, PackageReader } from "../storage/package-reader.js";
+import { readModel } from "../storage/read-model.js";
+import { openTable } from "./open-table.js";
 
 export interface ResourceSummary {
   name: string;
@@ -28,7 +28,7 @@ export interface PathDescription {
 /** What a package or a table holds, from its descriptor and footers. */
 export async function describePath(path: string, options: OpenOptions = {}): Promise<PathDescription> {
   if (!(await isPackage(path))) {
-    const table = await readFrame(path, options);
+    const table = await openTable(path, options);
     const columns = (await table.fields()).map(({ name, type }) => `${name} <${typeLabel(type)}>`);
     return {
       model: null,
