@@ -1,5 +1,11 @@
 // Checks arrays that callers hand in, and copies them, so that later changes to them do not show.
-import { defaultSession, invalid, type NumberArray, type Session } from "@duckomics/duckdb-frame/engine";
+import {
+  defaultSession,
+  invalid,
+  type NumberArray,
+  oneOf,
+  type Session,
+} from "@duckomics/duckdb-frame/engine";
 import {
   columnMajor,
   type Entries,
@@ -28,9 +34,8 @@ export interface MemoryOptions {
 }
 
 export function axesOf(order: DenseOrder, rank: number): number[] {
-  if (order === "column-major") return columnMajor(rank);
-  if (order === "row-major") return columnMajor(rank).reverse();
-  throw invalid(`The order must be "column-major" or "row-major", not ${JSON.stringify(order)}.`);
+  const isByRow = oneOf("order", order, ["column-major", "row-major"]) === "row-major";
+  return isByRow ? columnMajor(rank).reverse() : columnMajor(rank);
 }
 
 export function toNumbers(values: NumberList): NumberArray {

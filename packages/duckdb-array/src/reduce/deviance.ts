@@ -1,6 +1,6 @@
 // Deviance from a constant share of each column's total (Townes, Hicks, Aryee and Irizarry, 2019). Each term
 // is written so that it is zero for a count of zero, and only stored entries are read.
-import { invalid, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { invalid, oneOf, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import { apply, constant, type Expression } from "../plan/expression.js";
 import { OPERATIONS } from "../plan/operations.js";
 import type { Plan } from "../plan/plan.js";
@@ -24,9 +24,7 @@ export async function deviances(
   axis: number,
   options: DevianceOptions = {},
 ): Promise<Float64Array> {
-  const { family = "binomial" } = options;
-  if (family !== "binomial" && family !== "poisson")
-    throw invalid(`The family must be "binomial" or "poisson", not ${JSON.stringify(family)}.`);
+  const family = oneOf("family", options.family, ["binomial", "poisson"]);
   const { sum: totals, min } = await reduce(plan, 1 - axis, ["sum", "min"], options);
   if (min.some((value) => value < 0))
     throw invalid("Deviances are for counts, and the matrix has negative values.");

@@ -5,6 +5,7 @@
  */
 export * from "./arrow/from-arrow.js";
 export * from "./arrow/to-arrow.js";
+export * from "./choices.js";
 export * from "./columns/column.js";
 export * from "./columns/data-type.js";
 export * from "./columns/from-values.js";

@@ -1,4 +1,4 @@
-import { countRows, DuckomicsError, invalid, listNames, type Relation, sql } from "../engine/index.js";
+import { countRows, DuckomicsError, oneOf, type Relation, sql } from "../engine/index.js";
 import type { Run } from "../plan/run.js";
 import type { Refusal } from "../row-function/translate.js";
 
@@ -15,9 +15,7 @@ export type Prudence = (typeof LEVELS)[number];
 const THRIFTY_CELLS = 1_000_000;
 
 export function checkPrudence(prudence: Prudence): Prudence {
-  if (LEVELS.includes(prudence)) return prudence;
-  const problem = `prudence must be one of ${listNames(LEVELS)}, not ${JSON.stringify(prudence)}.`;
-  throw invalid(problem);
+  return oneOf("prudence", prudence, LEVELS);
 }
 
 export function strictest(levels: readonly Prudence[]): Prudence {

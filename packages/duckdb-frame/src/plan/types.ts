@@ -47,7 +47,7 @@ function isUnsigned(type: DataType): boolean {
   return type.kind.startsWith("uint");
 }
 
-export function isText(type: DataType): boolean {
+function isText(type: DataType): boolean {
   return type.kind === "string" || type.kind === "factor";
 }
 

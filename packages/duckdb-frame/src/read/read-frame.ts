@@ -1,11 +1,4 @@
-import {
-  defaultSession,
-  invalid,
-  isParquetPath,
-  listNames,
-  readWhole,
-  type Session,
-} from "../engine/index.js";
+import { defaultSession, invalid, isParquetPath, oneOf, readWhole, type Session } from "../engine/index.js";
 import { Frame } from "../frame/frame.js";
 import { readDelimited } from "./delimited/read-delimited.js";
 import { readJson } from "./json/read-json.js";
@@ -36,11 +29,7 @@ async function readPaths<Row>(
   session: Session,
   options: ReadFrameOptions,
 ): Promise<Frame<Row>> {
-  const format = options.format ?? (await formatOf(paths[0]));
-  if (!FORMATS.includes(format)) {
-    const problem = `format must be one of ${listNames(FORMATS)}, not ${JSON.stringify(format)}.`;
-    throw invalid(problem);
-  }
+  const format = oneOf("format", options.format ?? (await formatOf(paths[0])), FORMATS);
   if (format !== "parquet" && paths.length > 1) {
     throw invalid("Only Parquet files can be read as a list.", "Read each text file, and bind the rows.");
   }

@@ -69,7 +69,7 @@ export function constantInteger(term: Term | undefined, otherwise?: number): num
   return refuse("a position is translated only as a constant whole number");
 }
 
-export function constantText(term: Term | undefined): string {
+function constantText(term: Term | undefined): string {
   const value = term?.constant?.value;
   return typeof value === "string" && value !== ""
     ? value

@@ -8,6 +8,7 @@ import {
   listNames,
   makeUnique,
   type Output,
+  oneOf,
   outputsOf,
   type Relation,
   type Sql,
@@ -66,9 +67,8 @@ export function join(
   by: JoinBy | undefined,
   options: JoinOptions = {},
 ): Plan {
-  const { suffix = ["_x", "_y"], missing = "match" } = options;
-  if (missing !== "match" && missing !== "never")
-    throw invalid(`missing must be "match" or "never", not ${JSON.stringify(missing)}.`);
+  const { suffix = ["_x", "_y"] } = options;
+  const missing = oneOf("missing", options.missing, ["match", "never"]);
   const given = kind === "cross" ? [] : by === undefined ? undefined : pairsOf(by);
   // A wanted name may be an input's name with a suffix or a number added.
   const stems = (name: string): string[] =>

@@ -63,7 +63,7 @@ function constantOf(name: string, value: Literal): Computed {
   return { value: cast(literal(column.missing ? null : value), type), type };
 }
 
-export function withOperation(
+function withOperation(
   input: Plan,
   label: string,
   name: string,

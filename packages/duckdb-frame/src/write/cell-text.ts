@@ -24,7 +24,7 @@ export function plainText(value: Sql, type: DataType): Sql {
   return isFloat(type) ? floatText(value, "NaN", "Inf") : cast(value, STRING);
 }
 
-export function jsonText(value: Sql, type: DataType): Sql {
+function jsonText(value: Sql, type: DataType): Sql {
   return sql`coalesce(${presentJson(value, type)}, 'null')`;
 }
 

@@ -25,7 +25,7 @@ import {
 
 const BED6 = ["name", "score", "strand"];
 const SIGNAL = ["signalValue", "pValue", "qValue"];
-export const BED12: readonly string[] = [
+const BED12: readonly string[] = [
   ...BED6,
   ...["thickStart", "thickEnd", "itemRgb", "blockCount", "blockSizes", "blockStarts"],
 ];

@@ -3,11 +3,11 @@ import {
   defaultSession,
   isParquetPath,
   type OpenOptions,
+  oneOf,
   readWhole,
   type TextOptions,
 } from "@duckomics/duckdb-frame/engine";
 import { GRanges } from "../granges.js";
-import { checkChoice } from "../table/arguments.js";
 import { findRoles, frameOpener, type RangeColumns } from "../table/from-relation.js";
 import { mergeSeqinfo } from "../table/seqinfo.js";
 import { BED_COLUMNS } from "./bed.js";
@@ -33,7 +33,7 @@ const RANGE_FORMATS: readonly string[] = [...Object.keys(BED_COLUMNS), "gtf", "g
  */
 export async function readRanges(path: string, options: ReadRangesOptions = {}): Promise<GRanges> {
   const { format } = options;
-  checkChoice("format", format, RANGE_FORMATS);
+  oneOf("format", format, RANGE_FORMATS);
   return readWhole([path], async () =>
     format === "parquet" || (format === undefined && (await isParquetPath(path)))
       ? fromParquet(path, options)

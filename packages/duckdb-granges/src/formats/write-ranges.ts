@@ -1,6 +1,7 @@
 import {
   type Execution,
   invalid,
+  oneOf,
   orderedQuery,
   type RunOptions,
   toValues,
@@ -9,7 +10,6 @@ import {
   writeChunks,
 } from "@duckomics/duckdb-frame/engine";
 import { GRanges } from "../granges.js";
-import { checkChoice } from "../table/arguments.js";
 import { type RangeTable, relationOf } from "../table/range-table.js";
 import { BED_COLUMNS } from "./bed.js";
 import { bedLines } from "./bed-lines.js";
@@ -44,7 +44,7 @@ export async function writeRanges(
   options: WriteRangesOptions = {},
 ): Promise<void> {
   if (!(ranges instanceof GRanges)) throw invalid("writeRanges needs a GRanges.", "Call unlist() on a list.");
-  checkChoice("format", options.format, FORMATS);
+  oneOf("format", options.format, FORMATS);
   const format = options.format ?? (/\.(parquet|pq)$/i.test(path) ? "parquet" : formatOfName(path));
   if (format === undefined || format === "gtf") {
     throw invalid(

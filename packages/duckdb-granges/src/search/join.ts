@@ -1,5 +1,4 @@
-import { id, joinSql, makeUnique, type Relation, sql, toFields } from "@duckomics/duckdb-frame/engine";
-import { checkChoice } from "../table/arguments.js";
+import { id, joinSql, makeUnique, oneOf, type Relation, sql, toFields } from "@duckomics/duckdb-frame/engine";
 import { COORDINATE, rangeOutputs, relationOf } from "../table/range-table.js";
 import type { PairVerb } from "../verbs/pairwise.js";
 import { searchRelation } from "./hits.js";
@@ -14,7 +13,7 @@ export interface JoinOverlapsOptions extends FindOverlapsOptions {
 
 export function joinOverlaps(options: JoinOverlapsOptions): PairVerb<Relation> {
   const { how = "inner", suffix = "_subject" } = options;
-  checkChoice("how", how, ["inner", "left"]);
+  oneOf("how", how, ["inner", "left"]);
   const search = overlapSearch(options);
   return async (query, subject, execution) => {
     const hits = await searchRelation(execution, query, subject, search);

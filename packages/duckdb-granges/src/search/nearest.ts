@@ -1,4 +1,5 @@
-import { checkChoice, type StrandOptions } from "../table/arguments.js";
+import { oneOf } from "@duckomics/duckdb-frame/engine";
+import type { StrandOptions } from "../table/arguments.js";
 import { IntervalIndex } from "./interval-index.js";
 import { Neighbours } from "./neighbours.js";
 import type { HitBuffer, Search } from "./search.js";
@@ -17,7 +18,7 @@ function pushAll(neighbours: Neighbours, row: number, distance: number, out: Hit
 /** `precede` looks downstream and takes the first of a tie; `follow` looks upstream and takes the last. */
 export function neighbourSearch(direction: "downstream" | "upstream", options: NearestOptions): Search {
   const { select, ignoreStrand } = options;
-  checkChoice("select", select, ["one", "all"]);
+  oneOf("select", select, ["one", "all"]);
   return {
     columns: ["query", "subject"],
     ignoreStrand,
@@ -63,7 +64,7 @@ function dropRow({ found, features: { row } }: IntervalIndex, count: number, dro
 /** With `isSelf`, the query is the subject too, and no range is its own nearest. */
 export function nearestSearch(options: NearestOptions, isSelf: boolean, withDistance: boolean): Search {
   const { select, ignoreStrand } = options;
-  checkChoice("select", select, ["one", "all"]);
+  oneOf("select", select, ["one", "all"]);
   return {
     columns: withDistance ? ["query", "subject", "distance"] : ["query", "subject"],
     ignoreStrand,

@@ -1,5 +1,5 @@
-import { countRows, invalid, type Sql, sql } from "@duckomics/duckdb-frame/engine";
-import { checkChoice, checkInteger, type StrandOptions } from "../table/arguments.js";
+import { countRows, invalid, oneOf, type Sql, sql } from "@duckomics/duckdb-frame/engine";
+import { checkInteger, type StrandOptions } from "../table/arguments.js";
 import { keepRows, type RangeTable } from "../table/range-table.js";
 import type { PairVerb } from "../verbs/pairwise.js";
 import { searchRelation } from "./hits.js";
@@ -35,7 +35,7 @@ type Finder = (index: IntervalIndex, start: number, end: number, strand: number,
 function finder(options: OverlapOptions): Finder {
   const { type = "any", maxgap = -1, minoverlap = 0, minFraction = 0, reciprocal } = options;
   const { minSubjectFraction = reciprocal ? minFraction : 0 } = options;
-  checkChoice("type", type, ["any", "start", "end", "within", "equal"]);
+  oneOf("type", type, ["any", "start", "end", "within", "equal"]);
   checkInteger("maxgap", maxgap, -1);
   checkInteger("minoverlap", minoverlap, 0);
   if (![minFraction, minSubjectFraction].every((fraction) => fraction >= 0 && fraction <= 1)) {
@@ -104,7 +104,7 @@ function mirrorOf(options: OverlapOptions): Search | undefined {
 
 function pairSearch(options: FindOverlapsOptions): Search {
   const { select = "all", ignoreStrand } = options;
-  checkChoice("select", select, ["all", "first", "last", "arbitrary"]);
+  oneOf("select", select, ["all", "first", "last", "arbitrary"]);
   const find = finder(options);
   const margin = marginOf(options);
   const pick = select === "last" ? Math.max : Math.min;

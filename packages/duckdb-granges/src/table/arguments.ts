@@ -1,4 +1,4 @@
-import { invalid, listNames } from "@duckomics/duckdb-frame/engine";
+import { invalid } from "@duckomics/duckdb-frame/engine";
 
 export interface StrandOptions {
   /** Treats every range as unstranded. */
@@ -11,9 +11,4 @@ export function checkInteger(name: string, value: number | undefined, least = -I
   throw invalid(
     `${name} must be a whole number${least > -Infinity ? ` from ${least} up` : ""}, not ${value}.`,
   );
-}
-
-export function checkChoice(name: string, value: string | undefined, choices: readonly string[]): void {
-  if (value === undefined || choices.includes(value)) return;
-  throw invalid(`${name} must be one of ${listNames(choices)}, not ${JSON.stringify(value)}.`);
 }

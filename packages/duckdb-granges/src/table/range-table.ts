@@ -24,7 +24,7 @@ import {
 import type { Block } from "../scan/blocks.js";
 import { type Seqinfo, seqlevels } from "./seqinfo.js";
 
-export const STRANDS = ["+", "-", "*"] as const;
+const STRANDS = ["+", "-", "*"] as const;
 /** @useDeclaredType */
 export type Strand = (typeof STRANDS)[number];
 /** Positions in `STRANDS`. */

@@ -8,10 +8,11 @@ import {
   invalid,
   joinSql,
   memoryTable,
+  oneOf,
   type Sql,
   sql,
 } from "@duckomics/duckdb-frame/engine";
-import { checkChoice, checkInteger, type StrandOptions } from "../table/arguments.js";
+import { checkInteger, type StrandOptions } from "../table/arguments.js";
 import { COORDINATE, keepRows, type RangeTable, refuseRows, withValues } from "../table/range-table.js";
 
 /** A verb whose arguments are already checked. */
@@ -100,7 +101,7 @@ export function shift(by: Bases): Verb {
 
 export function resize(width: Bases, options: ResizeOptions): Verb {
   const { fix = "start" } = options;
-  checkChoice("fix", fix, ["start", "end", "center"]);
+  oneOf("fix", fix, ["start", "end", "center"]);
   return adjust({ width }, 0, (n) => {
     if (fix === "center") {
       const lo = sql`lo + floor((hi - lo + 1 - ${n}) / 2)::BIGINT`;

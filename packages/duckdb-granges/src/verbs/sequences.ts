@@ -1,7 +1,14 @@
 // Verbs that change the sequences' names and order, and that put two tables on the same sequences.
 import { isDeepStrictEqual } from "node:util";
-import { cast, type Execution, invalid, listNames, type Sql, sql } from "@duckomics/duckdb-frame/engine";
-import { checkChoice } from "../table/arguments.js";
+import {
+  cast,
+  type Execution,
+  invalid,
+  listNames,
+  oneOf,
+  type Sql,
+  sql,
+} from "@duckomics/duckdb-frame/engine";
 import { listOf } from "../table/list-table.js";
 import { type RangeTable, seqType, TEXT, withValues } from "../table/range-table.js";
 import {
@@ -52,7 +59,7 @@ export function renameSeqlevels(rename: (name: string) => string): SequenceVerb 
 }
 
 export function withSeqStyle(style: SeqStyle): SequenceVerb {
-  checkChoice("style", style ?? "", ["UCSC", "NCBI", "Ensembl"]);
+  oneOf("style", style ?? "", ["UCSC", "NCBI", "Ensembl"]);
   return renameSeqlevels((name) => nameInStyle(name, style));
 }
 

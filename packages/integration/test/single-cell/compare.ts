@@ -49,7 +49,7 @@ export function byName(table: Table, names: ArrayLike<Value>): Table {
  * Each rank is the best that a gene has in any of the comparisons, where larger scores are better. Scores that
  * are equal but for rounding may stand in either order.
  */
-export function expectRanks(what: string, ranks: ArrayLike<Value>, scores: ArrayLike<Value>[]) {
+function expectRanks(what: string, ranks: ArrayLike<Value>, scores: ArrayLike<Value>[]) {
   const places = scores.map((each) => Float64Array.from(each, (score) => -Number(score ?? Number.NaN)));
   const sorted = places.map((each) => each.filter((score) => !Number.isNaN(score)).sort());
   const best = (gene: number, rankOf: (all: Float64Array, own: number, slack: number) => number) =>

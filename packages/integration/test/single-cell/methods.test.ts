@@ -256,7 +256,7 @@ test.each<[RegExp, () => Promise<unknown>]>([
   [/at least two groups/, () => dk.findMarkers(sce, { restrict: ["a"] })],
   [/No group is named "z"/, () => dk.findMarkers(sce, { exclude: ["z"] })],
   [/Every label in groups is missing/, () => dk.scoreMarkers(sce, { groups: data.label.map(() => null) })],
-  [/testType cannot be "anova"/, () => dk.findMarkers(sce, { testType: "anova" as never })],
+  [/testType must be one of .*, not "anova"/, () => dk.findMarkers(sce, { testType: "anova" as never })],
   [/No gene is named "MT-1"/, () => dk.perCellQCMetrics(sce, { subsets: { Mito: ["MT-1"] } })],
   [/A trend needs 4 genes/, () => dk.modelGeneVar(sce.subset({ rows: [0, 1] }))],
   [/gene 1 twice/, () => dk.runPCA(sce, { rows: [1, 2, 1] })],

@@ -46,7 +46,7 @@ export function storeTables(versions: { payload: string; labels?: object; record
   return { genotypes, matrix_history: history };
 }
 
-export const PAGE_BYTES = 512;
+const PAGE_BYTES = 512;
 
 /** Each table is a branch page over a leaf for each entry. Values of over 100 bytes are on overflow pages. */
 export function lmdbBytes(tables: Tables) {

@@ -1,7 +1,8 @@
 import { readdir } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
+import { oneOf } from "../choices.js";
 import { toValues } from "../columns/to-values.js";
-import { invalid, listNames } from "../errors.js";
+import { invalid } from "../errors.js";
 import type { Session } from "../session/session.js";
 import { id, joinSql, type Literal, type Sql, sql } from "../sql/nodes.js";
 import { literalPath } from "./parquet-source.js";
@@ -32,11 +33,8 @@ export const HIVE_MISSING = "__HIVE_DEFAULT_PARTITION__";
 
 /** The statement that writes a query's rows, in order. It is not atomic: aim it at `writeAtomically`'s staging path. */
 export function copyToParquet(query: Sql, file: string, options: ParquetOptions = {}): Sql {
-  const { compression = "zstd", rowGroupSize } = options;
-  if (!COMPRESSIONS.includes(compression)) {
-    const problem = `compression must be one of ${listNames(COMPRESSIONS)}, not ${JSON.stringify(compression)}.`;
-    throw invalid(problem);
-  }
+  const { rowGroupSize } = options;
+  const compression = oneOf("compression", options.compression, COMPRESSIONS);
   if (rowGroupSize !== undefined && !(Number.isSafeInteger(rowGroupSize) && rowGroupSize > 0)) {
     throw invalid(`rowGroupSize must be a whole number from 1 up, not ${rowGroupSize}.`);
   }

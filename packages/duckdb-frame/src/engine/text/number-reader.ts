@@ -1,4 +1,5 @@
-import { DuckomicsError, invalid } from "../errors.js";
+import { oneOf } from "../choices.js";
+import { DuckomicsError } from "../errors.js";
 
 export type DecimalMark = "." | ",";
 
@@ -89,9 +90,8 @@ export class NumberReader {
   }
 }
 
-export function checkDecimalMark(decimal: unknown): void {
-  if (decimal === undefined || decimal === "." || decimal === ",") return;
-  throw invalid(`decimal must be "." or ",", not ${JSON.stringify(decimal)}.`);
+export function checkDecimalMark(decimal: DecimalMark | undefined): void {
+  oneOf("decimal", decimal, [".", ","]);
 }
 
 /** Counts are nearly all short runs of digits, which need no pattern. Gives -1 for anything else. */

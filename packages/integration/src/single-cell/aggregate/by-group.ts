@@ -1,8 +1,8 @@
 import { DuckDBMatrix } from "@duckomics/duckdb-array";
-import { checkFits, invalid, type RunOptions } from "@duckomics/duckdb-frame/engine";
+import { checkFits, invalid, oneOf, type RunOptions } from "@duckomics/duckdb-frame/engine";
 import { SummarizedExperiment } from "../../experiment/summarized-experiment.js";
 import { type AssayOptions, countsOf, type ExpressionData, runOptions } from "../inputs/assay.js";
-import { checkNumber, oneOf } from "../inputs/checks.js";
+import { checkNumber } from "../inputs/checks.js";
 import { codeLabels, type Grouping, type Groups, groupsOf, groupsOfLabels } from "../inputs/groups.js";
 
 const STATISTICS = ["mean", "sum", "num.detected", "prop.detected", "median"] as const;

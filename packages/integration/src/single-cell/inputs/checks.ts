@@ -1,14 +1,4 @@
-import { DuckomicsError, invalid, listNames } from "@duckomics/duckdb-frame/engine";
-
-/** The option's value, by default the first choice. */
-export function oneOf<const Choice extends string>(
-  option: string,
-  value: Choice | undefined,
-  choices: readonly Choice[],
-): Choice {
-  if (value === undefined || choices.includes(value)) return value ?? choices[0];
-  throw invalid(`${option} cannot be ${JSON.stringify(value)}.`, `Choose from ${listNames(choices)}.`);
-}
+import { DuckomicsError, invalid } from "@duckomics/duckdb-frame/engine";
 
 const RANGES = {
   "a number": (value: number): boolean => !Number.isNaN(value),

@@ -1,6 +1,6 @@
 // What the three tests share: one-sided tests within each block, combined first across blocks and then across sides.
-import { checkpoint, listNames, type RunOptions, warn } from "@duckomics/duckdb-frame/engine";
-import { checkNumber, oneOf } from "../inputs/checks.js";
+import { checkpoint, listNames, oneOf, type RunOptions, warn } from "@duckomics/duckdb-frame/engine";
+import { checkNumber } from "../inputs/checks.js";
 import { meanAcross } from "../stats/averages.js";
 import { combineStouffer, type Distributions, twoSided } from "../stats/p-values.js";
 import { type ComparisonOptions, type Design, otherGroups, sharedBlocks } from "./design.js";

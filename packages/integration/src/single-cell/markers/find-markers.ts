@@ -1,7 +1,8 @@
 import type { Frame } from "@duckomics/duckdb-frame";
 import type { ColumnInput } from "@duckomics/duckdb-frame/engine";
+import { oneOf } from "@duckomics/duckdb-frame/engine";
 import type { ExpressionData } from "../inputs/assay.js";
-import { checkNumber, oneOf } from "../inputs/checks.js";
+import { checkNumber } from "../inputs/checks.js";
 import { resultFrame } from "../inputs/tables.js";
 import { leastAcross, sortedAcross } from "../stats/averages.js";
 import { orderOf, pick, ranksOf } from "../stats/order.js";

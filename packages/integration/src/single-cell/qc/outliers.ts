@@ -2,11 +2,12 @@ import type { Frame } from "@duckomics/duckdb-frame";
 import {
   fromValues,
   invalid,
+  oneOf,
   type RunOptions,
   Selection,
   type Selector,
 } from "@duckomics/duckdb-frame/engine";
-import { checkLength, checkNumber, oneOf, wrongKind } from "../inputs/checks.js";
+import { checkLength, checkNumber, wrongKind } from "../inputs/checks.js";
 import { type GroupLabels, groupsOfLabels, membersOf } from "../inputs/groups.js";
 import { type AnyFrame, checkFrame, numberColumns, resultFrame } from "../inputs/tables.js";
 import { MAD_SCALE, median } from "../stats/averages.js";

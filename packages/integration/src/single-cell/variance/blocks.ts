@@ -1,9 +1,8 @@
 // What the variance models share: each block of cells is modelled alone, and the blocks' results are combined.
 import type { DuckDBMatrix } from "@duckomics/duckdb-array";
 import type { Frame } from "@duckomics/duckdb-frame";
-import { checkpoint, DuckomicsError, which } from "@duckomics/duckdb-frame/engine";
+import { checkpoint, DuckomicsError, oneOf, which } from "@duckomics/duckdb-frame/engine";
 import { type AssayOptions, runOptions } from "../inputs/assay.js";
-import { oneOf } from "../inputs/checks.js";
 import { codeLabels, type Grouping, type Groups } from "../inputs/groups.js";
 import { resultFrame } from "../inputs/tables.js";
 import {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { checkpoint, invalid, type RunOptions, warn } from "@duckomics/duckdb-frame/engine";
+import { checkpoint, oneOf, type RunOptions, warn } from "@duckomics/duckdb-frame/engine";
 import { type GenoBlock, type GenoReader, markersPerBlock } from "../panel.js";
 import { readCodes, type StoreCodes } from "./codes.js";
 import { History } from "./history.js";
@@ -70,9 +70,7 @@ export function listGenoVersions(store: string): Promise<GenoVersionSummary[]> {
  * written to the store or beside it. The matrix is held in memory, at a byte for each call.
  */
 export async function readGenoStore(store: string, options: ReadGenoStoreOptions = {}): Promise<GenoReader> {
-  if (![undefined, "cM", "Mb"].includes(options.positions)) {
-    throw invalid(`positions must be "cM" or "Mb", not ${JSON.stringify(options.positions)}.`);
-  }
+  oneOf("positions", options.positions, ["cM", "Mb"]);
   const file = dataFile(store);
   return LmdbFile.read(file, async (tables) => {
     const history = new History(file, tables, options.dataset);

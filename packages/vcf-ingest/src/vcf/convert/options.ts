@@ -1,9 +1,9 @@
 import {
   type Compression,
   invalid,
-  listNames,
   type NamedType,
   type OpenOptions,
+  oneOf,
   type WriteOptions,
 } from "@duckomics/duckdb-frame/engine";
 import { CODECS } from "../parquet/compress.js";
@@ -45,12 +45,8 @@ export interface VcfToParquetOptions extends ReadVcfOptions, WriteOptions {
 const KINDS = ["boolean", "int32", "int64", "float32", "float64", "string"];
 
 export function checkOptions(options: VcfToParquetOptions): void {
-  const { compression = "zstd", shard, schema, columns, samples } = options;
-  if (!Object.hasOwn(CODECS, compression)) {
-    throw invalid(
-      `compression must be one of ${listNames(Object.keys(CODECS))}, not ${JSON.stringify(compression)}.`,
-    );
-  }
+  const { compression, shard, schema, columns, samples } = options;
+  oneOf("compression", compression, Object.keys(CODECS));
   for (const name of ["threads", "rowGroupSize"] as const) {
     const value = options[name];
     if (value !== undefined && !(Number.isSafeInteger(value) && value > 0)) {
