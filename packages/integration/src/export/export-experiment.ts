@@ -1,5 +1,6 @@
 import {
   DuckomicsError,
+  invalid,
   listNames,
   type RunOptions,
   type WriteOptions,
@@ -60,13 +61,14 @@ function chooseExperiment(
       source instanceof SummarizedExperiment
         ? "This is one experiment, so there is none to choose."
         : "Only an experiment or a study can be exported. For genotypes, duckomics import makes one.";
-    throw new DuckomicsError("INVALID_ARGUMENT", problem);
+    throw invalid(problem);
   }
   const names = [...source.experiments.keys()];
   if (experiment === undefined && names.length !== 1) {
-    throw new DuckomicsError("INVALID_ARGUMENT", `The study has the experiments ${listNames(names)}.`, {
-      remedy: "Choose one with experiment (--experiment).",
-    });
+    throw invalid(
+      `The study has the experiments ${listNames(names)}.`,
+      "Choose one with experiment (--experiment).",
+    );
   }
   leftOut.add("the study's own tables and layers", "only the experiment is exported");
   return source.experiment(experiment ?? names[0]);

@@ -4,6 +4,7 @@ import { dirname, resolve } from "node:path";
 import {
   DuckomicsError,
   id,
+  invalid,
   joinSql,
   resolveS3,
   type S3Options,
@@ -110,12 +111,9 @@ export async function attach(
 function absolute(dataPath: string): string {
   if (isS3(dataPath) && !/[?@]/.test(dataPath)) return dataPath;
   if (!/^\w{2,}:\/\//.test(dataPath)) return resolve(dataPath);
-  throw new DuckomicsError(
-    "INVALID_ARGUMENT",
+  throw invalid(
     "dataPath must be a folder, or s3://bucket/prefix without a query.",
-    {
-      remedy: "Pass credentials in the s3 option.",
-    },
+    "Pass credentials in the s3 option.",
   );
 }
 

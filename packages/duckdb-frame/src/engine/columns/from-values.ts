@@ -1,4 +1,4 @@
-import { DuckomicsError } from "../errors.js";
+import { DuckomicsError, invalid } from "../errors.js";
 import type { Batch, BytesColumn, Column, FixedColumn } from "./column.js";
 import {
   type DataType,
@@ -93,7 +93,7 @@ function toColumn(name: string, values: ColumnInput): Column {
   if (typeof values === "object" && values !== null && "layout" in values) return values;
   try {
     if (Array.isArray(values)) return fromValues(values);
-    throw new DuckomicsError("INVALID_ARGUMENT", "an array or a typed array is needed.");
+    throw invalid("an array or a typed array is needed.");
   } catch (error) {
     if (!(error instanceof DuckomicsError)) throw error;
     throw new DuckomicsError(error.code, error.message, { column: name });
@@ -149,8 +149,5 @@ function packBytes(
 
 function misfit(value: unknown, type: DataType): never {
   const shown = typeof value === "string" ? JSON.stringify(value) : String(value);
-  throw new DuckomicsError(
-    "INVALID_ARGUMENT",
-    `the value ${shown} does not fit the type ${typeLabel(type)}.`,
-  );
+  throw invalid(`the value ${shown} does not fit the type ${typeLabel(type)}.`);
 }

@@ -1,4 +1,4 @@
-import { DuckomicsError } from "../errors.js";
+import { invalid } from "../errors.js";
 import type { DataType } from "./data-type.js";
 
 export function isMissing(value: unknown): boolean {
@@ -23,9 +23,7 @@ export function inferType(values: readonly unknown[]): DataType {
   const family = familyOf(present[0]);
   const stranger = present.find((value) => familyOf(value) !== family);
   if (stranger !== undefined) {
-    throw new DuckomicsError("INVALID_ARGUMENT", `it mixes ${family} and ${familyOf(stranger)} values.`, {
-      remedy: "Convert them to one type.",
-    });
+    throw invalid(`it mixes ${family} and ${familyOf(stranger)} values.`, "Convert them to one type.");
   }
   switch (family) {
     case "boolean":
@@ -43,7 +41,7 @@ export function inferType(values: readonly unknown[]): DataType {
     case "object":
       return structType(present as Record<string, unknown>[]);
     default:
-      throw new DuckomicsError("INVALID_ARGUMENT", `a ${family} cannot be stored in a column.`);
+      throw invalid(`a ${family} cannot be stored in a column.`);
   }
 }
 
@@ -61,8 +59,7 @@ function numberType(values: readonly (number | bigint)[]): DataType {
 
 function structType(values: readonly Record<string, unknown>[]): DataType {
   const names = new Set(values.flatMap((value) => Object.keys(value)));
-  if (names.size === 0)
-    throw new DuckomicsError("INVALID_ARGUMENT", "an empty object cannot be stored in a column.");
+  if (names.size === 0) throw invalid("an empty object cannot be stored in a column.");
   const member = (name: string): unknown[] =>
     values.map((value) => (Object.hasOwn(value, name) ? value[name] : null));
   return { kind: "struct", fields: [...names].map((name) => ({ name, type: inferType(member(name)) })) };

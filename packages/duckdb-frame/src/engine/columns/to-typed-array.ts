@@ -1,4 +1,4 @@
-import { DuckomicsError } from "../errors.js";
+import { DuckomicsError, invalid } from "../errors.js";
 import type { Column } from "./column.js";
 import { isNumeric, type NumberArray, typeLabel } from "./data-type.js";
 
@@ -62,8 +62,5 @@ function tooLarge(value: bigint): DuckomicsError {
 }
 
 function notNumbers(column: Column): DuckomicsError {
-  return new DuckomicsError(
-    "INVALID_ARGUMENT",
-    `A column of type ${typeLabel(column.type)} does not hold numbers.`,
-  );
+  return invalid(`A column of type ${typeLabel(column.type)} does not hold numbers.`);
 }

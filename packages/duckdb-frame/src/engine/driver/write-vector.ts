@@ -1,7 +1,7 @@
 import duckdb, { type Vector } from "@duckdb/node-bindings";
 import { type BytesColumn, type Column, type ListColumn, sliceColumn } from "../columns/column.js";
 import { storageOf, type TypedArray, typeLabel } from "../columns/data-type.js";
-import { DuckomicsError } from "../errors.js";
+import { DuckomicsError, invalid } from "../errors.js";
 import { INLINE_OFFSET, MOST_INLINE, STRING_BYTES } from "./string-layout.js";
 
 /** Copies rows `start` to `end` (excluded) of a column to the head of a DuckDB vector. */
@@ -9,10 +9,7 @@ export function writeVector(vector: Vector, column: Column, start: number, end: 
   if (start === end) return;
   // The bindings copy memory unchecked, so a column that misstates itself must stop here.
   if (end > capacityOf(column)) {
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      `A ${typeLabel(column.type)} column does not hold what it states.`,
-    );
+    throw invalid(`A ${typeLabel(column.type)} column does not hold what it states.`);
   }
   switch (column.layout) {
     case "fixed":

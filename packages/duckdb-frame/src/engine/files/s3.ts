@@ -1,4 +1,4 @@
-import { DuckomicsError } from "../errors.js";
+import { DuckomicsError, invalid } from "../errors.js";
 
 /** Each defaults to the usual `AWS_` variable. Without a key, requests are anonymous. */
 export interface S3Options {
@@ -37,12 +37,9 @@ export function resolveS3(bucket: string, given: S3Options = {}): S3Settings {
       }
     : given;
   if (Boolean(accessKeyId) !== Boolean(secretAccessKey))
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      "S3 needs both accessKeyId and secretAccessKey, or neither.",
-    );
+    throw invalid("S3 needs both accessKeyId and secretAccessKey, or neither.");
   if (!/^[\x21-\x7e]*$/.test(accessKeyId + sessionToken))
-    throw new DuckomicsError("INVALID_ARGUMENT", "The S3 key or token holds a space or a line break.");
+    throw invalid("The S3 key or token holds a space or a line break.");
 
   const server = endpoint.host + endpoint.pathname.replace(/\/+$/, "");
   // A bucket with a dot would not match Amazon's certificate as part of a host name.
@@ -54,8 +51,7 @@ export function resolveS3(bucket: string, given: S3Options = {}): S3Settings {
 /** The URL is never repeated in an error, since any part of it may be secret. */
 export function parseHttpUrl(text: string, what: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol))
-    throw new DuckomicsError("INVALID_ARGUMENT", `${what} is not a valid http or https URL.`);
+  if (!url || !/^https?:$/.test(url.protocol)) throw invalid(`${what} is not a valid http or https URL.`);
   if (url.username || url.password) {
     throw new DuckomicsError("UNSUPPORTED", `${what} has a user name or a password.`, {
       remedy: "Use a signed query string, or S3 credentials.",

@@ -2,7 +2,7 @@ import { type Batch, fieldsOfBatch } from "../columns/column.js";
 import type { NamedType } from "../columns/data-type.js";
 import { fromTypedArray } from "../columns/from-values.js";
 import { toFloat64 } from "../columns/to-typed-array.js";
-import { DuckomicsError, listNames } from "../errors.js";
+import { invalid, listNames } from "../errors.js";
 import type { ParquetSource } from "../files/parquet-source.js";
 import type { Execution } from "../session/execution.js";
 import { memoryTable } from "../session/memory-table.js";
@@ -52,12 +52,13 @@ export function toFields(named: readonly NamedType[]): Field[] {
 export function fieldNamed<F extends NamedType>(fields: readonly F[], name: string): F {
   const field = fields.find((candidate) => candidate.name === name);
   if (field) return field;
-  throw new DuckomicsError("INVALID_ARGUMENT", `There is no column ${JSON.stringify(name)}.`, {
-    remedy: `The columns are ${listNames(
+  throw invalid(
+    `There is no column ${JSON.stringify(name)}.`,
+    `The columns are ${listNames(
       fields.map((candidate) => candidate.name),
       20,
     )}.`,
-  });
+  );
 }
 
 /** The fields' SQL names, for a SELECT list. */

@@ -1,4 +1,4 @@
-import { DuckomicsError } from "../errors.js";
+import { type DuckomicsError, invalid } from "../errors.js";
 
 /** 0-based positions in any order and with repeats, a mask, or a run whose `end` is excluded. */
 export type Selector =
@@ -33,7 +33,7 @@ export class Selection {
   /** Checks a selector against an axis, which `what` names in errors. No selector means all of it. */
   static of(selector: Selector | undefined, extent: number, what = "rows"): Selection {
     const refuse = (problem: string, remedy?: string): DuckomicsError =>
-      new DuckomicsError("INVALID_ARGUMENT", `Cannot select ${what}: ${problem}`, { remedy });
+      invalid(`Cannot select ${what}: ${problem}`, remedy);
     if (selector === undefined) return Selection.all(extent);
     if (selector instanceof Selection) {
       if (selector.extent === extent) return selector;
@@ -136,5 +136,5 @@ export function checkAxes<Axes extends object>(given: Axes, ...names: (keyof Axe
   const unknown = isObject ? Object.keys(given).find((key) => !(names as string[]).includes(key)) : undefined;
   if (isObject && unknown === undefined) return given;
   const found = unknown === undefined ? "" : `, not ${JSON.stringify(unknown)}`;
-  throw new DuckomicsError("INVALID_ARGUMENT", `A selection is an object of ${names.join(" and ")}${found}.`);
+  throw invalid(`A selection is an object of ${names.join(" and ")}${found}.`);
 }

@@ -1,7 +1,7 @@
 import { type Batch, concatBatches, fieldsOfBatch } from "../columns/column.js";
 import type { NamedType } from "../columns/data-type.js";
 import type { Connection } from "../driver/connection.js";
-import { DuckomicsError } from "../errors.js";
+import { invalid } from "../errors.js";
 import { blameParquet } from "../files/damage.js";
 import type { RunOptions } from "../progress.js";
 import { compile } from "../sql/compile.js";
@@ -156,10 +156,7 @@ export class Execution {
       append: async (batch) => {
         const given = await this.compile(joinSql(batch.columns.map((column) => typeName(column.type))));
         if (given !== types) {
-          throw new DuckomicsError(
-            "INVALID_ARGUMENT",
-            `A batch has the types ${given}, and its table ${types}.`,
-          );
+          throw invalid(`A batch has the types ${given}, and its table ${types}.`);
         }
         this.options.signal?.throwIfAborted();
         const connection = await this.#connect();
@@ -179,8 +176,7 @@ export class Execution {
       }
       await table.append(batch);
     }
-    if (!table)
-      throw new DuckomicsError("INVALID_ARGUMENT", "There is no batch to take the column types from.");
+    if (!table) throw invalid("There is no batch to take the column types from.");
     return table.name;
   }
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Batch } from "../columns/column.js";
 import type { Connection } from "../driver/connection.js";
 import { Database } from "../driver/database.js";
-import { DuckomicsError } from "../errors.js";
+import { DuckomicsError, invalid } from "../errors.js";
 import type { RunOptions } from "../progress.js";
 import { compile } from "../sql/compile.js";
 import { id, type Sql, sql } from "../sql/nodes.js";
@@ -40,12 +40,9 @@ export class Session {
   configure(options: SessionOptions): void {
     const settings = applyOptions(this.#settings, options);
     if (this.#tempFolder && settings.tempDirectory !== this.#settings.tempDirectory) {
-      throw new DuckomicsError(
-        "INVALID_ARGUMENT",
+      throw invalid(
         "tempDirectory cannot change once the session is in use.",
-        {
-          remedy: "Set it before the first query, or make a new Session.",
-        },
+        "Set it before the first query, or make a new Session.",
       );
     }
     this.#settings = settings;
@@ -115,7 +112,7 @@ export class Session {
   }
 
   async #connect(): Promise<Connection> {
-    if (this.#closed) throw new DuckomicsError("INVALID_ARGUMENT", "The session is closed.");
+    if (this.#closed) throw invalid("The session is closed.");
     this.#database ??= Database.open({
       threads: String(this.#settings.threads),
       temp_directory: this.tempPath("-spill"),

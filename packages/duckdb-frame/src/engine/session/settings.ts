@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism, tmpdir, totalmem } from "node:os";
 import { resolve } from "node:path";
-import { DuckomicsError } from "../errors.js";
+import { invalid } from "../errors.js";
 
 export interface SessionOptions {
   /** By default, the cores that the process may use. */
@@ -37,7 +37,7 @@ export function defaultSettings(): SessionSettings {
 export function applyOptions(settings: SessionSettings, options: SessionOptions): SessionSettings {
   const { threads = settings.threads, memoryLimit, tempDirectory, extensionDirectory } = options;
   if (!Number.isInteger(threads) || threads < 1) {
-    throw new DuckomicsError("INVALID_ARGUMENT", `threads must be a whole number from 1 up, not ${threads}.`);
+    throw invalid(`threads must be a whole number from 1 up, not ${threads}.`);
   }
   return {
     threads,
@@ -53,7 +53,7 @@ function parseBytes(size: number | string): number {
   const bytes = Math.floor(Number(digits) * (binary ? 1024 : 1000) ** " kmgt".indexOf(prefix.toLowerCase()));
   if (bytes >= 1e6) return bytes;
   const problem = `memoryLimit must be a size of 1 MB or more, such as "500MB" or "4GB", not ${JSON.stringify(size)}.`;
-  throw new DuckomicsError("INVALID_ARGUMENT", problem);
+  throw invalid(problem);
 }
 
 /** A size for people, such as `1.5 GB`. */

@@ -1,6 +1,6 @@
 // The only place where names and values are quoted.
 import { type DataType, FIXED_TYPES } from "../columns/data-type.js";
-import { DuckomicsError } from "../errors.js";
+import { invalid } from "../errors.js";
 import type { Literal, Sql, SqlNode } from "./nodes.js";
 
 type Resolver = (node: Extract<SqlNode, { kind: "deferred" }>) => Promise<Sql>;
@@ -29,12 +29,12 @@ export async function compile(root: Sql, resolve: Resolver = unresolved): Promis
 }
 
 async function unresolved(): Promise<never> {
-  throw new DuckomicsError("INVALID_ARGUMENT", "Deferred SQL can only be compiled by an execution.");
+  throw invalid("Deferred SQL can only be compiled by an execution.");
 }
 
 function quoteName(name: string): string {
   if (name === "" || name.includes("\0")) {
-    throw new DuckomicsError("INVALID_ARGUMENT", `${JSON.stringify(name)} cannot be a name in SQL.`);
+    throw invalid(`${JSON.stringify(name)} cannot be a name in SQL.`);
   }
   return `"${name.replaceAll('"', '""')}"`;
 }
@@ -57,9 +57,10 @@ function quoteValue(value: Literal): string {
   if (value instanceof Date) return `epoch_ms(${quoteValue(value.getTime())}::BIGINT)`;
   if (value instanceof Uint8Array) return `from_hex('${Buffer.from(value).toString("hex")}')`;
   if (Array.isArray(value)) return `[${value.map(quoteValue).join(", ")}]`;
-  throw new DuckomicsError("INVALID_ARGUMENT", `A value of type ${typeof value} cannot be used in SQL.`, {
-    remedy: "Pass text, a number, a boolean, a date, bytes or an array of these.",
-  });
+  throw invalid(
+    `A value of type ${typeof value} cannot be used in SQL.`,
+    "Pass text, a number, a boolean, a date, bytes or an array of these.",
+  );
 }
 
 const TIMESTAMPS = { s: "TIMESTAMP_S", ms: "TIMESTAMP_MS", us: "TIMESTAMP", ns: "TIMESTAMP_NS" };
@@ -74,10 +75,7 @@ function spellType(type: DataType): string {
       return type.zoned ? "TIMESTAMPTZ" : TIMESTAMPS[type.unit];
     case "factor":
       if (type.levels.some((level) => level.includes("\0")))
-        throw new DuckomicsError(
-          "INVALID_ARGUMENT",
-          "A factor's level or a sequence's name cannot hold a NUL.",
-        );
+        throw invalid("A factor's level or a sequence's name cannot hold a NUL.");
       // DuckDB has no empty ENUM. A factor without levels holds only missing values, so any level serves.
       return `ENUM(${type.levels.map(quoteText).join(", ") || "''"})`;
     case "list":

@@ -1,5 +1,5 @@
 import type { DataType } from "../columns/data-type.js";
-import { DuckomicsError } from "../errors.js";
+import { invalid } from "../errors.js";
 import type { Execution } from "../session/execution.js";
 
 export type Literal =
@@ -61,10 +61,7 @@ export function rawSql(text: string): Sql {
 /** A call of the function that the program, not the data, names. */
 export function call(name: string, ...args: (Sql | Literal)[]): Sql {
   if (!/^[a-z_]\w*$/i.test(name)) {
-    throw new DuckomicsError(
-      "INVALID_ARGUMENT",
-      `${JSON.stringify(name)} is not the name of an SQL function.`,
-    );
+    throw invalid(`${JSON.stringify(name)} is not the name of an SQL function.`);
   }
   return sql`${rawSql(name)}(${joinSql(args)})`;
 }

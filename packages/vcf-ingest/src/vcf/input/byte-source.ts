@@ -2,7 +2,7 @@ import { createReadStream, createWriteStream } from "node:fs";
 import { open, stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
-import { DuckomicsError, type Execution, fileError } from "@duckomics/duckdb-frame/engine";
+import { DuckomicsError, type Execution, fileError, invalid } from "@duckomics/duckdb-frame/engine";
 import { openUrl } from "./url-source.js";
 
 /** A path, an http(s) URL, or a stream of bytes such as `process.stdin`. */
@@ -36,7 +36,7 @@ export async function openSource(
 ): Promise<ByteSource> {
   if (typeof input !== "string" && !(input instanceof URL)) {
     if (input?.[Symbol.asyncIterator]) return spool(input, "the input stream", execution);
-    throw new DuckomicsError("INVALID_ARGUMENT", "A VCF input must be a path, a URL or a stream.");
+    throw invalid("A VCF input must be a path, a URL or a stream.");
   }
   const name = String(input);
   if (/^https?:\/\//i.test(name)) return openUrl(name, execution, spool);

@@ -1,11 +1,10 @@
 import { unescape as decodeLeniently } from "node:querystring";
-import { DuckomicsError, type Execution } from "@duckomics/duckdb-frame/engine";
+import { DuckomicsError, type Execution, invalid } from "@duckomics/duckdb-frame/engine";
 import type { ByteSource, Spool } from "./byte-source.js";
 
 /** Reads by ranges where the server can, and else downloads the file. */
 export async function openUrl(address: string, execution: Execution, spool: Spool): Promise<ByteSource> {
-  if (!URL.canParse(address))
-    throw new DuckomicsError("INVALID_ARGUMENT", "The input's URL is not well formed.");
+  if (!URL.canParse(address)) throw invalid("The input's URL is not well formed.");
   const url = new URL(address);
   const { signal } = execution.options;
   // A signed URL has its secret in the query, so that is left out too.
