@@ -4,6 +4,7 @@ import {
   allOf,
   type Batch,
   type Column,
+  damagedParquet,
   type Execution,
   fromTypedArray,
   id,
@@ -20,7 +21,6 @@ import { type Expression, fold, typeOf, type Vector, viewsOf } from "../plan/exp
 import type { Plan } from "../plan/plan.js";
 import { isWhole, type ValueType } from "../plan/value-type.js";
 import { boundsOf, sameView, type View } from "../plan/view.js";
-import { asDamage, damaged } from "./damage.js";
 import type { Bounds } from "./source.js";
 
 export function indexNames(rank: number): string[] {
@@ -51,18 +51,15 @@ export async function* queryEntries(
   shape: readonly number[],
   file?: string,
 ): AsyncGenerator<Entries> {
-  try {
-    for await (const batch of execution.stream(query)) yield entriesOfBatch(batch, shape, file);
-  } catch (error) {
-    throw asDamage(error, file);
-  }
+  for await (const batch of execution.stream(query)) yield entriesOfBatch(batch, shape, file);
 }
 
 /** The 0-based positions of 1-based indices, which only damage can have put out of range. */
 export function positionsOf(column: Column, extent: number, file?: string): IndexArray {
   const indices = toTypedArray(column);
   for (let k = 0; k < indices.length; k++)
-    if (!(indices[k] >= 1 && indices[k] <= extent)) throw damaged(file, STRAY_INDEX);
+    if (!(indices[k] >= 1 && indices[k] <= extent))
+      throw damagedParquet(file ?? "A stored array", STRAY_INDEX);
   return shiftIndices(indices, -1, extent);
 }
 
@@ -71,7 +68,9 @@ export function positionsOf(column: Column, extent: number, file?: string): Inde
  * statistics, from which DuckDB would conclude that there is nothing to test.
  */
 function joinKey(index: Sql, extent: number): Sql {
-  return sql`CASE WHEN xor(${index}::BIGINT, 0) BETWEEN 1 AND ${extent}::BIGINT THEN ${index} ELSE error(${STRAY_INDEX}) END`;
+  // The engine takes an error that speaks of Parquet for damage, and names the file.
+  const stray = `${STRAY_INDEX} in the Parquet`;
+  return sql`CASE WHEN xor(${index}::BIGINT, 0) BETWEEN 1 AND ${extent}::BIGINT THEN ${index} ELSE error(${stray}) END`;
 }
 
 /** Conditions that DuckDB checks against each row group's statistics before it reads one. */

@@ -1,9 +1,14 @@
-import { checkpoint, type DuckomicsError, type Execution, workerFlags } from "@duckomics/duckdb-frame/engine";
+import {
+  checkpoint,
+  type DuckomicsError,
+  damagedParquet,
+  type Execution,
+  workerFlags,
+} from "@duckomics/duckdb-frame/engine";
 import { Piscina } from "piscina";
 import { DAMAGED } from "../kernels/scan.js";
 import { KERNELS, type KernelName } from "../kernels/worker.js";
 import { castError } from "../plan/program.js";
-import { damaged } from "./damage.js";
 
 type TaskOf<N extends KernelName> = Parameters<(typeof KERNELS)[N]>[0];
 type ResultOf<N extends KernelName> = ReturnType<(typeof KERNELS)[N]>;
@@ -82,5 +87,5 @@ export async function runAll<N extends KernelName>(
 function damageError(error: unknown): DuckomicsError | undefined {
   if (!(error instanceof Error && error.message.startsWith(DAMAGED))) return undefined;
   const [file, cause] = JSON.parse(error.message.slice(DAMAGED.length));
-  return damaged(file, cause);
+  return damagedParquet(file, cause);
 }

@@ -1,7 +1,6 @@
 // Summaries of integers in DuckDB. Its threads add in no fixed order, which exact sums do not mind.
 
 import { type Execution, id, joinSql, type Sql, sql, toFloat64 } from "@duckomics/duckdb-frame/engine";
-import { asDamage } from "../entries/damage.js";
 import { entrySql, indexColumn, positionsOf } from "../entries/entry-sql.js";
 import { type Cells, cellCount, emptySummary, type Needs, type Summary } from "../kernels/cells.js";
 import type { Expression } from "../plan/expression.js";
@@ -32,9 +31,9 @@ export async function sqlSummary(
   const wanted = Object.entries(aggregates).filter(([, value]) => value) as [keyof Summary, Sql][];
   const keys = [indexColumn(cells.axis), ...(groups ? [id("code")] : [])];
   const select = [...keys, ...wanted.map(([, value]) => sql`(${value})::DOUBLE`)];
-  const { length, columns } = await execution
-    .query(sql`SELECT ${joinSql(select)} FROM (${entrySql(plan, outputs)}) GROUP BY ${joinSql(keys)}`)
-    .catch((error) => Promise.reject(asDamage(error)));
+  const { length, columns } = await execution.query(
+    sql`SELECT ${joinSql(select)} FROM (${entrySql(plan, outputs)}) GROUP BY ${joinSql(keys)}`,
+  );
 
   const kept = positionsOf(columns[0], cells.length);
   const codes = groups && toFloat64(columns[1]);

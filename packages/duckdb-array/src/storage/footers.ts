@@ -1,12 +1,12 @@
-import { dirname } from "node:path";
 import {
   DuckomicsError,
+  damagedParquet,
   type Execution,
   type ParquetSource,
+  placeOf,
   sql,
   toRows,
 } from "@duckomics/duckdb-frame/engine";
-import { damaged } from "../entries/damage.js";
 import type { AxisLabels } from "../plan/plan.js";
 
 /** The footer key of a part whose entries are distinct and sorted. It lists the key columns, slowest first. */
@@ -69,7 +69,7 @@ export async function readFooters(execution: Execution, parquet: ParquetSource):
     ),
   ]).catch((error) => {
     const isDamage = error instanceof DuckomicsError && error.code === "QUERY_FAILED";
-    throw isDamage ? damaged(files.length === 1 ? files[0] : dirname(files[0]), error.message) : error;
+    throw isDamage ? damagedParquet(placeOf(files), error.message) : error;
   });
   const footers = new Map<string, Footer>(
     files.map((file) => [file, { file, columns: new Map(), metadata: new Map() }]),
@@ -77,12 +77,12 @@ export async function readFooters(execution: Execution, parquet: ParquetSource):
   const rowCounts = new Map<string, number>();
   for (const { file, name, rowCount, isInverted, ...facts } of toRows<StatisticsRow>(statistics)) {
     // A row group whose least value is above its greatest would be skipped by every query.
-    if (isInverted) throw damaged(file, CONTRADICTION);
+    if (isInverted) throw damagedParquet(file, CONTRADICTION);
     footers.get(file)?.columns.set(name, facts);
     rowCounts.set(file, rowCount);
   }
   const miscounted = files.find((file, i) => (rowCounts.get(file) ?? 0) !== parquet.rowCounts[i]);
-  if (miscounted) throw damaged(miscounted, CONTRADICTION);
+  if (miscounted) throw damagedParquet(miscounted, CONTRADICTION);
   for (const { file, key, value } of toRows<Record<string, string>>(metadata))
     footers.get(file)?.metadata.set(key, value);
   return files.map((file) => footers.get(file) as Footer);
@@ -98,7 +98,7 @@ function recorded<T>({ file, metadata }: Footer, key: string, isSound: (value: T
   } catch {
     // Refused below, like JSON of another form.
   }
-  throw damaged(file, `its footer's ${key} is not what duckomics writes`);
+  throw damagedParquet(file, `its footer's ${key} is not what duckomics writes`);
 }
 
 function isDescription({ version, keycols, datacol, shape, labels }: ArrayDescription): boolean {

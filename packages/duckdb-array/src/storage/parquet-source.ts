@@ -1,5 +1,12 @@
-import { deferred, id, joinSql, type ParquetSource, type Sql, sql } from "@duckomics/duckdb-frame/engine";
-import { damaged } from "../entries/damage.js";
+import {
+  damagedParquet,
+  deferred,
+  id,
+  joinSql,
+  type ParquetSource,
+  type Sql,
+  sql,
+} from "@duckomics/duckdb-frame/engine";
 import { indexColumn, queryEntries, sqlType, withinBounds } from "../entries/entry-sql.js";
 import type { BoundedChunk, Bounds, EntrySource } from "../entries/source.js";
 import type { Entries } from "../kernels/entries.js";
@@ -82,7 +89,7 @@ export function parquetSource(
       const query = sql`FROM (${this.query(bounds)}) WHERE ${withinBounds(bounds, shape)}`;
       const isInOrder = order && orderTest(order);
       for await (const entries of queryEntries(execution, query, shape, files.path)) {
-        if (isInOrder?.(entries) === false) throw damaged(files.path, DISORDER);
+        if (isInOrder?.(entries) === false) throw damagedParquet(files.path, DISORDER);
         yield entries;
       }
     },

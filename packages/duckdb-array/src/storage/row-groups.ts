@@ -1,5 +1,4 @@
 import { type Execution, literalPath, sql, toRows } from "@duckomics/duckdb-frame/engine";
-import { asDamage } from "../entries/damage.js";
 import type { BoundedChunk } from "../entries/source.js";
 import { newShared } from "../kernels/entries.js";
 import { type ColumnChunk, zstdDecoder } from "../kernels/parquet/column-chunk.js";
@@ -33,9 +32,8 @@ export async function readRowGroups(
   if (!isNarrow || Math.max(...shape) >= 2 ** 31 || !zstdDecoder()) return undefined;
   const names = [...keycols, datacol];
   const paths = footers.map(({ file }) => literalPath(file));
-  const found = await execution
-    .query(
-      sql`
+  const found = await execution.query(
+    sql`
     SELECT file_name AS file, path_in_schema AS name, row_group_num_rows AS count,
       chunks.type, least(nullif(dictionary_page_offset, 0), data_page_offset) AS offset,
       total_compressed_size AS bytes, repetition_type = 'OPTIONAL' AS "isOptional", compression = 'ZSTD' AS "isCompressed",
@@ -47,9 +45,8 @@ export async function readRowGroups(
       WHERE type IS NOT NULL) USING (file_name, path_in_schema)
     WHERE path_in_schema IN ${names} AND row_group_num_rows > 0
     ORDER BY row_group_id, list_position(${names}, path_in_schema)`,
-      {},
-    )
-    .catch((error) => Promise.reject(asDamage(error, files.path)));
+    {},
+  );
 
   const valueKinds = isWhole(valueType) ? ["INT32"] : ["FLOAT", "DOUBLE"];
   const byFile = new Map<string, Row[]>(footers.map(({ file }) => [file, []]));

@@ -15,7 +15,7 @@ export * from "./columns/to-typed-array.js";
 export { toRows, toValues } from "./columns/to-values.js";
 export * from "./errors.js";
 export * from "./files/atomic-output.js";
-export { damagedParquet } from "./files/damage.js";
+export { damagedParquet, placeOf } from "./files/damage.js";
 export * from "./files/gzip.js";
 export * from "./files/owner.js";
 export {

@@ -6,7 +6,7 @@ import type {
   SchemaField,
   SchemaFieldType,
 } from "@duckomics/datapackage";
-import { type DataType, isFloat, isInteger } from "@duckomics/duckdb-frame/engine";
+import { type DataType, decimalDigits, isFloat, isInteger } from "@duckomics/duckdb-frame/engine";
 
 const SCHEMA_TYPES: Partial<Record<DataType["kind"], SchemaFieldType>> = {
   boolean: "boolean",
@@ -21,7 +21,7 @@ const SCHEMA_TYPES: Partial<Record<DataType["kind"], SchemaFieldType>> = {
 
 function schemaType(type: DataType): SchemaFieldType {
   if (isInteger(type)) return "integer";
-  if (isFloat(type) || (type.kind === "other" && type.sql.startsWith("DECIMAL"))) return "number";
+  if (isFloat(type) || decimalDigits(type)) return "number";
   return SCHEMA_TYPES[type.kind] ?? "any";
 }
 
