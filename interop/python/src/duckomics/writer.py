@@ -1,15 +1,14 @@
-"""Stages a package beside its target, and renames it into place."""
+"""Writes the folders and the descriptor of a package."""
 
 import json
-import shutil
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .files import INCOMPLETE, checksum, data_files
+from .files import checksum, data_files
 from .names import UniqueNames, caseless, folder_name
 from .package import DESCRIPTOR, FORMAT, Json, PathLike
+from .staging import staged_folder
 
 ENTRIES_PER_PART = 4_000_000
 
@@ -57,22 +56,5 @@ class PackageWriter:
 
 @contextmanager
 def staged_package(path: PathLike) -> Iterator[PackageWriter]:
-    """The package appears whole when the block ends, or not at all. An empty folder counts as absent."""
-    target = Path(path).resolve()
-    _refuse_existing(target)
-    stage = target.with_name(f".duckomics-{uuid.uuid4().hex}")
-    stage.mkdir(parents=True)
-    try:
-        (stage / INCOMPLETE).touch()
+    with staged_folder(Path(path).resolve()) as stage:
         yield PackageWriter(stage)
-        (stage / INCOMPLETE).unlink()
-        _refuse_existing(target)
-        # A rename never replaces a file or a folder with contents, so the loser of a race fails here.
-        stage.rename(target)
-    finally:
-        shutil.rmtree(stage, ignore_errors=True)
-
-
-def _refuse_existing(target: Path) -> None:
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise FileExistsError(f"{target} exists already. Choose another path, or remove it first.")
