@@ -27,6 +27,7 @@ import { NAME_COLUMN } from "./tables/write-table.js";
 /** A frame, columns by name, or an array of rows. */
 export type TableBlock = TableInput | readonly object[];
 
+/** @inline */
 type NextBlock = TableBlock | null | undefined;
 
 /** The blocks, or a function that is called with 0, 1, 2... until it gives `null` or `undefined`. */
