@@ -69,6 +69,7 @@ it("refuses what is not a table", async () => {
   await expect(read("[1,2]")).rejects.toThrow(/not an object/);
   await expect(read('[{"a":1},{"a":1,"a":"x"}]')).rejects.toThrow(/key twice/);
   await expect(read('[{"a":1,"a":2}]')).rejects.toThrow(/key twice/);
+  await expect(read('[{"a":[{"b":1},{"b":1,"b":2}]}]')).rejects.toThrow(/key twice/);
   await expect(read('[{"a":1},{"a":2}')).rejects.toThrow(/rows.json: /);
   await expect(read('[{"a":1},')).rejects.toThrow(/rows.json: /);
   await expect(read('[{"a":1}]\n[{"a":2}]')).rejects.toThrow(/rows.json: /);

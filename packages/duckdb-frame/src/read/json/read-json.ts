@@ -97,6 +97,8 @@ async function convertRows(
     return batchRelation({ length: rowCount, names: [], columns: [] });
   }
 
+  if (countKeys(shape) > shape.members.size) await refuseNestedRepeats(file, rows, session, options);
+
   const names = [...shape.members.keys()];
   const members = [...shape.members.values()];
   const declared = declaredTypes(file, names, options.types);
@@ -124,6 +126,23 @@ async function convertRows(
     );
   }
   return snapshot(fields, cellsOf(rows), session, options, rowCount);
+}
+
+function repeatedKey(file: string, opening: string): DuckomicsError {
+  return new DuckomicsError("INVALID_INPUT", `the row that starts ${opening} has a key twice.`, { file });
+}
+
+/** DuckDB would keep the first value of such a key, and JavaScript the last. */
+async function refuseNestedRepeats(
+  file: string,
+  rows: Sql,
+  session: Session,
+  options: ReadFrameOptions,
+): Promise<void> {
+  const repeating = sql`SELECT left(json, 80) FROM ${rows}
+    WHERE len(list_filter(json_keys(json, '$.**'), lambda keys: list_unique(keys) < len(keys))) > 0 LIMIT 1`;
+  const [opening] = toValues<string>((await session.query(repeating, options)).columns[0]);
+  if (opening !== undefined) throw repeatedKey(file, opening);
 }
 
 function pointerTo(key: string): string {
@@ -156,11 +175,7 @@ async function surveyRows(
           remedy,
         });
       }
-      if (repeats[i] !== null) {
-        throw new DuckomicsError("INVALID_INPUT", `the row that starts ${repeats[i]} has a key twice.`, {
-          file,
-        });
-      }
+      if (repeats[i] !== null) throw repeatedKey(file, repeats[i] as string);
       shape = mergeShapes(shape, parseShape(texts[i] as string));
       rowCount += counts[i] as number;
     }
