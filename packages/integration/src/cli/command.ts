@@ -24,6 +24,11 @@ export function positiveInteger(text: string): number {
   return Number(text);
 }
 
+/** Such as "1 sample" or "2,700 samples". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 /** A command with the common options. One that `writes` has `--overwrite` too. */
 export function createCommand(name: string, description: string, { writes = false } = {}): Command {
   const command = new Command(name)

@@ -5,7 +5,7 @@ import {
   openGeno,
 } from "@duckomics/vcf-ingest";
 import { type Command, Option } from "commander";
-import { type CommonFlags, createCommand, positiveInteger, runJob } from "../command.js";
+import { type CommonFlags, counted, createCommand, positiveInteger, runJob } from "../command.js";
 
 interface GenoFlags
   extends CommonFlags,
@@ -39,10 +39,7 @@ export function genoCommand(): Command {
         const symbols = (mat ?? pat ?? het ?? unk) === undefined ? undefined : { mat, pat, het, unk };
         const panel = await genoToParquet(input, dir, { ...flags, ...job, symbols, version });
         const name = panel.store ? `${panel.datasetId}, version ${panel.store.version}` : panel.datasetId;
-        const [markers, samples] = [panel.markerCount, panel.samples.length].map((count) =>
-          count.toLocaleString("en"),
-        );
-        const content = `${name}: ${markers} markers x ${samples} samples`;
+        const content = `${name}: ${counted(panel.markerCount, "marker")} x ${counted(panel.samples.length, "sample")}`;
         job.note(panel.written ? `Wrote ${content} to ${dir}.` : `${dir} already holds ${content}.`);
         if (database !== undefined) await openGeno(dir, { ...job, database });
       }),

@@ -5,7 +5,7 @@ import { importExperiment } from "../../import/import-experiment.js";
 import type { ImportOptions } from "../../import/importer.js";
 import { packageOutput, writeParquet } from "../../storage/write-parquet.js";
 import { MultiAssayExperiment } from "../../study/multi-assay-experiment.js";
-import { type CommonFlags, createCommand, runJob } from "../command.js";
+import { type CommonFlags, counted, createCommand, runJob } from "../command.js";
 
 export function importCommand(): Command {
   return createCommand("import", "store counts from another tool as a package", { writes: true })
@@ -37,8 +37,8 @@ export function importCommand(): Command {
         });
         await writeParquet(imported, dir, job);
         const experiment = imported instanceof MultiAssayExperiment ? imported.experiment(0) : imported;
-        const [features, samples] = experiment.shape.map((length) => length.toLocaleString("en"));
-        job.note(`Wrote ${features} features x ${samples} samples to ${dir}.`);
+        const [features, samples] = experiment.shape;
+        job.note(`Wrote ${counted(features, "feature")} x ${counted(samples, "sample")} to ${dir}.`);
       }),
     );
 }

@@ -1,7 +1,7 @@
 import { formatBytes, visible } from "@duckomics/duckdb-frame/engine";
 import type { Command } from "commander";
 import { formatOutline } from "../../experiment/outline.js";
-import { type CommonFlags, createCommand, runJob } from "../command.js";
+import { type CommonFlags, counted, createCommand, runJob } from "../command.js";
 import { describePath } from "../describe-path.js";
 
 export function infoCommand(): Command {
@@ -24,8 +24,7 @@ export function infoCommand(): Command {
         job.print("\nResources");
         const width = Math.max(...resources.map(({ name }) => name.length));
         for (const { name, layout, rows, bytes } of resources) {
-          const size =
-            rows === undefined ? "" : `, ${rows.toLocaleString("en")} rows, ${formatBytes(bytes ?? 0)}`;
+          const size = rows === undefined ? "" : `, ${counted(rows, "row")}, ${formatBytes(bytes ?? 0)}`;
           job.print(visible(`  ${name.padEnd(width)}  ${layout ?? "files"}${size}`));
         }
       }),

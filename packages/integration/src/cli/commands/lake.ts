@@ -9,7 +9,7 @@ import {
   readVcf,
 } from "@duckomics/vcf-ingest";
 import { Command } from "commander";
-import { type CommonFlags, createCommand, type Job, positiveInteger, runJob } from "../command.js";
+import { type CommonFlags, counted, createCommand, type Job, positiveInteger, runJob } from "../command.js";
 import { type Format, formatOption, printFrame, printQuery } from "../print-query.js";
 import {
   type ConversionFlags,
@@ -87,7 +87,7 @@ function load(): Command {
         };
         const { rows, version, addedColumns } = await ducklakeLoadVcf(lake, table, vcfInputs(paths), options);
         const added = addedColumns.length > 0 ? `, with ${addedColumns.length} new columns` : "";
-        job.note(`Loaded ${rows.toLocaleString("en")} rows into ${table} as snapshot ${version}${added}.`);
+        job.note(`Loaded ${counted(rows, "row")} into ${table} as snapshot ${version}${added}.`);
       }),
     );
 }

@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { writeAtomically } from "@duckomics/duckdb-frame/engine";
 import { parquetToVcf, scanVcf, vcfToParquet } from "@duckomics/vcf-ingest";
 import type { Command } from "commander";
-import { type CommonFlags, createCommand, type Job, runJob } from "../command.js";
+import { type CommonFlags, counted, createCommand, type Job, runJob } from "../command.js";
 import { type ConversionFlags, conversionOptions, vcfInputs, withConversionOptions } from "../vcf-flags.js";
 
 interface VcfFlags extends CommonFlags, ConversionFlags {
@@ -29,7 +29,7 @@ async function run(paths: string[], flags: VcfFlags, job: Job): Promise<void> {
     if (paths.length > 1 || flags.scan || Object.values(options).some(Boolean))
       throw new Error("--to-vcf takes one table, and no options of conversion.");
     const { records } = await parquetToVcf(paths[0], output, job);
-    job.note(`Wrote ${records.toLocaleString("en")} records to ${output}.`);
+    job.note(`Wrote ${counted(records, "record")} to ${output}.`);
     return;
   }
   // With `*.vcf.gz` and the output forgotten, --overwrite would replace the last input.
@@ -47,7 +47,5 @@ async function run(paths: string[], flags: VcfFlags, job: Job): Promise<void> {
     return;
   }
   const { rows, fields } = await vcfToParquet(inputs, output, { ...job, ...options });
-  job.note(
-    `Wrote ${rows.toLocaleString("en")} rows of ${fields.length.toLocaleString("en")} columns to ${output}.`,
-  );
+  job.note(`Wrote ${counted(rows, "row")} of ${counted(fields.length, "column")} to ${output}.`);
 }
