@@ -1,11 +1,23 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
+import { Session } from "../../src/index.js";
 import { useTextReader } from "./files.js";
 
 const read = useTextReader("it's [a] *.csv");
 const column = (cells: string[], options = {}, delimiter = "\t") =>
   read(`key${delimiter}x\n${cells.map((cell) => `k${delimiter}${cell}\n`).join("")}`, options);
+
+// Any failure of the direct read falls back to a copy, which gives the same rows several times more slowly.
+it("reads a plain file in place, and copies one that DuckDB cannot read", async () => {
+  const session = new Session();
+  const tempPath = vi.spyOn(session, "tempPath");
+  await read("a,b\n1,x\n,\n2,y\n", { session });
+  expect(tempPath).not.toHaveBeenCalledWith(".csv");
+  await read(Buffer.from("\ufeffa,b\n1,x\n", "utf16le"), { session });
+  expect(tempPath).toHaveBeenCalledWith(".csv");
+  await session.close();
+});
 
 describe("types", () => {
   it.each([

@@ -87,7 +87,7 @@ export async function readDelimited(
     // DuckDB refuses mixed line ends and UTF-16, and a quote in a title can make it skip too far.
     const direct = await snapshot(
       fields,
-      sql`${scanCells(file, table.width, dialect)} WHERE coalesce(*COLUMNS(*)) IS NOT NULL`,
+      sql`${scanCells(file, table.width, dialect)} WHERE coalesce(${joinSql(cellColumns(table.width))}) IS NOT NULL`,
       session,
       converting,
       profile.rowCount,
@@ -181,9 +181,13 @@ interface Dialect {
   readonly lineBytes?: number;
 }
 
+function cellColumns(width: number): Sql[] {
+  return Array.from({ length: width }, (_, i) => id(`c${i}`));
+}
+
 /** The rows as the text columns c0, c1, ... */
 function scanCells(file: string, width: number, { delimiter, quote, skip, lineBytes = 0 }: Dialect): Sql {
-  const cells = Array.from({ length: width }, (_, i) => id(`c${i}`));
+  const cells = cellColumns(width);
   return sql`read_csv(${literalPath(file)}, auto_detect = false, header = false, hive_partitioning = false,
       delim = ${delimiter}, quote = ${quote}, escape = ${quote}, skip = ${skip},
       max_line_size = ${Math.max(LINE_BYTES, lineBytes)}, columns = {${joinSql(cells.map((cell) => sql`${cell}: 'VARCHAR'`))}})`;
