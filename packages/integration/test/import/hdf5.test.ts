@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { gzipSync, inflateSync } from "node:zlib";
 import { hasShared, sharedPath, useScratch } from "@duckomics/testing";
 import { describe, expect, it } from "vitest";
 import { importExperiment, readParquet, type SingleCellExperiment, writeParquet } from "../../src/index.js";
@@ -64,6 +64,14 @@ describe("10x .h5", () => {
     expect(await experiment.altExp("mm10").assay().toArray()).toEqual([[7]]);
   });
 });
+
+function inflates(bytes: Buffer) {
+  try {
+    return inflateSync(bytes).length > 0;
+  } catch {
+    return false;
+  }
+}
 
 describe("AnnData", () => {
   it("reads dense, CSR and CSC alike, gzipped too", async () => {
@@ -168,7 +176,8 @@ describe("AnnData", () => {
     const bytes = readFileSync(file);
     writeFileSync(file, bytes.subarray(0, -100));
     await expect(load(file)).rejects.toThrow(/not a whole HDF5 file.*truncated/);
-    const chunk = bytes.indexOf(Buffer.from([0x78, 0xda]));
+    // zlib's two header bytes can also turn up in the metadata, whose checksums vary with the time.
+    const chunk = bytes.findIndex((byte, at) => byte === 0x78 && inflates(bytes.subarray(at)));
     writeFileSync(file, Buffer.from(bytes).fill(0xff, chunk + 2, chunk + 8));
     await expect(load(file)).rejects.toThrow(/"X\/data" cannot be read, and may be damaged/);
     writeFileSync(file, bytes);
