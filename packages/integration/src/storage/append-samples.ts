@@ -16,7 +16,7 @@ import { PackageWriter } from "./package-writer.js";
 import { readModel } from "./read-model.js";
 import { recordedChecksums } from "./recorded-checksums.js";
 import { isUrl } from "./stores/remote-address.js";
-import { foreignToPackage } from "./write-parquet.js";
+import { packageOutput } from "./write-parquet.js";
 
 export interface AppendOptions extends RunOptions {
   /** How to pair the features up: by default by name, in any order. */
@@ -62,8 +62,8 @@ export async function appendSamples(
     prefixes: prefix ? ["", prefix] : undefined,
   });
 
-  const output = { overwrite: true, signal: run.signal, foreignEntries: foreignToPackage, beforeSwap };
-  await writeAtomically(file, { ...output, kind: "folder" }, async (folder) => {
+  const output = { ...packageOutput({ overwrite: true, signal: run.signal }), beforeSwap };
+  await writeAtomically(file, output, async (folder) => {
     const written = await PackageWriter.write(bound, folder, { ...run, linkParts: true, knownChecksum });
     await writeDescriptor(folder, withDescriptions(written, reader.descriptor), { overwrite: true });
   });

@@ -72,12 +72,15 @@ export async function writeParquet(
 }
 
 /** How a package is written, for `writeAtomically` and `checkOutput`. */
-export function packageOutput({ overwrite, signal }: WriteOptions & RunOptions): OutputOptions {
+export function packageOutput({
+  overwrite,
+  signal,
+}: WriteOptions & RunOptions): Extract<OutputOptions, { kind: "folder" }> {
   return { kind: "folder", overwrite, signal, foreignEntries: foreignToPackage };
 }
 
 /** What overwriting a package would lose: all of it if it is another tool's, or else what we cannot read. */
-export async function foreignToPackage(folder: string): Promise<string[]> {
+async function foreignToPackage(folder: string): Promise<string[]> {
   const descriptor = await readDescriptor(folder).catch(() => undefined);
   if (descriptor && !descriptor.duckomics && !descriptor.model) return readdir(folder);
   const unknown = descriptor?.resources.filter(
