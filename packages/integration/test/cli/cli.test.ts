@@ -1,13 +1,12 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { REPOSITORY, useScratch } from "@duckomics/testing";
+import { samplePath, useScratch } from "@duckomics/testing";
 import { beforeAll, describe, expect, it } from "vitest";
 import { generateStudy } from "../../src/demo/generate-study.js";
 import { frame, SingleCellExperiment, SummarizedExperiment, writeParquet } from "../../src/index.js";
 import { duckomics } from "../support/cli.js";
 
 const scratch = useScratch();
-const sample = (name) => join(REPOSITORY, "tools/docs/samples", name);
 const dir = scratch("my 'study' [1]");
 const sce = new SingleCellExperiment({
   assays: {
@@ -34,8 +33,8 @@ describe("info", () => {
     ["filtered_feature_bc_matrix", "import"],
   ])("does not take %s for a plain table, and names the command for it", async (name, command) => {
     const stderr = expect.stringContaining(`Convert it first, with duckomics ${command}.`);
-    expect(await duckomics("info", sample(name))).toMatchObject({ status: 1, stderr });
-    expect(await duckomics("sql", sample(name), "FROM data")).toMatchObject({ status: 1, stderr });
+    expect(await duckomics("info", samplePath(name))).toMatchObject({ status: 1, stderr });
+    expect(await duckomics("sql", samplePath(name), "FROM data")).toMatchObject({ status: 1, stderr });
   });
 
   it("fails with a short message on standard error", async () => {

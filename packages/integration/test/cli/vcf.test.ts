@@ -2,12 +2,12 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readFrame } from "@duckomics/duckdb-frame";
-import { REPOSITORY, useScratch } from "@duckomics/testing";
+import { REPOSITORY, samplePath, useScratch } from "@duckomics/testing";
 import { expect, it } from "vitest";
 import { duckomics } from "../support/cli.js";
 
 const scratch = useScratch();
-const CALLS = join(REPOSITORY, "tools/docs/samples/calls.vcf");
+const CALLS = samplePath("calls.vcf");
 const rowsOf = async (path: string) =>
   (await (await readFrame(path)).toRows()).map((row) => Object.values(row).join(" "));
 

@@ -1,10 +1,10 @@
 // Outputs without a descriptor have no checksums, so a flipped bit may give other values. It must do no worse.
 import { readFileSync } from "node:fs";
-import { useScratch } from "@duckomics/testing";
+import { samplePath, useScratch } from "@duckomics/testing";
 import * as d from "duckomics";
 import { expect, test } from "vitest";
 import { contents } from "../support/contents.js";
-import { filesBelow, flipped, outcomeOf, sample, seeded, withFiles } from "../support/damage.js";
+import { filesBelow, flipped, outcomeOf, seeded, withFiles } from "../support/damage.js";
 
 const scratch = useScratch();
 const FLIPS = Number(process.env.DAMAGE_FLIPS ?? 30);
@@ -17,7 +17,7 @@ const numbers = (length, bound) => {
   const random = seeded(7);
   return Int32Array.from({ length }, () => random(bound));
 };
-const vcf = (path) => d.vcfToParquet(sample("calls.vcf"), path, { tidyFormat: true });
+const vcf = (path) => d.vcfToParquet(samplePath("calls.vcf"), path, { tidyFormat: true });
 const counts = () =>
   d.DuckDBMatrix.fromDense(
     numbers(6000, 9).map((n) => Math.max(0, n - 5)),
@@ -39,7 +39,7 @@ const OUTPUTS = {
     open: (path) => d.DuckDBMatrix.open(path),
   },
   ranges: {
-    write: async (path) => d.writeRanges(await d.readRanges(sample("genes.gtf")), path),
+    write: async (path) => d.writeRanges(await d.readRanges(samplePath("genes.gtf")), path),
     open: d.readRanges,
   },
   variants: { write: vcf, open: d.readFrame },

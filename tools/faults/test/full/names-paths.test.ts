@@ -1,10 +1,9 @@
 // Hostile names as the names of inputs and outputs.
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { useScratch } from "@duckomics/testing";
+import { samplePath, useScratch } from "@duckomics/testing";
 import * as d from "duckomics";
 import { expect, test } from "vitest";
-import { sample } from "../support/damage.js";
 import { expectRefusal, LONG, NAMES, NUL } from "../support/names.js";
 
 const scratch = useScratch();
@@ -36,13 +35,13 @@ const OUTPUTS = {
   "Parquet of ranges": [".parquet", (path) => d.writeRanges(spans(), path), starts],
   "variant table": [
     ".parquet",
-    (path) => d.vcfToParquet(sample("calls.vcf"), path),
+    (path) => d.vcfToParquet(samplePath("calls.vcf"), path),
     async (path) => (await d.summarizeVariants(path)).pull("POS"),
     [1200, 1850, 400],
   ],
   panel: [
     "",
-    (path) => d.genoToParquet(sample("ri.geno"), path),
+    (path) => d.genoToParquet(samplePath("ri.geno"), path),
     async (path) => (await d.openGeno(path)).meanDosage().pull("n"),
     [4, 4, 3, 4],
   ],

@@ -1,11 +1,9 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { REPOSITORY } from "@duckomics/testing";
+import { samplePath } from "@duckomics/testing";
 import * as d from "duckomics";
 import { contents, isOurError } from "./contents.js";
-
-export const sample = (name) => join(REPOSITORY, "tools/docs/samples", name);
 
 /** Gives whole numbers below a bound, the same ones on every run unless `DAMAGE_SEED` chooses others. */
 export function seeded(seed = Number(process.env.DAMAGE_SEED ?? 1)) {
@@ -118,21 +116,21 @@ function spatial() {
 }
 
 const stored = (make) => ({ write: async (dir) => d.writeParquet(await make(), dir), open: d.readParquet });
-const geno = (dir) => d.genoToParquet(sample("ri.geno"), dir);
+const geno = (dir) => d.genoToParquet(samplePath("ri.geno"), dir);
 
 /** A package of every model, with how it is opened. */
 export const PACKAGES = {
   "single-cell": stored(singleCell),
   ranged: stored(() => new d.RangedSummarizedExperiment({ assays: { counts: COUNTS }, rowRanges: genes() })),
   "ranged by exons": stored(() =>
-    d.importExperiment(sample("counts.csv"), { features: sample("genes.gtf") }),
+    d.importExperiment(samplePath("counts.csv"), { features: samplePath("genes.gtf") }),
   ),
   study: stored(() => {
     const rna = new d.SummarizedExperiment({ assays: { counts: COUNTS }, colNames: ["a", "b", "c"] });
     return new d.MultiAssayExperiment({ ...STUDY, experiments: { m: member(), rna } });
   }),
   spatial: stored(spatial),
-  VCF: stored(() => d.importExperiment(sample("calls.vcf"))),
+  VCF: stored(() => d.importExperiment(samplePath("calls.vcf"))),
   ".geno as a panel": { write: geno, open: d.openGeno },
   ".geno as tables": { write: geno, open: d.readParquet },
 };

@@ -1,6 +1,6 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { useScratch } from "@duckomics/testing";
+import { samplePath, useScratch } from "@duckomics/testing";
 import {
   DuckDBMatrix,
   frame,
@@ -14,7 +14,7 @@ import {
 } from "duckomics";
 import { beforeAll, expect, it } from "vitest";
 import { awkward } from "./packages.js";
-import { runScript, samplePath } from "./python.js";
+import { runScript } from "./python.js";
 
 const scratch = useScratch();
 const column = <T>(value: (i: number) => T) => Array.from({ length: 15_000 }, (_, i) => value(i));

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { useScratch } from "@duckomics/testing";
+import { samplePath, useScratch } from "@duckomics/testing";
 import {
   circleShapes,
   DuckDBMatrix,
@@ -19,7 +19,7 @@ import {
 } from "duckomics";
 import { beforeAll, expect, it } from "vitest";
 import { COUNTS, editDescriptor, plain } from "./packages.js";
-import { runScript, samplePath } from "./python.js";
+import { runScript } from "./python.js";
 
 const scratch = useScratch();
 const labelled = () => DuckDBMatrix.fromRows([[0.4, 1.2]]).withLabels([["TP53"], ["a", "b"]]);

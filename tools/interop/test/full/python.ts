@@ -11,8 +11,6 @@ export async function runScript(name: string, ...args: string[]) {
   return JSON.parse(await runPython([fileURLToPath(new URL(`python/${name}`, import.meta.url)), ...args]));
 }
 
-export const samplePath = (name: string) => join(REPOSITORY, "tools", "docs", "samples", name);
-
 /** Runs the command line, which rejects if it fails. */
 export const duckomics = (...args: string[]) =>
   runProgram(process.execPath, [join(REPOSITORY, "packages", "integration", "bin", "duckomics.js"), ...args]);

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { hasShared, sharedPath, useScratch } from "@duckomics/testing";
+import { hasShared, samplePath, sharedPath, useScratch } from "@duckomics/testing";
 import {
   appendSamples,
   factor,
@@ -21,7 +21,7 @@ import {
 } from "duckomics";
 import { beforeAll, expect, it, vi } from "vitest";
 import { awkward, writeGrid } from "./packages.js";
-import { duckomics, type Printed, runScript, samplePath } from "./python.js";
+import { duckomics, type Printed, runScript } from "./python.js";
 
 const scratch = useScratch();
 // Spark would pass over this name, or take it for a pattern.

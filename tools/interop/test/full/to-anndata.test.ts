@@ -8,7 +8,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { hasShared, sharedPath, useScratch } from "@duckomics/testing";
+import { hasShared, samplePath, sharedPath, useScratch } from "@duckomics/testing";
 import {
   frame,
   genoToParquet,
@@ -19,7 +19,7 @@ import {
 } from "duckomics";
 import { beforeAll, describe, expect, it } from "vitest";
 import { awkward, editDescriptor, plain, writeGrid } from "./packages.js";
-import { type Printed, runScript, samplePath } from "./python.js";
+import { type Printed, runScript } from "./python.js";
 
 const scratch = useScratch();
 const X = [

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { REPOSITORY } from "@duckomics/testing";
+import { REPOSITORY, samplePath } from "@duckomics/testing";
 
 export const manifest = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 export const PACKAGE_FOLDERS = readdirSync(join(REPOSITORY, "packages")).map((name) => `packages/${name}`);
@@ -25,7 +25,7 @@ export const run = (cwd, program, ...args) => runWith(OUTSIDE, cwd, program, ...
 
 /** Makes a project outside the checkout that holds the manual's samples, and runs `npm install` in it. */
 export async function newProject(folder, ...installArguments) {
-  cpSync(join(REPOSITORY, "tools/docs/samples"), folder, { recursive: true });
+  cpSync(samplePath(), folder, { recursive: true });
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
   await run(folder, "npm", "install", "--prefer-offline", ...installArguments);
   return folder;

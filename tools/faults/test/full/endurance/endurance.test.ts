@@ -1,6 +1,5 @@
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { REPOSITORY, runProgram, useScratch } from "@duckomics/testing";
+import { runProgram, samplePath, useScratch } from "@duckomics/testing";
 import { expect, test } from "vitest";
 
 const scratch = useScratch();
@@ -9,7 +8,7 @@ const ROUNDS = 140;
 
 test("thousands of queries, failed and cancelled ones too, leave the process holding no more", async () => {
   const program = fileURLToPath(new URL("rounds.js", import.meta.url));
-  const args = [join(REPOSITORY, "tools/docs/samples"), scratch(), String(ROUNDS)];
+  const args = [samplePath(), scratch(), String(ROUNDS)];
   const { warm, end } = JSON.parse(await runProgram(process.execPath, ["--expose-gc", program, ...args]));
 
   expect(end.counts).toEqual(warm.counts);
