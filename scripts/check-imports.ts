@@ -1,4 +1,4 @@
-// Fails when source imports what the architecture (docs/architecture.md) does not allow, or imports in a circle.
+// Fails when source imports what the architecture (docs/contributing/architecture.md) does not allow, or imports in a circle.
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import ts from "typescript";

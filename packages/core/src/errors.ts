@@ -1,6 +1,6 @@
 import { isRemotePath, redactError, redactPath, redactUrls } from "./secrets.js";
 
-/** What went wrong, for programs to branch on. docs/engine.md says when each occurs. */
+/** What went wrong, for programs to branch on. docs/extending/engine.md says when each occurs. */
 export type ErrorCode =
   | "INVALID_ARGUMENT"
   | "INVALID_INPUT"

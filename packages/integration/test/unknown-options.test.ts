@@ -80,7 +80,7 @@ function argumentFor(name: string, owner: unknown): unknown {
     : samples[name];
 }
 
-/** What packages build on. These take their caller's options whole, as docs/extending.md shows. */
+/** What packages build on. These take their caller's options whole, as docs/extending/package.md shows. */
 const FOR_EXTENSIONS = /^(Session\.(begin|execute)|\w+\.(compute|execute|realizeParts)|PackageReader\.use)$/;
 
 const isClass = (value: unknown) => typeof value === "function" && /^class\b/.test(String(value));

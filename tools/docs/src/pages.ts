@@ -19,7 +19,9 @@ export interface Page {
 
 /** The pages of this checkout, or of another one at `root`. */
 export function readPages(root: string = REPOSITORY): Page[] {
-  const docs = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
+  const docs = readdirSync(join(root, "docs"), { recursive: true, encoding: "utf8" }).filter(
+    (name) => name.endsWith(".md") && !name.startsWith("api/"),
+  );
   const paths = [
     "README.md",
     "interop/python/README.md",

@@ -7,7 +7,7 @@ import { readPages } from "../src/pages.js";
 import { saveModule } from "../src/run-page.js";
 import { typeErrors } from "../src/type-errors.js";
 
-const PAGE = "docs/from-r-and-scanpy.md";
+const PAGE = "docs/coming-from/bioconductor.md";
 
 /** The code in the column "duckomics" of each table of names. */
 function counterparts(text: string): string[] {

@@ -1,4 +1,4 @@
-// Genotypes in memory. docs/format.md specifies the same bytes on disk.
+// Genotypes in memory. docs/reference/format.md specifies the same bytes on disk.
 import { invalidInput } from "../errors.js";
 
 /**

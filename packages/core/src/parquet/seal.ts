@@ -1,6 +1,6 @@
 // A seal lets a reader notice a flipped bit anywhere in a Parquet file without reading all of it. Large zstd pages
 // are verified by whoever inflates them. The seal, which lies just before the footer, has a CRC-32 of the footer
-// and one of everything else: page headers, small pages, Bloom filters. docs/format.md specifies it.
+// and one of everything else: page headers, small pages, Bloom filters. docs/reference/format.md specifies it.
 import { crc32 } from "node:zlib";
 import { damagedParquet } from "../errors.js";
 import { storedPages } from "./read-thrift.js";

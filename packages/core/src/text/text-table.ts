@@ -34,7 +34,7 @@ const MAX_PREAMBLE_LINES = 1_000_000;
 const MAX_PREAMBLE_CHARACTERS = 16_000_000;
 
 /**
- * Opens a CSV or TSV file, gzipped or not, as people save one: see docs/reading-tables.md. The file is read
+ * Opens a CSV or TSV file, gzipped or not, as people save one: see docs/reference/table-files.md. The file is read
  * again for its records, so it cannot be a pipe. Cells are text; `NumberReader` reads the numbers among them.
  *
  * @example

@@ -1,4 +1,4 @@
-// The Python module unpacks both layouts of packed calls by docs/format.md, and shares no code with our readers.
+// The Python module unpacks both layouts of packed calls by docs/reference/format.md, and shares no code with our readers.
 import { writeFileSync } from "node:fs";
 import { useScratch } from "@duckomics/testing";
 import { genoToParquet, importExperiment, openGeno, readDescriptor, writeParquet } from "duckomics";

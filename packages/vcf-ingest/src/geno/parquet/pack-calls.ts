@@ -1,4 +1,4 @@
-// A block of a panel as rows of `markers`, and of the layout `packed_panel`, which docs/format.md specifies.
+// A block of a panel as rows of `markers`, and of the layout `packed_panel`, which docs/reference/format.md specifies.
 import {
   type Batch,
   batchOf,

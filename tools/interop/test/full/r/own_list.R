@@ -1,5 +1,5 @@
 # Writes an experiment_list with BiocDuckDB, and prints what it says on reading that back. Then it reads our list the
-# way that docs/format.md gives.
+# way that docs/reference/format.md gives.
 suppressPackageStartupMessages({
   library(BiocDuckDB)
   library(MultiAssayExperiment)
