@@ -3,7 +3,8 @@ import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vitest/config";
 
-const SUITES = "{packages/*,tools/*}/test";
+/** One pattern for each group: with a slash inside braces, the search would walk through every node_modules. */
+const suites = (pattern: string): string[] => [`packages/*/test/${pattern}`, `tools/*/test/${pattern}`];
 
 const IS_COVERAGE = process.env.NODE_V8_COVERAGE !== undefined;
 
@@ -32,14 +33,14 @@ export default defineConfig({
         extends: true,
         test: {
           name: "quick",
-          include: [`${SUITES}/**/*.test.ts`],
-          exclude: [`${SUITES}/full/**`],
+          include: suites("**/*.test.ts"),
+          exclude: suites("full/**"),
           testTimeout: 120_000,
         },
       },
       {
         extends: true,
-        test: { name: "full", include: [`${SUITES}/full/**/*.test.ts`], testTimeout: 600_000 },
+        test: { name: "full", include: suites("full/**/*.test.ts"), testTimeout: 600_000 },
       },
     ],
   },
