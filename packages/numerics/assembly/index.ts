@@ -29,8 +29,10 @@ export * from "./rank-sums";
 export * from "./scan/columns";
 export * from "./scan/decode";
 export * from "./scan/elementwise";
+export * from "./scan/encode";
 export * from "./scan/select";
 export * from "./scan/tally";
+export * from "./scan/unshuffle";
 export { sortPositions } from "./sort";
 
 /** Where the compiler's own constants end, and the workspace's arrays may start. */

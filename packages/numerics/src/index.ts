@@ -10,6 +10,7 @@ export * from "./linalg/products.js";
 export * from "./linalg/vectors.js";
 export * from "./scan/column.js";
 export * from "./scan/decode.js";
+export * from "./scan/encode.js";
 export * from "./scan/program.js";
 export * from "./scan/select.js";
 export * from "./scan/summary.js";

@@ -1,6 +1,6 @@
 // Files only reach a few bit widths and page kinds, so every one is written here, a bit at a time.
 import { crc32 } from "node:zlib";
-import { ColumnBuilder, compressZstd, encodeColumn } from "@duckomics/core/parquet";
+import { compressZstd } from "@duckomics/core/parquet";
 import { decodeColumn, viewColumn, Workspace } from "@duckomics/numerics";
 import { randomLcg } from "d3-random";
 import { describe, expect, it } from "vitest";
@@ -83,15 +83,6 @@ it.each(WIDTHS)("adds up deltas of %i bits", (width) => {
     expect(decode([dataPage(count, DELTA, deltaBody(deltas, width))], count, { shift: -1 })).toEqual(
       expected,
     );
-  }
-});
-
-it.each(WIDTHS)("reads back deltas of %i bits from core's writer", (width) => {
-  for (const count of [1, 2, 33, 129, 130, 300]) {
-    const values = Int32Array.from(draw(width, count));
-    const column = new ColumnBuilder({ kind: "int32", list: false }).setAll(values);
-    const { bytes } = encodeColumn(column, { id: 0, compress: (page) => page }, 1, true);
-    expect(decode([[...bytes]], count, { isOptional: true })).toEqual([...values]);
   }
 });
 

@@ -65,16 +65,6 @@ export class ColumnBuilder implements ColumnShape {
     if (words > this.words.length) this.#growValues(words);
   }
 
-  /** Replaces the rows of a plain numeric column with these values, and closes it. */
-  setAll(numbers: ArrayLike<number>): this {
-    this.entries = this.values = 0;
-    this.reserve(numbers.length);
-    this.definitions.fill(1, 0, numbers.length);
-    (this.kind === "int32" ? this.words : this.kind === "float32" ? this.floats : this.doubles).set(numbers);
-    this.rows = this.entries = this.values = numbers.length;
-    return this;
-  }
-
   addMissing(): void {
     this.#enter(this.list ? MISSING_ITEM : 0);
   }

@@ -3,8 +3,8 @@ import type { ColumnBuilder, ValueKind } from "./column-builder.js";
 import type { Codec } from "./compress.js";
 import { ENCODING, PAGE_TYPE, PHYSICAL_TYPES } from "./format.js";
 import { type Relocatable, ThriftWriter } from "./thrift.js";
-import { chooseEncoding, type ValueEncoding } from "./value-encoding.js";
-import { plainPages, repeatedPages } from "./write-pages.js";
+import { chooseEncoding, type Dictionary, type ValueEncoding } from "./value-encoding.js";
+import { type Page, plainPages, repeatedPages } from "./write-pages.js";
 
 /** The type of a stored column. No `ColumnBuilder` makes `bytes`. */
 export interface StoredShape {
@@ -25,6 +25,12 @@ export interface ColumnChunk {
   readonly bounds: ValueEncoding["bounds"];
 }
 
+/** One column of one row group, before its pages are compressed. */
+export interface EncodedColumn extends Omit<ColumnChunk, "bytes" | "rawSize" | "dictionarySize"> {
+  readonly dictionary?: Pick<Dictionary, "size" | "page">;
+  readonly pages: Iterable<Page>;
+}
+
 /** A finished row group, which can be put anywhere in a file. */
 export interface RowGroup {
   readonly rows: number;
@@ -34,9 +40,24 @@ export interface RowGroup {
 
 const chunk = new ByteWriter();
 
-/** Encodes a closed column, with each of its rows `times` times. 32-bit integers without nulls may go `asDeltas`. */
-export function encodeColumn(column: ColumnBuilder, codec: Codec, times = 1, asDeltas = false): ColumnChunk {
-  const { dictionary, bounds } = chooseEncoding(column, times > 1, asDeltas);
+/** Encodes a closed column, with each of its rows `times` times. */
+export function encodeColumn(column: ColumnBuilder, codec: Codec, times = 1): ColumnChunk {
+  const { dictionary, bounds } = chooseEncoding(column, times > 1);
+  const { kind, list, entries, values } = column;
+  const encoded = {
+    shape: { kind, list },
+    encoding: dictionary ? ENCODING.dictionary : ENCODING.plain,
+    entries: entries * times,
+    missing: kind === "boolean" ? 0 : (entries - values) * times,
+    bounds,
+    dictionary,
+    pages: times > 1 ? repeatedPages(column, times, dictionary) : plainPages(column, dictionary),
+  };
+  return storeColumn(encoded, codec);
+}
+
+/** Compresses a column's pages, and gives each its header. */
+export function storeColumn({ dictionary, pages, ...facts }: EncodedColumn, codec: Codec): ColumnChunk {
   let saved = 0;
   const addPage = (type: number, body: Uint8Array, describe: (header: ThriftWriter) => void): void => {
     const compressed = codec.compress(body);
@@ -54,27 +75,13 @@ export function encodeColumn(column: ColumnBuilder, codec: Codec, times = 1, asD
     );
   }
   const dictionarySize = chunk.length;
-  const encoding = dictionary ? ENCODING.dictionary : asDeltas ? ENCODING.delta : ENCODING.plain;
-  for (const page of times > 1
-    ? repeatedPages(column, times, dictionary)
-    : plainPages(column, dictionary, asDeltas)) {
+  for (const page of pages) {
     addPage(PAGE_TYPE.data, page.body, (header) =>
-      header.begin(5).i32(1, page.entries).i32(2, encoding).i32(3, ENCODING.rle).i32(4, ENCODING.rle),
+      header.begin(5).i32(1, page.entries).i32(2, facts.encoding).i32(3, ENCODING.rle).i32(4, ENCODING.rle),
     );
   }
-  const { kind, list, entries, values } = column;
-  const missing = kind === "boolean" ? 0 : (entries - values) * times;
   const rawSize = chunk.length + saved;
-  return {
-    shape: { kind, list },
-    bytes: chunk.take(),
-    rawSize,
-    dictionarySize,
-    encoding,
-    entries: entries * times,
-    missing,
-    bounds,
-  };
+  return { ...facts, bytes: chunk.take(), rawSize, dictionarySize };
 }
 
 export function assembleRowGroup(

@@ -25,7 +25,7 @@ const MAX_BOUND_BYTES = 256;
 let sharedCodes = new Int32Array(0);
 
 /** With `repeated`, each value will be written many times, so a dictionary is always smaller. */
-export function chooseEncoding(column: ColumnBuilder, repeated: boolean, asDeltas = false): ValueEncoding {
+export function chooseEncoding(column: ColumnBuilder, repeated: boolean): ValueEncoding {
   const { kind, values } = column;
   if (values === 0) return {};
   if (kind === "string") return encodeText(column, repeated);
@@ -35,11 +35,7 @@ export function chooseEncoding(column: ColumnBuilder, repeated: boolean, asDelta
   const [min, max] = integerRange(column.words, values);
   const direct = max - min < Math.min(MAX_DIRECT_SPAN, values >> 5);
   return {
-    dictionary: asDeltas
-      ? undefined
-      : direct
-        ? rangeDictionary(min, max, column)
-        : hashNumbers(column, maxEntries),
+    dictionary: direct ? rangeDictionary(min, max, column) : hashNumbers(column, maxEntries),
     bounds: [bytesOf(Int32Array.of(min)), bytesOf(Int32Array.of(max))],
   };
 }

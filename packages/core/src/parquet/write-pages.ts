@@ -3,7 +3,6 @@
 import { limitExceeded } from "../errors.js";
 import { ByteWriter } from "./byte-writer.js";
 import type { ColumnBuilder } from "./column-builder.js";
-import { writeDeltas } from "./deltas.js";
 import { type Codes, packBits, widthFor, writeHybrid, writeRun } from "./hybrid.js";
 import { rowStarts } from "./row-picker.js";
 import { type Dictionary, writePlain } from "./value-encoding.js";
@@ -21,11 +20,7 @@ const MAX_REPEATED_ITEMS = 2 ** 28;
 const body = new ByteWriter();
 
 /** The pages of a column whose rows are each written once. */
-export function* plainPages(
-  column: ColumnBuilder,
-  dictionary?: Dictionary,
-  asDeltas = false,
-): Generator<Page> {
+export function* plainPages(column: ColumnBuilder, dictionary?: Dictionary): Generator<Page> {
   const { definitions, repetitions, present, list, entries } = column;
   for (let start = 0, firstValue = 0; start < entries; ) {
     let end = Math.min(entries, start + PAGE_ENTRIES);
@@ -44,7 +39,6 @@ export function* plainPages(
     });
     if (column.kind === "boolean") packBits(body, definitions, start, end, 1);
     else if (dictionary) writeHybrid(body, dictionary.codes, firstValue, endValue, startCodes(dictionary));
-    else if (asDeltas) writeDeltas(body, column.words.subarray(firstValue, endValue));
     else writePlain(body, column, firstValue, endValue);
     yield { entries: end - start, body: body.view() };
     start = end;

@@ -1,4 +1,5 @@
 import { checkOptions } from "@duckomics/core";
+import { type ChunkedMatrix, type FromChunkedOptions, planFromChunked } from "../storage/from-chunked.js";
 import { type EntryBlock, type FromEntriesOptions, planFromEntries } from "../storage/from-entries.js";
 import { DuckDBMatrix } from "./matrix.js";
 
@@ -20,4 +21,18 @@ export async function matrixFromEntries(
 ): Promise<DuckDBMatrix> {
   checkEntriesOptions(options);
   return new DuckDBMatrix(await planFromEntries(blocks, options));
+}
+
+const checkChunkedOptions = checkOptions<FromChunkedOptions>()("file", "session");
+
+/**
+ * Like `matrixFromEntries`, for a matrix that a file holds compressed by column, as 10x HDF5 and AnnData do.
+ * It is several times faster, since every thread reads, checks and encodes its own share of the file.
+ */
+export async function matrixFromChunked(
+  matrix: ChunkedMatrix,
+  options: FromChunkedOptions = {},
+): Promise<DuckDBMatrix> {
+  checkChunkedOptions(options);
+  return new DuckDBMatrix(await planFromChunked(matrix, options));
 }

@@ -103,16 +103,23 @@ export function planOfDense(
   return planOfEntries({ coords, values: gather(dense, offsets) }, shape, options);
 }
 
-/** The line of each entry of a compressed matrix. */
-export function expandPointers(pointers: ArrayLike<number>, lines: number, count: number): Int32Array {
+/** Checks that a compressed matrix's pointers rise from 0 to the number of its entries. */
+export function checkPointers(pointers: ArrayLike<number>, lines: number, count: number): void {
   const fits = pointers.length === lines + 1 && pointers[0] === 0 && pointers[lines] === count;
   if (!fits)
     throw invalid(`There must be ${lines + 1} pointers that run from 0 to ${count}, the number of values.`);
-  const positions = new Int32Array(count);
   for (let line = 0; line < lines; line++) {
     if (!(pointers[line] <= pointers[line + 1])) throw invalid(`The pointers fall after position ${line}.`);
-    positions.fill(line, pointers[line], pointers[line + 1]);
+    if (!Number.isInteger(pointers[line + 1]))
+      throw invalid(`The pointer ${pointers[line + 1]} is not whole.`);
   }
+}
+
+/** The line of each entry of a compressed matrix. */
+export function expandPointers(pointers: ArrayLike<number>, lines: number, count: number): Int32Array {
+  checkPointers(pointers, lines, count);
+  const positions = new Int32Array(count);
+  for (let line = 0; line < lines; line++) positions.fill(line, pointers[line], pointers[line + 1]);
   return positions;
 }
 

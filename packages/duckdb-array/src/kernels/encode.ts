@@ -1,20 +1,27 @@
 // Encodes row groups of coordinate-form Parquet. DuckDB's writer packs the indices in blocks that take twice the
 // bits and then rely on zstd, and inflating those would be the largest cost of every scan.
+import type { KernelScope } from "@duckomics/core";
 import {
   assembleRowGroup,
   CODECS,
-  ColumnBuilder,
   compressZstd,
-  encodeColumn,
   type RowGroup,
   type StoredColumn,
-  type ValueKind,
 } from "@duckomics/core/parquet";
+import {
+  encodeAsDeltas,
+  encodeAsRuns,
+  encodeValues,
+  putColumn,
+  type WasmBlock,
+  type WasmColumn,
+  Workspace,
+} from "@duckomics/numerics";
 import type { Entries } from "./entries.js";
 
 /** A column of the file, with the axis whose index it is, if any. */
 export interface PartColumn extends StoredColumn {
-  readonly kind: ValueKind;
+  readonly kind: WasmColumn["type"];
   readonly axis?: number;
   /** Whether the entries are sorted by this column first. */
   readonly isMajor?: boolean;
@@ -25,37 +32,43 @@ const ZSTD = { id: CODECS.zstd, compress: compressZstd };
 const FAST_ZSTD = { ...ZSTD, compress: (bytes: Uint8Array) => compressZstd(bytes, -1) };
 
 /** The kernel that encodes entries that are sorted. */
-export function encodeEntries(columns: readonly PartColumn[]): (entries: Entries) => RowGroup {
-  const builders = columns.map((column) => new ColumnBuilder(column));
-  return ({ coords, values }) => {
-    const chunks = columns.map(({ axis, isMajor }, i) => {
-      if (axis === undefined) return encodeColumn(withValues(builders[i], values), ZSTD);
-      const builder = builders[i].setAll(coords[axis]);
-      countFromOne(builder.words, values.length);
-      return isMajor ? encodeColumn(builder, ZSTD) : encodeColumn(builder, FAST_ZSTD, 1, true);
-    });
-    return assembleRowGroup(
-      columns.map(({ column }) => column),
-      chunks,
-      values.length,
-      ZSTD,
-    );
+export function encodeEntries(
+  columns: readonly PartColumn[],
+  scope: KernelScope,
+): (entries: Entries) => RowGroup {
+  const workspace = Workspace.open(scope);
+  return (entries) =>
+    workspace.scoped(() => encodeBlock(workspace, putEntries(workspace, entries, columns), columns));
+}
+
+/** Copies entries into a workspace. Integers with NaN among them stay floats. */
+export function putEntries(
+  workspace: Workspace,
+  { coords, values }: Entries,
+  columns: readonly PartColumn[],
+): WasmBlock {
+  const { kind } = columns.find(({ axis }) => axis === undefined) as PartColumn;
+  const hasMissing = kind === "int32" && !(values instanceof Int32Array) && values.includes(Number.NaN);
+  return {
+    count: values.length,
+    coords: coords.map((positions) => putColumn(workspace, positions, "int32").address),
+    values: putColumn(workspace, values, hasMissing ? "float64" : kind),
   };
 }
 
-function countFromOne(positions: Int32Array, count: number): void {
-  for (let k = 0; k < count; k++) positions[k]++;
-}
-
-/** NaN is stored as null. */
-function withValues(builder: ColumnBuilder, values: Entries["values"]): ColumnBuilder {
-  if (values instanceof Int32Array || !values.includes(Number.NaN)) return builder.setAll(values);
-  builder.clear();
-  for (let k = 0; k < values.length; k++) {
-    builder.open(k);
-    if (Number.isNaN(values[k])) builder.addMissing();
-    else builder.addNumber(values[k]);
-  }
-  builder.close(values.length);
-  return builder;
+/** Encodes at least one entry. The block's positions are changed. */
+export function encodeBlock(
+  workspace: Workspace,
+  { count, coords, values }: WasmBlock,
+  columns: readonly PartColumn[],
+): RowGroup {
+  const chunks = columns.map(({ axis, isMajor, kind }) => {
+    if (axis === undefined) return encodeValues(workspace, values, count, ZSTD, kind);
+    workspace.wasm.addToInt32(coords[axis], count, 1);
+    return isMajor
+      ? encodeAsRuns(workspace, coords[axis], count, ZSTD)
+      : encodeAsDeltas(workspace, coords[axis], count, FAST_ZSTD);
+  });
+  const names = columns.map(({ column }) => column);
+  return assembleRowGroup(names, chunks, count, ZSTD);
 }

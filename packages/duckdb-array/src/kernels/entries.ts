@@ -1,4 +1,4 @@
-import { newShared } from "@duckomics/core";
+import { type DuckomicsError, invalidInput, newShared } from "@duckomics/core";
 import type { NumberArray } from "@duckomics/duckdb-frame/engine";
 
 /** Positions on an axis: doubles only where it is longer than 2^31 - 1. */
@@ -66,6 +66,13 @@ export function withoutZeros(entries: Entries): Entries {
   let kept = 0;
   for (let k = 0; k < values.length; k++) if (values[k] !== 0) picks[kept++] = k;
   return pickEntries(entries, picks.subarray(0, kept));
+}
+
+/** The error for an entry of a matrix that comes twice, at these 0-based coordinates. */
+export function duplicateEntry([row, col]: readonly number[], file?: string): DuckomicsError {
+  const problem = `the entry in row ${row + 1}, column ${col + 1} (counting from 1) is given more than once.`;
+  const remedy = "Add up or drop the duplicates first.";
+  return invalidInput(file ? problem : `Among the entries, ${problem}`, { file, remedy });
 }
 
 /** Joins blocks, in doubles where their arrays are of different kinds. */

@@ -1,5 +1,6 @@
 import { namedKernel } from "@duckomics/core";
 import type { tallyAlleles } from "./allele-counts.js";
+import type { encodeCompressed } from "./compressed-columns.js";
 import type { encodeEntries } from "./encode.js";
 import type { repackGenotypes } from "./genotypes.js";
 import type { gramBand, multiplyShard } from "./products.js";
@@ -13,6 +14,10 @@ export const TALLY_ENTRIES = namedKernel<typeof tallyEntries>(SCAN, "tallyEntrie
 export const ENCODE_ENTRIES = namedKernel<typeof encodeEntries>(
   new URL("./encode.js", import.meta.url),
   "encodeEntries",
+);
+export const ENCODE_COMPRESSED = namedKernel<typeof encodeCompressed>(
+  new URL("./compressed-columns.js", import.meta.url),
+  "encodeCompressed",
 );
 export const REPACK_GENOTYPES = namedKernel<typeof repackGenotypes>(
   new URL("./genotypes.js", import.meta.url),

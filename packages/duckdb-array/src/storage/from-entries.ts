@@ -1,6 +1,6 @@
-import { mkdir, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { DuckomicsError, invalid, mapConcurrent, removeWith, renamePath } from "@duckomics/core";
+import { type DuckomicsError, invalid, mapConcurrent, renamePath } from "@duckomics/core";
 import {
   defaultSession,
   type Execution,
@@ -12,13 +12,13 @@ import {
 } from "@duckomics/duckdb-frame/engine";
 import { queryEntries } from "../entries/entry-sql.js";
 import { checkValuesFit, toIndices } from "../entries/from-memory.js";
-import { type Entries, MAX_INT32, withoutZeros } from "../kernels/entries.js";
+import { duplicateEntry, type Entries, MAX_INT32, withoutZeros } from "../kernels/entries.js";
 import { rangeOf, sortDistinct } from "../kernels/sort.js";
 import { type AxisLabels, axisName, checkShape, type Plan } from "../plan/plan.js";
 import { isWhole, narrowestType, packValues, type ValueType, widerType } from "../plan/value-type.js";
-import { attach } from "./attach.js";
 import { gatherParts, type PartBuffer } from "./part-buffer.js";
 import { copyPart, indexTypeFor, orderMetadata, type PartLayout, spanOf, writePart } from "./part-writer.js";
+import { ASSAY_COLUMNS, planOverTemporaryParts } from "./temporary-parts.js";
 
 /** Entries of a matrix, with 0-based positions. NaN is missing. The arrays may be reused for the next block. */
 export interface EntryBlock {
@@ -37,13 +37,6 @@ export interface FromEntriesOptions extends OpenOptions {
   file?: string;
 }
 
-/** An assay's columns, so that writing the matrix as one is a copy. */
-const COLUMNS = {
-  keycols: ["__feature__", "__sample__"],
-  datacol: "value",
-  columnOrder: ["__sample__", "__feature__", "value"],
-};
-
 interface Part {
   readonly file: string;
   readonly layout: PartLayout;
@@ -59,12 +52,10 @@ export async function planFromEntries(
 ): Promise<Plan> {
   const { session = defaultSession(), signal, labels } = options;
   const stated = typeof options.shape === "function" ? undefined : checkShape(options.shape, 2);
-  const folder = session.tempPath("-matrix");
-  await mkdir(folder);
-  try {
+  return planOverTemporaryParts({ session, labels }, (folder) => {
     const extents = [0, 0];
     const writer = new PartList(folder, options);
-    const { files, shape } = await session.execute(
+    return session.execute(
       async (execution) => {
         const first = await writer.write(execution, checked(blocks, stated, extents, options));
         const shape = stated ?? checkShape((options.shape as () => number[])(), 2);
@@ -74,13 +65,7 @@ export async function planFromEntries(
       },
       { signal },
     );
-    const { plan, source } = await attach(files, { ...COLUMNS, shape, labels, session, check: false });
-    removeWith(source.files, [folder]);
-    return plan;
-  } catch (error) {
-    await rm(folder, { recursive: true, force: true });
-    throw error;
-  }
+  });
 }
 
 /** The blocks, checked. `extents` grows to cover them. */
@@ -131,7 +116,7 @@ class PartList {
       if (!this.#options.valueType) this.#valueType = widerType(this.#valueType, narrowestType(values));
       const indexType = coords.some((positions) => positions instanceof Float64Array) ? "int64" : "int32";
       const layout: PartLayout = {
-        ...COLUMNS,
+        ...ASSAY_COLUMNS,
         indexType,
         valueType: this.#valueType,
         valueSpan: isWhole(this.#valueType) ? spanOf(values) : undefined,
@@ -155,7 +140,11 @@ class PartList {
     const overlap = written.some((part, i) => i > 0 && part.firstColumn <= written[i - 1].lastColumn);
     const parts = overlap ? await this.write(execution, this.#merged(execution, written, shape)) : written;
     if (overlap) await Promise.all(written.map(({ file }) => rm(file)));
-    const layout: PartLayout = { ...COLUMNS, indexType: indexTypeFor(shape), valueType: this.#valueType };
+    const layout: PartLayout = {
+      ...ASSAY_COLUMNS,
+      indexType: indexTypeFor(shape),
+      valueType: this.#valueType,
+    };
     for (const {
       file,
       layout: { indexType, valueType, valueSpan },
@@ -196,13 +185,8 @@ class PartList {
     return join(this.#folder, `part-${this.#files++}.parquet`);
   }
 
-  #duplicate([row, col]: number[]): DuckomicsError {
-    const problem = `the entry in row ${row + 1}, column ${col + 1} (counting from 1) is given more than once.`;
-    const { file } = this.#options;
-    return new DuckomicsError("INVALID_INPUT", file ? problem : `Among the entries, ${problem}`, {
-      file,
-      remedy: "Add up or drop the duplicates first.",
-    });
+  #duplicate(coordinates: number[]): DuckomicsError {
+    return duplicateEntry(coordinates, this.#options.file);
   }
 }
 

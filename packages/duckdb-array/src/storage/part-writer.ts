@@ -1,5 +1,5 @@
 import { fileError } from "@duckomics/core";
-import { ParquetFileWriter } from "@duckomics/core/parquet";
+import { ParquetFileWriter, type RowGroup } from "@duckomics/core/parquet";
 import {
   type Column,
   cast,
@@ -25,7 +25,7 @@ import { ORDER_KEY } from "./footers.js";
 /** Entries in a part. Where a part is gathered before it is encoded, this bounds a write's memory. */
 export const PART_ENTRIES: number = 2 ** 22;
 /** Small enough that a run of columns reads little else, and large enough to keep footers short. */
-const ROW_GROUP_ENTRIES = 245_760;
+export const ROW_GROUP_ENTRIES = 245_760;
 const BUFFERED_BYTES = 2 ** 22;
 const MIN_ROW_GROUPS = 256;
 /** In smaller row groups, dictionaries and footers would outweigh the entries. */
@@ -151,13 +151,20 @@ export interface Group {
   readonly startsPart: boolean;
 }
 
+export interface EncodedGroup extends Pick<Group, "startsPart"> {
+  readonly group: RowGroup;
+}
+
+/** Names the next part, and gives its footer's metadata. */
+type NextPart = () => { file: string; footer: Record<string, string> };
+
 /** Encodes about `count` entries into one part or more, and holds only the row groups that are in flight. */
 export async function encodeGroups(
   { session, options }: Execution,
   groups: AsyncIterable<Group> | Iterable<Group>,
   count: number,
   columns: PartColumn[],
-  nextPart: () => { file: string; footer: Record<string, string> },
+  nextPart: NextPart,
 ): Promise<void> {
   const starts: boolean[] = [];
   async function* tasks(): AsyncGenerator<Entries> {
@@ -166,19 +173,32 @@ export async function encodeGroups(
       yield entries;
     }
   }
-  let part = nextPart();
-  let writer = new ParquetFileWriter(part.file, BUFFERED_BYTES);
-  const fail = (error: unknown): Promise<never> => Promise.reject(fileError(error, part.file));
-  const finish = (): Promise<void> =>
-    writer.finish(columns, { ...part.footer, [WRITER_KEY]: "1" }).catch(fail);
   const pass = {
     kernel: ENCODE_ENTRIES,
     params: columns,
     tasks: tasks(),
     inline: count < MIN_THREADED_ENTRIES,
   };
-  for await (const group of session.executor.run(pass, options)) {
-    if (starts.shift()) {
+  async function* encoded(): AsyncGenerator<EncodedGroup> {
+    for await (const group of session.executor.run(pass, options))
+      yield { group, startsPart: starts.shift() as boolean };
+  }
+  await writeGroups(encoded(), columns, nextPart);
+}
+
+/** Writes row groups into one part or more. */
+export async function writeGroups(
+  groups: AsyncIterable<EncodedGroup>,
+  columns: PartColumn[],
+  nextPart: NextPart,
+): Promise<void> {
+  let part = nextPart();
+  let writer = new ParquetFileWriter(part.file, BUFFERED_BYTES);
+  const fail = (error: unknown): Promise<never> => Promise.reject(fileError(error, part.file));
+  const finish = (): Promise<void> =>
+    writer.finish(columns, { ...part.footer, [WRITER_KEY]: "1" }).catch(fail);
+  for await (const { group, startsPart } of groups) {
+    if (startsPart) {
       await finish();
       part = nextPart();
       writer = new ParquetFileWriter(part.file, BUFFERED_BYTES);

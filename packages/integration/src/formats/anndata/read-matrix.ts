@@ -9,7 +9,13 @@ import {
 import { concatArrays, type NumberArray, openOptions } from "@duckomics/duckdb-frame/engine";
 import { Embedding, Graph } from "@duckomics/single-cell";
 import { toFrame } from "../../experiment/parts/aligned-table.js";
-import { compressedEntries, denseEntries, transposed } from "../shared/array-store/matrix-entries.js";
+import {
+  compressedEntries,
+  denseEntries,
+  openCompressed,
+  readCompressed,
+  transposed,
+} from "../shared/array-store/matrix-entries.js";
 import type { StoreNode } from "../shared/array-store/node.js";
 import { encodingOf, modernPath, type ReadContext } from "./read-context.js";
 
@@ -49,13 +55,12 @@ async function openMatrix(
   if (lengths.some((length, axis) => stated[axis] !== length))
     throw node.invalid(`is ${height} x ${width}, where the annotations have ${lengths.join(" and ")} rows`);
   // A generator reads nothing until it is first asked.
-  const entries =
-    format === "csr"
-      ? transposed(compressedEntries(node, [width, height], options))
-      : format
-        ? compressedEntries(node, [height, width], options)
-        : denseEntries(node, options);
-  return { shape: [height, width], valueType, entries };
+  async function* entries(): AsyncGenerator<EntryBlock> {
+    if (!format) yield* denseEntries(node, options);
+    else if (format === "csc") yield* compressedEntries(await openCompressed(node, [height, width]), options);
+    else yield* transposed(compressedEntries(await openCompressed(node, [width, height]), options));
+  }
+  return { shape: [height, width], valueType, entries: entries() };
 }
 
 /** The transpose of the stored matrix, so that cells are columns. */
@@ -65,6 +70,8 @@ export async function readTransposed(
   context: ReadContext,
 ): Promise<DuckDBMatrix> {
   const { shape, valueType, entries } = await openMatrix(node, lengths, context);
+  if (sparseFormat(node) === "csr")
+    return readCompressed(await openCompressed(node, shape.toReversed()), context.options, valueType);
   if (!node.isGroup) context.forms.set(modernPath(node), { layout: "dense" });
   const described = { shape: shape.toReversed(), valueType, file: node.file };
   return matrixFromEntries(transposed(entries), { ...openOptions(context.options), ...described });

@@ -1,10 +1,10 @@
 // Cell Ranger's .h5: one group called matrix since version 3, and before that a group for each genome.
 import { isDeepStrictEqual } from "node:util";
 import { type EntryBlock, matrixFromEntries } from "@duckomics/duckdb-array";
-import { type Column, toValues } from "@duckomics/duckdb-frame/engine";
+import { type Column, openOptions, toValues } from "@duckomics/duckdb-frame/engine";
 import { SingleCellExperiment } from "../../experiment/single-cell-experiment.js";
 import type { ImportOptions } from "../format.js";
-import { compressedEntries } from "../shared/array-store/matrix-entries.js";
+import { compressedEntries, openCompressed, readCompressed } from "../shared/array-store/matrix-entries.js";
 import type { StoreNode } from "../shared/array-store/node.js";
 import { splitByFeatureType } from "../shared/feature-types.js";
 import type { Omissions } from "../shared/omissions.js";
@@ -21,7 +21,6 @@ export async function readTenxH5(
   omissions: Omissions,
   options: ImportOptions,
 ): Promise<SingleCellExperiment> {
-  const { session, signal, onProgress, onWarning } = options;
   const members = await omissions.members(root, (member) => member);
   const matrices = [...members.values()].filter((member) => member.has("barcodes") && member.has("indptr"));
   if (matrices.length === 0)
@@ -41,10 +40,17 @@ export async function readTenxH5(
     const stated = await (await group.child("shape")).numbers();
     if (String(stated) !== String(shape))
       throw group.invalid(`is ${stated.join(" x ")}, but has ${shape[0]} features and ${shape[1]} barcodes`);
-    const entries = compressedEntries(group, shape, options);
-    const placed = isShared ? entries : withSharedColumns(entries, lists[i], colNames);
-    const described = { shape: [rowNames.length, colNames.length], file: root.file };
-    const counts = await matrixFromEntries(placed, { session, signal, onProgress, onWarning, ...described });
+    const compressed = await openCompressed(group, shape);
+    const counts = isShared
+      ? await readCompressed(compressed, options)
+      : await matrixFromEntries(
+          withSharedColumns(compressedEntries(compressed, options), lists[i], colNames),
+          {
+            ...openOptions(options),
+            shape: [rowNames.length, colNames.length],
+            file: root.file,
+          },
+        );
     experiments.set(
       group.path,
       new SingleCellExperiment({ assays: { counts }, rowNames, colNames, rowData }),

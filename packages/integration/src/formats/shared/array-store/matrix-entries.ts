@@ -1,8 +1,19 @@
 // The entries of stored matrices, a block at a time.
 
-import type { RunOptions } from "@duckomics/core";
-import type { EntryBlock } from "@duckomics/duckdb-array";
-import { type NumberArray, toTypedArray } from "@duckomics/duckdb-frame/engine";
+import { asStage, type RunOptions } from "@duckomics/core";
+import {
+  type DuckDBMatrix,
+  type EntryBlock,
+  matrixFromChunked,
+  matrixFromEntries,
+  type ValueType,
+} from "@duckomics/duckdb-array";
+import {
+  type NumberArray,
+  type OpenOptions,
+  openOptions,
+  toTypedArray,
+} from "@duckomics/duckdb-frame/engine";
 import type { Ranges, StoreNode } from "./node.js";
 
 const BLOCK_ELEMENTS = 2 ** 20;
@@ -17,12 +28,17 @@ export async function* transposed(blocks: AsyncIterable<EntryBlock>): AsyncGener
   for await (const { rows, cols, values } of blocks) yield { rows: cols, cols: rows, values };
 }
 
-/** A group of `data`, `indices` and `indptr`, taken as compressed by column. */
-export async function* compressedEntries(
-  group: StoreNode,
-  [height, width]: readonly number[],
-  options: RunOptions,
-): AsyncGenerator<EntryBlock> {
+/** A group of `data`, `indices` and `indptr`, taken as compressed by column. Its pointers are read and checked. */
+export interface CompressedGroup {
+  readonly group: StoreNode;
+  readonly shape: readonly number[];
+  readonly data: StoreNode;
+  readonly indices: StoreNode;
+  readonly pointers: NumberArray;
+}
+
+export async function openCompressed(group: StoreNode, shape: readonly number[]): Promise<CompressedGroup> {
+  const width = shape[1];
   const [data, indices, indptr] = await Promise.all(
     ["data", "indices", "indptr"].map((name) => group.child(name)),
   );
@@ -38,8 +54,35 @@ export async function* compressedEntries(
     pointers.some((at, j) => !Number.isInteger(at) || at < pointers[j - 1])
   )
     throw indptr.invalid(`does not rise from 0 to the number of values, ${count}`);
-
   await data.reserveScan();
+  return { group, shape, data, indices, pointers };
+}
+
+/**
+ * The matrix of a compressed group. Where they can, the threads read its arrays from the file for themselves.
+ * Without a `valueType`, it has the first of int32, int64 and float64 that holds its values.
+ */
+export async function readCompressed(
+  compressed: CompressedGroup,
+  options: OpenOptions & RunOptions,
+  valueType?: ValueType,
+): Promise<DuckDBMatrix> {
+  const { group, shape, data, pointers } = compressed;
+  const settings = { ...openOptions(options), file: group.file };
+  const keepsType = data.kind === (valueType ?? "int32") && data.kind !== "int64";
+  const values = keepsType && (await data.locate());
+  const indices = values && compressed.indices.kind.startsWith("int") && (await compressed.indices.locate());
+  if (!indices)
+    return matrixFromEntries(compressedEntries(compressed, options), { ...settings, shape, valueType });
+  const { onProgress } = asStage(options, `Reading ${group.path}`);
+  return matrixFromChunked({ shape, pointers, indices, values }, { ...settings, onProgress });
+}
+
+export async function* compressedEntries(
+  { group, shape: [height], data, indices, pointers }: CompressedGroup,
+  options: RunOptions,
+): AsyncGenerator<EntryBlock> {
+  const [count] = data.shape;
   const step = Math.min(MAX_ELEMENTS, wholeChunks(BLOCK_ELEMENTS, data.chunks?.[0]));
   const readBlock = (start: number): Promise<NumberArray[]> => {
     const ranges = [[start, Math.min(count, start + step)]] as const;

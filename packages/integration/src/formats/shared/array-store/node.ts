@@ -1,5 +1,6 @@
 // HDF5 files and Zarr folders are both trees of groups and arrays with attributes. Readers see either through this.
 import { DuckomicsError, type ErrorCode } from "@duckomics/core";
+import type { ChunkedArray } from "@duckomics/duckdb-array";
 import {
   type Column,
   type FixedKind,
@@ -59,6 +60,11 @@ export abstract class StoreNode {
   abstract reserveScan(): Promise<void>;
   /** Opens one of `names`. */
   protected abstract member(name: string): Promise<StoreNode>;
+
+  /** Where a one-dimensional array lies in its file, if any thread can read it from there. */
+  async locate(): Promise<ChunkedArray | undefined> {
+    return undefined;
+  }
 
   has(name: string): boolean {
     return this.names.has(name);

@@ -1,4 +1,5 @@
 import { DuckomicsError } from "@duckomics/core";
+import type { ChunkedArray } from "@duckomics/duckdb-array";
 import { type Column, FIXED_TYPES, fromTypedArray, toValues } from "@duckomics/duckdb-frame/engine";
 import type { Metadata } from "hdf5-wasm/node";
 import {
@@ -82,6 +83,10 @@ export class Hdf5Node extends StoreNode {
       column: columns[i],
       shape: array_type?.shape ?? [],
     }));
+  }
+
+  override locate(): Promise<ChunkedArray | undefined> {
+    return this.#call("locate", [`/${this.path}`, this.#type]);
   }
 
   reserve(bytes: number): Promise<void> {

@@ -1,15 +1,21 @@
 // The worker's side of reading. A thread serves one file, and paths in it start with a slash. A `DuckomicsError` from
 // here is about a part that may be sound, and its `problem` is the reason. Any other error means damage.
 import { DuckomicsError } from "@duckomics/core";
+import type { ChunkedArray } from "@duckomics/duckdb-array";
 import type { BytesColumn } from "@duckomics/duckdb-frame/engine";
 import type { Metadata } from "hdf5-wasm/node";
 import type { ElementKind, Ranges } from "../../array-store/node.js";
 import { ImportBudget } from "../../import-budget.js";
+import { readChunkTable } from "./chunk-table.js";
 import { decodedSize, decodeText, elementKind, fieldBytes, product, UNSUPPORTED_TYPE } from "./decode.js";
 import { addressOf, type CheckedCall, type H5Module, setUpLibrary } from "./library.js";
 
 /** Half of what WebAssembly can address. */
 const MAX_READ_BYTES = 2 ** 30;
+
+/** Each thread holds an inflated chunk of each array, and neighbouring tasks both inflate the one that they share. */
+const MAX_INFLATED_LENGTH = 2 ** 20;
+const CHUNKED_KINDS = ["int32", "int64", "float32", "float64"] as const;
 
 export type RawColumn =
   BytesColumn | { readonly kind: Exclude<ElementKind, "string">; readonly bytes: Uint8Array };
@@ -28,6 +34,7 @@ const { default: create } = await import(new URL("hdf5_util.js", import.meta.res
 const core: H5Module = await create({ noInitialRun: true, printErr: (): void => undefined });
 let call: CheckedCall;
 let id: bigint;
+let openFile: string;
 let budget: ImportBudget;
 let wantedAttributes: readonly string[];
 
@@ -35,6 +42,7 @@ let wantedAttributes: readonly string[];
 export async function open(file: string, name: string, attributes: readonly string[]): Promise<NodeInfo> {
   budget = await ImportBudget.of(name);
   wantedAttributes = attributes;
+  openFile = file;
   call = setUpLibrary(core, file);
   id = call(() => core.open(file, core.H5F_ACC_RDONLY, false, -1, -1));
   return describe("/");
@@ -69,6 +77,26 @@ export function read(path: string, type: Metadata, ranges?: Ranges): RawColumn[]
       core.get_dataset_data(id, path, ranges ? count : null, starts ?? null, strides ?? null, target),
     (target) => core.reclaim_vlen_memory_count(id, path, "", target, count),
   );
+}
+
+/** Where the numbers of a one-dimensional dataset lie in the file, if they can be read without the library. */
+export function locate(path: string, type: Metadata): ChunkedArray | undefined {
+  const kind = CHUNKED_KINDS.find((name) => name === elementKind(type));
+  if (!kind || !type.littleEndian || type.shape?.length !== 1) return undefined;
+  const filters = call(() => core.get_dataset_filters(id, path));
+  const isShuffled = filters[0]?.id === core.H5Z_FILTER_SHUFFLE && filters[0].cd_values[0] === type.size;
+  const isDeflated = filters.at(-1)?.id === core.H5Z_FILTER_DEFLATE;
+  if (filters.length !== (isDeflated ? 1 + Number(isShuffled) : 0)) return undefined;
+  const address = call(() => addressOf(core, id, path));
+  const table = readChunkTable(openFile, address, type.shape[0]);
+  if (!table) return undefined;
+  const { chunkLength, offsets, sizes } = table;
+  const array = { path: openFile, name: path.slice(1), kind, chunkLength, offsets };
+  const bytes = chunkLength * type.size;
+  if (!isDeflated) return sizes.every((size) => size === bytes) ? array : undefined;
+  // zlib adds little to what it cannot compress.
+  const fits = chunkLength <= MAX_INFLATED_LENGTH && sizes.every((size) => size <= 2 * bytes + 64);
+  return fits ? { ...array, deflatedSizes: sizes, isShuffled } : undefined;
 }
 
 export function reserve(bytes: number): void {
