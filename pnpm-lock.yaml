@@ -332,6 +332,9 @@ importers:
       '@duckomics/duckdb-frame':
         specifier: workspace:^
         version: link:../duckdb-frame
+      '@duckomics/numerics':
+        specifier: workspace:^
+        version: link:../numerics
     devDependencies:
       '@duckomics/testing':
         specifier: workspace:*

@@ -10,7 +10,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   datapackage: ["core"],
   "duckdb-frame": ["core"],
   "duckdb-array": ["core", "numerics", "duckdb-frame"],
-  "duckdb-granges": ["core", "duckdb-frame"],
+  "duckdb-granges": ["core", "numerics", "duckdb-frame"],
   "vcf-ingest": ["core", "numerics", "duckdb-frame", "datapackage"],
   "single-cell": ["core", "numerics", "duckdb-frame", "duckdb-array"],
   genetics: ["core", "numerics", "duckdb-frame", "duckdb-array", "duckdb-granges"],

@@ -25,6 +25,7 @@ export * from "./linalg/tridiagonal";
 export * from "./linalg/vectors";
 export * from "./neighbor-blocks";
 export { keepNearest } from "./neighbors";
+export * from "./overlaps";
 export * from "./rank-sums";
 export * from "./scan/columns";
 export * from "./scan/decode";

@@ -1,9 +1,7 @@
 // Finds a file's blocks from its footer, and inflates one. Reading is synchronous, for kernels.
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { DuckomicsError, damagedParquet, fileError } from "../errors.js";
 import { CODECS, ENCODING } from "../parquet/format.js";
+import { readFooter, reusedRoom, withParquetFile } from "../parquet/read-file.js";
 import { readPages } from "../parquet/read-pages.js";
-import { ThriftReader } from "../parquet/read-thrift.js";
 import { decompressZstdInPlace } from "../parquet/zstd.js";
 import { type GenotypeBlock, type GenotypeEncoding, strideOf } from "./block.js";
 import { type Allocate, pickGenotypes } from "./copy.js";
@@ -38,34 +36,25 @@ export interface ReadGenotypesOptions {
   readonly allocate?: Allocate;
 }
 
-/** Of parquet.thrift's ColumnMetaData: the encodings, codec, size, offsets of data and dictionary, and statistics. */
-type Chunk = Record<4 | 7 | 9, number> & { 2: number[]; 11?: number; 12?: { 3?: number } };
-/** Of its RowGroup: the columns and the number of rows. */
-type Group = { 1: { 3: Chunk }[]; 3: number };
-
 /** The blocks of a file with `GENOTYPE_COLUMNS`, unless its pages are of a kind that only DuckDB reads. */
 export function listGenotypeBlocks(file: string, samples: number): StoredGenotypes[] | undefined {
-  return withFile(file, (read, size) => {
-    const length = read([size - 8, 4]).readUInt32LE();
-    const groups = (new ThriftReader(read([size - 8 - length, length])).struct()[4] ?? []) as Group[];
-    const blocks: StoredGenotypes[] = [];
-    for (const { 1: columns, 3: variants } of groups) {
-      const used = columns.flatMap(({ 3: chunk }, i) =>
-        chunk[12]?.[3] === variants ? [] : [{ chunk, column: GENOTYPE_COLUMNS[i] }],
-      );
-      const isReadable = ({ chunk }: (typeof used)[number]): boolean =>
-        chunk[12]?.[3] === 0 &&
-        chunk[4] === CODECS.zstd &&
-        chunk[2].includes(ENCODING.deltaLength) &&
-        !chunk[11];
-      if (used.length === 0 || !used.every(isReadable)) return undefined;
-      const [{ column: encoding }, mask] = used;
-      if (encoding === "haploid" || (mask && mask.column !== "haploid")) return undefined;
-      const [data, haploid] = used.map(({ chunk }) => [chunk[9], chunk[7]] as const);
-      blocks.push({ file, encoding, variants, samples, data, haploid });
-    }
-    return blocks;
-  });
+  const blocks: StoredGenotypes[] = [];
+  for (const { chunks, rows: variants } of readFooter(file).groups) {
+    const used = chunks.flatMap((chunk, i) =>
+      chunk.missing === variants ? [] : [{ chunk, column: GENOTYPE_COLUMNS[i] }],
+    );
+    const isReadable = ({ chunk }: (typeof used)[number]): boolean =>
+      chunk.missing === 0 &&
+      chunk.codec === CODECS.zstd &&
+      chunk.encodings.includes(ENCODING.deltaLength) &&
+      !chunk.hasDictionary;
+    if (used.length === 0 || !used.every(isReadable)) return undefined;
+    const [{ column: encoding }, mask] = used;
+    if (encoding === "haploid" || (mask && mask.column !== "haploid")) return undefined;
+    const [data, haploid] = used.map(({ chunk }) => chunk.range);
+    blocks.push({ file, encoding, variants, samples, data, haploid });
+  }
+  return blocks;
 }
 
 /** Inflates a part's block, and gives the part's variants. */
@@ -74,22 +63,14 @@ export function readGenotypes(
   options: ReadGenotypesOptions = {},
 ): GenotypeBlock {
   const { file, encoding, variants, samples } = stored;
-  const block = withFile(file, (read) => ({
+  const block = withParquetFile(file, (read) => ({
     encoding,
     variants,
     samples,
-    data: inflate(read(stored.data, reused), variants, strideOf(encoding, samples)),
+    data: inflate(read(stored.data, reusedRoom), variants, strideOf(encoding, samples)),
     haploid: stored.haploid && inflate(read(stored.haploid), variants, strideOf("haploid", samples)),
   }));
   return pickGenotypes(block, rows, options.samples, options.allocate);
-}
-
-/** Holds one block's calls after another, since fresh memory would cost more than reading them. */
-let buffer = Buffer.alloc(0);
-
-function reused(bytes: number): Buffer {
-  if (buffer.length < bytes) buffer = Buffer.allocUnsafe(Math.ceil(1.25 * bytes));
-  return buffer.subarray(0, bytes);
 }
 
 function inflate(chunk: Uint8Array, variants: number, stride: number): Uint8Array {
@@ -106,32 +87,4 @@ function inflate(chunk: Uint8Array, variants: number, stride: number): Uint8Arra
   const data = pages.length === 1 ? pages[0] : Buffer.concat(pages);
   if (data.length !== variants * stride) throw new Error("a row group has the wrong number of variants");
   return data;
-}
-
-function withFile<T>(
-  file: string,
-  use: (
-    read: (range: readonly [number, number], room?: (bytes: number) => Buffer) => Buffer,
-    size: number,
-  ) => T,
-): T {
-  let descriptor: number;
-  try {
-    descriptor = openSync(file, "r");
-  } catch (error) {
-    throw fileError(error, file);
-  }
-  try {
-    const { size } = fstatSync(descriptor);
-    return use(([offset, length], room = Buffer.allocUnsafe) => {
-      const bytes = offset >= 0 && length >= 0 && offset + length <= size && room(length);
-      if (!bytes || readSync(descriptor, bytes, 0, length, offset) < length)
-        throw new Error("it ends too soon");
-      return bytes;
-    }, size);
-  } catch (error) {
-    throw error instanceof DuckomicsError ? error : damagedParquet(file, (error as Error).message);
-  } finally {
-    closeSync(descriptor);
-  }
 }

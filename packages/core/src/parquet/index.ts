@@ -9,6 +9,7 @@ export * from "./compress.js";
 export * from "./file-writer.js";
 export * from "./format.js";
 export { type Codes, widthFor, writeHybrid, writeRun } from "./hybrid.js";
+export * from "./read-file.js";
 export * from "./read-pages.js";
 export * from "./read-thrift.js";
 export * from "./row-group.js";

@@ -1,6 +1,6 @@
 import { invalid, oneOf, parseNumber } from "@duckomics/core";
 import { type Execution, sql } from "@duckomics/duckdb-frame/engine";
-import { UNSTRANDED } from "../table/range-table.js";
+import { UNSTRANDED, withRows } from "../table/range-table.js";
 import { seqlevels } from "../table/seqinfo.js";
 import { type BedRecords, bedText, readRecords } from "./records.js";
 
@@ -79,7 +79,7 @@ export async function* merge(
     throw invalid(`There is no column ${absent}: the records have ${all.length} as BED.`);
   const query = sql`FROM (${table.query}) WHERE ${!byStrand} OR enum_code(strand) <> ${UNSTRANDED} ORDER BY seq, lo, pos`;
   const sorted = {
-    table: { ...table, query, sorted: true },
+    table: withRows(table, query, { sorted: true }),
     cells: columns.map((column) => all[column - 1] ?? sql`''`),
   };
   const names = seqlevels(table.seqinfo);

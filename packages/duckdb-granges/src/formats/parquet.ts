@@ -1,6 +1,7 @@
 // Parquet files of ranges. Their footer keeps the seqinfo, which the columns cannot.
 
-import { invalidInput } from "@duckomics/core";
+import { checkpoint, invalidInput } from "@duckomics/core";
+import { readFooter } from "@duckomics/core/parquet";
 import { type Frame, readFrame } from "@duckomics/duckdb-frame";
 import {
   cast,
@@ -10,18 +11,17 @@ import {
   type Execution,
   FIELDS_KEY,
   listParquetFiles,
-  literalPath,
   type OpenOptions,
   type Output,
   orderedQuery,
-  sql,
   storableType,
-  toValues,
 } from "@duckomics/duckdb-frame/engine";
 import { GRanges } from "../granges.js";
+import { listStoredGroups, type StoredGroup, storedBlocks } from "../scan/stored-blocks.js";
 import { findRoles, frameOpener, type RangeColumns } from "../table/from-relation.js";
 import {
   COORDINATE,
+  type Opener,
   type RangeTable,
   rangeOutputs,
   relationOf,
@@ -39,18 +39,34 @@ interface Footer {
   readonly renamed?: readonly [stored: string, given: string][];
 }
 
+interface StoredFile {
+  /** A `Footer` as JSON, if it has one. */
+  readonly footer?: string;
+  readonly isOurs: boolean;
+  readonly groups?: readonly StoredGroup[];
+}
+
+function describeFile(file: string): StoredFile {
+  const parquet = readFooter(file);
+  const value = parquet.metadata.get(FOOTER_KEY);
+  // pyarrow carries a footer's keys over to a changed copy, and DuckDB does not.
+  const isOurs = value !== undefined && parquet.createdBy.startsWith("DuckDB");
+  const footer = value && new TextDecoder().decode(value);
+  return { footer, isOurs, groups: isOurs ? listStoredGroups(file, parquet) : undefined };
+}
+
 export async function readParquetRanges(path: string, options: OpenOptions & RangeColumns): Promise<GRanges> {
   const { session, signal } = options;
   let frame: Frame = await readFrame(path, { format: "parquet", session, signal });
-  const files = (await listParquetFiles(path)).map(literalPath);
-  const footers = await frame.session.query(sql`SELECT try(decode(value)), starts_with(created_by, 'DuckDB')
-    FROM parquet_kv_metadata(${files}) JOIN parquet_file_metadata(${files}) USING (file_name)
-    WHERE key = encode(${FOOTER_KEY}) ORDER BY file_name`);
-  // pyarrow carries a footer's keys over to a changed copy, and DuckDB does not.
-  const isOurs = toValues(footers.columns[1]).filter(Boolean).length === files.length;
+  const files: StoredFile[] = [];
+  for (const file of await listParquetFiles(path)) {
+    await checkpoint(options);
+    files.push(describeFile(file));
+  }
+  const isOurs = files.every((file) => file.isOurs);
   let stored: Footer;
   try {
-    const all = toValues<string>(footers.columns[0]).map((text) => JSON.parse(text) as Footer);
+    const all = files.flatMap(({ footer }) => (footer === undefined ? [] : (JSON.parse(footer) as Footer)));
     const names = new Set(frame.knownFields?.map(({ name }) => name));
     const renames = all.flatMap(({ renamed = [] }) => renamed).filter(([name]) => names.has(name));
     if (renames.length > 0) frame = frame.rename(Object.fromEntries(renames));
@@ -70,7 +86,13 @@ export async function readParquetRanges(path: string, options: OpenOptions & Ran
   // What writeRanges wrote was checked then, and its footer lists every sequence.
   const facts =
     isOurs && isAsWritten && !options.zeroBased ? { seqinfo, compact, widths: stored.widths } : undefined;
-  return new GRanges(frameOpener(frame, { ...options, seqinfo }, facts), frame.session, frame.knownRowCount);
+  const open = frameOpener(frame, { ...options, seqinfo }, facts);
+  const groups = facts && files.every((file) => file.groups) && files.flatMap((file) => file.groups ?? []);
+  const openStored: Opener = async (execution) => {
+    const table = await open(execution);
+    return groups ? { ...table, blocks: () => storedBlocks(execution, table, groups) } : table;
+  };
+  return new GRanges(openStored, frame.session, frame.knownRowCount);
 }
 
 export function writeParquetRanges(execution: Execution, table: RangeTable, file: string): Promise<void> {

@@ -70,6 +70,12 @@ async function filterOf(execution: Execution, table: RangeTable, { names }: Pass
   return sql`WHERE pos BETWEEN ${first} AND ${last} AND seq::VARCHAR IN (SELECT unnest(${present}))`;
 }
 
+/** The block, with arrays that last. */
+export function keepBlock(block: Block): Block {
+  const { length, place, start, end, rows, isBorrowed } = block;
+  return isBorrowed ? { length, place: place.slice(), start: start.slice(), end: end.slice(), rows } : block;
+}
+
 /** The table's ranges, or those of a pass. They are in order only if the table is `sorted`. */
 export async function* readBlocks(
   execution: Execution,

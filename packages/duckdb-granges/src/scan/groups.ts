@@ -2,7 +2,7 @@
 
 import type { Execution } from "@duckomics/duckdb-frame/engine";
 import { type Block, type RangeTable, UNSTRANDED } from "../table/range-table.js";
-import { type Pass, readBlocks } from "./blocks.js";
+import { keepBlock, type Pass, readBlocks } from "./blocks.js";
 
 /** Ranges on one sequence, sorted by start and then by end. */
 export interface Intervals {
@@ -29,7 +29,7 @@ async function loadGroups(
   const blocks: Block[] = [];
   const offsets = new Uint32Array(((4 * sequences) >> shift) + 1);
   for await (const block of source) {
-    blocks.push(block);
+    blocks.push(keepBlock(block));
     tally(block, shift, offsets);
   }
   for (let key = 1; key < offsets.length; key++) offsets[key] += offsets[key - 1];

@@ -1,7 +1,7 @@
 import { concatArrays, type Execution, sql } from "@duckomics/duckdb-frame/engine";
 import { type Block, type RangeTable, withValues } from "../table/range-table.js";
 import { seqlevels } from "../table/seqinfo.js";
-import { readBlocks } from "./blocks.js";
+import { keepBlock, readBlocks } from "./blocks.js";
 
 /** The coordinates of ranges, in order. */
 export interface RangeArrays {
@@ -19,7 +19,7 @@ export async function toArrays(table: RangeTable, execution: Execution): Promise
     ? table
     : { ...withValues(table, sql`SELECT * FROM (${table.query}) ORDER BY pos`), sorted: true };
   const blocks: Block[] = [];
-  for await (const block of readBlocks(execution, ordered)) blocks.push(block);
+  for await (const block of readBlocks(execution, ordered)) blocks.push(keepBlock(block));
   // The empty first part gives each result its type.
   const seqnames = concatArrays([new Uint32Array(), ...blocks.map(({ place }) => place as Uint32Array)]);
   const strand = new Uint8Array(seqnames.length);

@@ -1,7 +1,8 @@
 import { concatArrays } from "@duckomics/duckdb-frame/engine";
 import type { Features } from "../scan/groups.js";
 import { UNSTRANDED } from "../table/range-table.js";
-import type { EmptyRegion, HitBuffer } from "./search.js";
+import type { HitBuffer } from "./hit-buffer.js";
+import type { EmptyRegion } from "./search.js";
 
 /** More than any sequence has, and small enough to be passed as an integer. */
 const ALL = 2 ** 30 - 1;

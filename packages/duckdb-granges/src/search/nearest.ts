@@ -1,8 +1,9 @@
 import { oneOf } from "@duckomics/core";
 import type { StrandOptions } from "../table/arguments.js";
+import type { HitBuffer } from "./hit-buffer.js";
 import { IntervalIndex, pushFound } from "./interval-index.js";
 import { Neighbours } from "./neighbours.js";
-import type { HitBuffer, Search } from "./search.js";
+import type { Search } from "./search.js";
 
 export interface NearestOptions extends StrandOptions {
   /** With `all`, ties give a hit each. By default one is chosen, as GenomicRanges chooses it. */

@@ -2,9 +2,10 @@ import { invalid, oneOf } from "@duckomics/core";
 import { countRows, type Sql, sql } from "@duckomics/duckdb-frame/engine";
 import { checkInteger, type StrandOptions } from "../table/arguments.js";
 import { keepRows, type PairVerb, type RangeTable } from "../table/range-table.js";
+import type { HitBuffer } from "./hit-buffer.js";
 import { searchRelation } from "./hits.js";
 import { IntervalIndex, pushFound } from "./interval-index.js";
-import { cheaperMirror, type HitBuffer, runSearch, type Search } from "./search.js";
+import { cheaperMirror, runSearch, type Search } from "./search.js";
 
 export interface OverlapOptions extends StrandOptions {
   /** By default `any`. With `within`, the query lies inside the subject. */
@@ -82,7 +83,6 @@ function finder(options: OverlapOptions): Finder {
 }
 
 export function overlapSearch(options: FindOverlapsOptions): Search {
-  const { type = "any", maxgap = -1, minoverlap, minFraction, minSubjectFraction } = options;
   const select = oneOf("select", options.select, ["all", "first", "last", "arbitrary"]);
   if (select !== "all") {
     const pick = select === "last" ? Math.max : Math.min;
@@ -90,9 +90,14 @@ export function overlapSearch(options: FindOverlapsOptions): Search {
       out.push(row, index.pickRow(count, pick)),
     );
   }
+  return { ...pairSearch(options), mirror: mirrorOf(options) };
+}
+
+/** A search for every pair. */
+function pairSearch(options: OverlapOptions): Search {
+  const { type = "any", maxgap = -1, minoverlap, minFraction, minSubjectFraction } = options;
   const isPlain = type === "any" && !minoverlap && !minFraction && !minSubjectFraction;
-  const search = indexedSearch(options, "subject", pushFound);
-  return { ...search, mirror: mirrorOf(options), plainGap: isPlain ? maxgap : undefined };
+  return { ...indexedSearch(options, "subject", pushFound), plainGap: isPlain ? maxgap : undefined };
 }
 
 /** Every type but `within` treats its two sides alike. */
@@ -100,7 +105,7 @@ function mirrorOf(options: OverlapOptions): Search | undefined {
   const { type, minFraction = 0, reciprocal, minSubjectFraction = reciprocal ? minFraction : 0 } = options;
   if (type === "within") return undefined;
   const fractions = { minFraction: minSubjectFraction, minSubjectFraction: minFraction, reciprocal: false };
-  return indexedSearch({ ...options, ...fractions }, "subject", pushFound);
+  return pairSearch({ ...options, ...fractions });
 }
 
 /** A search that calls `report` for each query with overlaps, which are the first `count` of `index.found`. */

@@ -1,7 +1,6 @@
 // What every search shares: the subject is indexed in memory, and the query streams past it.
 
 import {
-  concatArrays,
   type DataType,
   type Execution,
   type Relation,
@@ -12,6 +11,8 @@ import { planPasses, readBlocks, sequenceRows } from "../scan/blocks.js";
 import { type Features, loadFeatures } from "../scan/groups.js";
 import { type Block, type RangeTable, UNSTRANDED } from "../table/range-table.js";
 import { commonSeqinfo, seqlevels } from "../table/seqinfo.js";
+import { indexBins } from "./bin-index.js";
+import { HitBuffer } from "./hit-buffer.js";
 
 /** A pair of 0-based positions. */
 export interface Hit {
@@ -56,71 +57,34 @@ export interface Search {
 }
 
 const BATCH_HITS = 1 << 16;
+/** Where the bins stop, the interval index takes this many ranges, so that few pay for the change. */
+const RANGES_PER_TURN = 64;
+/** An entry and its share of the bins take up to 64 bytes while they are made, and may take a quarter of the limit. */
+const LIMIT_BYTES_PER_BIN_ENTRY = 256;
 
 /** The mirror, if the subject is so much the larger that indexing the query is cheaper. */
 export function cheaperMirror(query: RangeTable, subject: RangeTable, search: Search): Search | undefined {
   return (subject.rowCount ?? 0) > 2 * (query.rowCount ?? Infinity) ? search.mirror : undefined;
 }
 
-/** Rows of up to three numbers. */
-export class HitBuffer {
-  length = 0;
-  #first = new Float64Array(1024);
-  #second = new Float64Array(1024);
-  #third = new Float64Array(1024);
-
-  push(first: number, second: number, third = 0): void {
-    if (this.length === this.#first.length) this.#grow();
-    this.#first[this.length] = first;
-    this.#second[this.length] = second;
-    this.#third[this.length++] = third;
-  }
-
-  /** Sorts the second column from a row on, for rows that are otherwise alike. */
-  sortFrom(from: number): void {
-    const values = this.#second;
-    if (this.length - from > 24) {
-      values.subarray(from, this.length).sort();
-      return;
-    }
-    for (let i = from + 1; i < this.length; i++) {
-      const value = values[i];
-      let j = i;
-      for (; j > from && values[j - 1] > value; j--) values[j] = values[j - 1];
-      values[j] = value;
-    }
-  }
-
-  /** Empties the buffer. The columns are valid until the next `push`. */
-  take(): Float64Array[] {
-    const columns = [this.#first, this.#second, this.#third].map((values) => values.subarray(0, this.length));
-    this.length = 0;
-    return columns;
-  }
-
-  #grow(): void {
-    const columns = [this.#first, this.#second, this.#third];
-    [this.#first, this.#second, this.#third] = columns.map((values) => concatArrays([values, values]));
-  }
-}
-
-/** Matches a block's ranges from `from` on, until the buffer is full. Gives the next to match. */
+/** Matches a block's ranges from `from` to `to`, or until the buffer is full. Gives the next to match. */
 function matchBlock(
-  { length, place, start, end, rows }: Block,
+  { place, start, end, rows }: Block,
   from: number,
+  to: number,
   matchers: readonly (Matcher | undefined)[],
   ignoreStrand: boolean,
   out: HitBuffer,
 ): number {
   let i = from;
-  while (i < length && out.length < BATCH_HITS) {
+  while (i < to && out.length < BATCH_HITS) {
     const seq = place[i] >> 2;
     const row = typeof rows === "number" ? rows + i : rows[i];
     const empty = matchers[seq]?.(row, start[i], end[i], ignoreStrand ? UNSTRANDED : place[i] & 3, out);
     i++;
     if (!empty) continue;
     const { after, before } = empty;
-    while (i < length && start[i] > after && end[i] < before && place[i] >> 2 === seq) i++;
+    while (i < to && start[i] > after && end[i] < before && place[i] >> 2 === seq) i++;
   }
   return i;
 }
@@ -139,14 +103,22 @@ export async function runSearch(
   const out = new HitBuffer();
   for (const pass of passes) {
     const groups = await loadFeatures(execution, subject, pass);
-    const matchers = query.seqinfo.map(({ name }) => {
-      const features = groups.get(name);
+    const subjects = query.seqinfo.map(({ name }) => groups.get(name));
+    const matchers = query.seqinfo.map(({ name }, code) => {
+      const features = subjects[code];
       if (search.ignoreStrand) features?.strand.fill(UNSTRANDED);
       return features && search.matcher(features, queries?.get(name)?.count ?? 0);
     });
+    const maxEntries = execution.session.settings.memoryLimit / LIMIT_BYTES_PER_BIN_ENTRY;
+    using bins =
+      search.plainGap !== undefined && subject.compact && pass.isOnly
+        ? indexBins(query, subjects, search.plainGap, maxEntries)
+        : undefined;
     for await (const block of readBlocks(execution, query, pass)) {
       for (let next = 0; next < block.length; ) {
-        next = matchBlock(block, next, matchers, search.ignoreStrand ?? false, out);
+        next = bins?.match(block, next, out) ?? next;
+        const to = bins ? Math.min(block.length, next + RANGES_PER_TURN) : block.length;
+        next = matchBlock(block, next, to, matchers, search.ignoreStrand ?? false, out);
         if (out.length >= BATCH_HITS) await receive(out.take());
         execution.options.signal?.throwIfAborted();
       }

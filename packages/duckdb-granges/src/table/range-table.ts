@@ -19,7 +19,7 @@ import {
 } from "@duckomics/duckdb-frame/engine";
 import { type Seqinfo, seqlevels } from "./seqinfo.js";
 
-const STRANDS = ["+", "-", "*"] as const;
+export const STRANDS = ["+", "-", "*"] as const;
 /** @useDeclaredType */
 export type Strand = (typeof STRANDS)[number];
 /** Positions in `STRANDS`. */
@@ -58,6 +58,8 @@ export interface Block {
   readonly end: Int32Array | Float64Array;
   /** The ranges' positions in their table, or the first of a run. */
   readonly rows: Float64Array | number;
+  /** Whether the next block will overwrite its arrays. */
+  readonly isBorrowed?: boolean;
 }
 
 /**
@@ -79,7 +81,7 @@ export interface RangeTable {
   readonly widths?: WidthBounds;
   /** By sequence name, where it is known without a scan. */
   readonly sequenceRows?: ReadonlyMap<string, SequenceRows>;
-  /** The coordinates in order, for rows that JavaScript computes and DuckDB need not see. */
+  /** The coordinates in order, for rows that JavaScript computes or decodes, and DuckDB need not see. */
   readonly blocks?: () => AsyncIterable<Block>;
 }
 

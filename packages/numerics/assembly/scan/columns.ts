@@ -12,6 +12,11 @@ export function addToInt32(items: usize, count: i32, value: i32): void {
     v128.store(items, i32x4.add(v128.load(items), four));
 }
 
+export function addInt32(items: usize, others: usize, count: i32): void {
+  for (let at: usize = 0; at < 4 * (count as usize); at += 16)
+    v128.store(items + at, i32x4.add(v128.load(items + at), v128.load(others + at)));
+}
+
 export function widenInt32(out: usize, items: usize, count: i32): void {
   for (let k = 0; k < count; k += 2)
     v128.store(out + 8 * k, f64x2.convert_low_i32x4_s(v128.load64_zero(items + 4 * k)));

@@ -23,12 +23,23 @@ export function decodeColumn(
   count: number,
   shift = 0,
 ): WasmColumn {
+  return decodePages(workspace, readPages(chunk, format), format, count, shift);
+}
+
+/** Like `decodeColumn`, from pages that are already cut and inflated. */
+export function decodePages(
+  workspace: Workspace,
+  pages: Iterable<StoredPage>,
+  format: ColumnFormat,
+  count: number,
+  shift = 0,
+): WasmColumn {
   const { type } = format;
   const column = newColumn(workspace, type, count);
   const levels = format.isOptional ? workspace.allocate(4 * count) : 0;
   let dictionary: Dictionary | undefined;
   let [rows, stored, leveled] = [0, 0, 0];
-  for (const page of readPages(chunk, format)) {
+  for (const page of pages) {
     if (page.isDictionary) {
       checkPlainSize(page, page.count, column);
       dictionary = { address: workspace.put(page.values), size: page.count };

@@ -24,11 +24,12 @@ const PAGE_BYTES = 2 ** 16;
 export const MAX_WORKSPACE_BYTES: number = 2 ** 31 - PAGE_BYTES;
 /** Arrays start on a cache line, and a kernel may read or write this far past the end of one. */
 const ALIGNMENT = 64;
-/** Fresh memory costs more than the work done in it, so a thread keeps its last workspace, up to this size. */
+/** Fresh memory costs more than the work done in it, so a thread keeps its last workspaces, up to these limits. */
+const MAX_CACHED = 2;
 const MAX_CACHED_BYTES = 2 ** 26;
 
 let compiled: object | undefined;
-let cached: Workspace | undefined;
+const cached: Workspace[] = [];
 
 /**
  * An instance of the kernels, with memory of its own. Arrays in it are known by their addresses, and are
@@ -50,8 +51,7 @@ export class Workspace implements Disposable {
 
   /** An empty workspace. With a kernel's `scope`, it is disposed of when the pass ends. */
   static open(scope?: KernelScope): Workspace {
-    const workspace = cached ?? new Workspace();
-    cached = undefined;
+    const workspace = cached.pop() ?? new Workspace();
     scope?.onClose(() => workspace[Symbol.dispose]());
     return workspace;
   }
@@ -104,6 +104,10 @@ export class Workspace implements Disposable {
 
   [Symbol.dispose](): void {
     this.top = this.wasm.heapStart();
-    if (this.#memory.buffer.byteLength <= MAX_CACHED_BYTES) cached = this;
+    const size = (workspace: Workspace): number => workspace.#memory.buffer.byteLength;
+    if (size(this) > MAX_CACHED_BYTES || cached.includes(this)) return;
+    cached.push(this);
+    while (cached.length > MAX_CACHED || cached.reduce((sum, kept) => sum + size(kept), 0) > MAX_CACHED_BYTES)
+      cached.shift();
   }
 }

@@ -80,6 +80,11 @@ export abstract class StatementRunner implements AsyncDisposable {
     this.#checks.push(check);
   }
 
+  /** Runs the checks of `guard`, for work that reads a source without DuckDB. */
+  checkSources(depth: "quick" | "thorough"): void {
+    this.#verify(depth, this.options);
+  }
+
   /** For a source on a network: runs the check after each statement, before its rows are handed over. */
   guardRemote(check: () => Promise<void>): void {
     this.#slowChecks.push(check);
