@@ -66,6 +66,23 @@ describe("flat NDJSON", () => {
     }
   });
 
+  it("reads keys and text beyond ASCII", async () => {
+    const { columns } = await read('{"é漢":"ü😀","É":1}\n{"é漢":"\u00a0"}\n', {}, "t.ndjson");
+    expect(columns).toEqual({ "é漢:string": ["ü😀", "\u00a0"], "É:int32": [1, null] });
+  });
+
+  it.each([
+    '{"a":"\xe9"}',
+    '{"\xe9":1}',
+    '{"a":"\xed\xa0\x80"}',
+    '{"a":"\xc0\xaf"}',
+    '{"a":"\xf4\x90\x80\x80"}',
+  ])("refuses bytes that are not UTF-8: %j", async (line) => {
+    await expect(read(Buffer.from(`${line}\n`, "latin1"), {}, "t.ndjson")).rejects.toThrow(
+      /not valid in the encoding UTF-8/,
+    );
+  });
+
   const rows = `{"n":1,"s":"${PADDING}"}\n`.repeat(ROWS);
 
   it.each([

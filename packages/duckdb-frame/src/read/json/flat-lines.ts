@@ -1,7 +1,6 @@
 // The fast way for the commonest JSON: on each line, an object of plain values under the keys of the first line.
 // A pattern proves that of every line, and the type of every value. DuckDB's reader then has nothing to guess.
-import { asStage } from "@duckomics/core";
-import { readText } from "@duckomics/core/text";
+import { asStage, readBytes } from "@duckomics/core";
 import {
   type DataType,
   FIXED_TYPES,
@@ -44,6 +43,11 @@ const MAX_KEYS = 200;
 const MAX_RUN_CHARACTERS = 4_000_000;
 /** Each new kind of value in a column means a new pattern. */
 const MAX_PATTERNS = 100;
+/** Beyond one for each row. The general reader limits blank space, of which a small gzip file can hold any amount. */
+const MAX_EXTRA_BLANK_LINES = 1_000_000;
+/** V8 gives each long string fresh memory, which costs more than matching it. */
+const PIECE_BYTES = 2 ** 16;
+const LINE_FEED = 0x0a;
 
 /** The file's rows, or nothing if it is not of this form. */
 export async function readFlatLines(
@@ -69,19 +73,33 @@ export async function readFlatLines(
   });
   const lines = new FlatLines();
   let rest = "";
-  for await (const piece of readText(file, asStage(options, `Reading ${file}`, 0, 0.5))) {
-    const text = rest + piece;
-    const end = text.lastIndexOf("\n") + 1;
-    if (text.length > MAX_RUN_CHARACTERS || !lines.add(text, end)) return undefined;
-    rest = text.slice(end);
+  for await (const bytes of readBytes(file, asStage(options, `Reading ${file}`, 0, 0.5))) {
+    for (const piece of piecesOf(bytes)) {
+      const text = rest + piece;
+      const end = text.lastIndexOf("\n") + 1;
+      if (text.length > MAX_RUN_CHARACTERS || !lines.add(text, end)) return undefined;
+      rest = text.slice(end);
+    }
     if (lines.count > 0) early.guess(() => lines.columns);
   }
   if (rest !== "" && !lines.add(`${rest}\n`, rest.length + 1)) return undefined;
   if (lines.count === 0) return undefined;
   early.guess(() => lines.columns);
-  // DuckDB refuses a byte-order mark, UTF-16 and half of a surrogate pair.
+  // DuckDB refuses bytes that are not UTF-8, and half of a surrogate pair.
   const rows = await early.resultFor(lines.columns).catch(unlessUnreadable);
   return rows?.rowCount === lines.count ? rows : undefined;
+}
+
+/** Bytes as short texts that end with a line, if they can. Each byte is one character, which saves decoding them. */
+function* piecesOf(bytes: Buffer): Generator<string> {
+  for (let start = 0, end = 0; start < bytes.length; start = end) {
+    end = bytes.indexOf(LINE_FEED, start + PIECE_BYTES) + 1 || bytes.length;
+    yield bytes.toString("latin1", start, end);
+  }
+}
+
+function decodeKey(key: string): string {
+  return Buffer.from(key, "latin1").toString();
 }
 
 /** Counts lines, and notes the kinds of value under each key. */
@@ -90,11 +108,12 @@ class FlatLines {
   readonly #kinds = new Map<string, Set<Kind>>();
   #pattern = /(?!)/y;
   #patterns = 0;
+  #blankLines = 0;
 
   get columns(): NamedType[] {
-    return [...this.#kinds].map(([name, kinds]) => {
+    return [...this.#kinds].map(([key, kinds]) => {
       const kind = NUMBERS.find((number) => kinds.has(number)) ?? [...kinds][0] ?? "string";
-      return { name, type: { kind } as DataType };
+      return { name: decodeKey(key), type: { kind } as DataType };
     });
   }
 
@@ -110,7 +129,7 @@ class FlatLines {
       }
       const next = text.indexOf("\n", at) + 1;
       const line = text.slice(at, next);
-      if (/^\r?\n$/.test(line)) at = next;
+      if (/^\r?\n$/.test(line) && ++this.#blankLines <= this.count + MAX_EXTRA_BLANK_LINES) at = next;
       else if (!this.#learn(line)) return false;
     }
     return true;
@@ -122,7 +141,8 @@ class FlatLines {
     if (members.length === 0 || members.length > MAX_KEYS || ++this.#patterns > MAX_PATTERNS) return false;
     if (this.#kinds.size === 0) {
       const keys = members.map(([, key]) => key);
-      if (sqlNames(keys).some((name, i) => name !== keys[i])) return false;
+      const names = keys.map(decodeKey);
+      if (sqlNames(names).some((name, i) => name !== names[i])) return false;
       for (const key of keys) this.#kinds.set(key, new Set());
     }
     for (const [, key, ...values] of members) {
