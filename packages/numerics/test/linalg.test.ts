@@ -1,8 +1,7 @@
 import {
-  addGramBand,
-  createDenseMultiplier,
+  createGramMultiplier,
+  denseGram,
   fromPanels,
-  GRAM_BAND,
   GramBuilder,
   gramOrder,
   MAX_WORKSPACE_BYTES,
@@ -66,18 +65,7 @@ describe.each([
     ]);
   });
 
-  it("multiplies with a block when dense", () => {
-    using workspace = Workspace.open();
-    const x = randomMatrix(cols, 6);
-    expect(
-      errorOf(
-        createDenseMultiplier(workspace, Float64Array.from(a.to1DArray()), cols)(blockOf(x)),
-        a.mmul(x),
-      ),
-    ).toBe(0);
-  });
-
-  it("gives its Gram matrix, from several sets of columns", () => {
+  it("gives its Gram matrix, from several sets of columns, and multiplies with it", () => {
     using workspace = Workspace.open();
     const order = gramOrder(
       rows,
@@ -85,16 +73,14 @@ describe.each([
     );
     const builder = new GramBuilder(workspace, order);
     const b = randomMatrix(rows, 3, 0.5);
-    for (const part of [a, b])
-      builder.add({ cols: part.columns, count: part.to1DArray().filter(Boolean).length }, () =>
-        putColumns(workspace, part),
-      );
-    const found = new Float64Array(rows * rows);
-    for (let start = 0; start < rows; start += GRAM_BAND)
-      addGramBand(found, order, start, builder.band(start));
+    builder.add(putColumns(workspace, b));
+    builder.take();
+    for (const part of [a, b]) builder.add(putColumns(workspace, part));
+    const gram = { order, strips: builder.take() };
     const wanted = a.mmul(a.transpose()).add(b.mmul(b.transpose()));
-    const half = Matrix.from1DArray(rows, rows, [...found]);
-    expect(errorOf(blockOf(half.transpose().add(half).sub(Matrix.diag(half.diag()))), wanted)).toBe(0);
+    expect([...denseGram(gram)]).toEqual(wanted.to1DArray().map((value) => value + 0));
+    const x = randomMatrix(rows, 3);
+    expect(errorOf(createGramMultiplier(workspace, gram)(blockOf(x)), wanted.mmul(x))).toBe(0);
   });
 });
 
@@ -115,15 +101,16 @@ it.each([2 ** 30, 400])("keeps a basis orthonormal, in segments of %i bytes", (s
   expect(errorOf([basis.addTo(rest, parts)], x)).toBeLessThan(1e-14);
 });
 
-it.each(["dense", "known by its products"])(
-  "finds the largest singular values where A·Aᵀ is %s",
-  async (form) => {
+it.each([2, 4])(
+  "finds the largest singular values with blocks of %i vectors",
+  async (width) => {
     const a = randomMatrix(151, 190, 0.3);
     const gram = a.mmul(a.transpose());
     const times = (matrix) => async (block) => blockOf(matrix.mmul(new Matrix(block).transpose()));
     const problem = {
       shape: [a.rows, a.columns],
-      gram: form === "dense" ? Float64Array.from(gram.to1DArray()) : times(gram),
+      gram: times(gram),
+      width,
       transposedTimes: times(a.transpose()),
     };
     const { d, u, v } = await truncatedSvd(problem, 6);

@@ -1,6 +1,6 @@
 // Plans the scans that kernels run over a source's chunks.
 
-import type { Kernel } from "@duckomics/core";
+import type { Kernel, Pass } from "@duckomics/core";
 import type { Execution, Selection } from "@duckomics/duckdb-frame/engine";
 import type { AxisSelection } from "@duckomics/numerics";
 import { lowerBound, MAX_INT32 } from "../kernels/entries.js";
@@ -87,16 +87,13 @@ function lookupOf(
  */
 export async function scanChunks<Params, Result>(
   execution: Execution,
-  { source, axes, selections }: View,
+  view: View,
   kernel: Kernel<Params, readonly Chunk[], Result>,
   params: Params,
   size: number,
 ): Promise<AsyncIterable<Result> | undefined> {
-  const all = Math.max(...source.shape) <= MAX_INT32 && (await source.chunks?.(execution));
-  if (!all) return undefined;
-  const tests = selections.map((selection, i) => touches(selection, axes[i]));
-  const chunks = all.filter((chunk) => tests.every((test) => test(chunk)));
-  await source.verify?.(execution, chunks);
+  const chunks = await chunksOf(execution, view);
+  if (!chunks) return undefined;
   const tasks: Chunk[][] = [];
   let filled = size;
   for (const { chunk, count } of chunks) {
@@ -108,20 +105,41 @@ export async function scanChunks<Params, Result>(
     filled += count;
   }
   const inline = chunks.reduce((sum, { count }) => sum + count, 0) < MIN_THREADED_ENTRIES;
+  return runScan(execution, view.source, { kernel, params, tasks, inline }, tasks.length);
+}
+
+/** The chunks that can hold any of the view's entries, checked for damage, if its source has chunks. */
+export async function chunksOf(
+  execution: Execution,
+  { source, axes, selections }: View,
+): Promise<BoundedChunk[] | undefined> {
+  const all = Math.max(...source.shape) <= MAX_INT32 && (await source.chunks?.(execution));
+  if (!all) return undefined;
+  const tests = selections.map((selection, i) => touches(selection, axes[i]));
+  const chunks = all.filter((chunk) => tests.every((test) => test(chunk)));
+  await source.verify?.(execution, chunks);
+  return chunks;
+}
+
+/** Runs a pass whose tasks read the source's chunks. With their `count`, it reports its progress. */
+export async function* runScan<Params, Task, Result>(
+  execution: Execution,
+  source: EntrySource,
+  pass: Pass<Params, Task, Result>,
+  count?: number,
+): AsyncGenerator<Result> {
   const { session, options } = execution;
-  return (async function* () {
-    let done = 0;
-    try {
-      for await (const result of session.executor.run({ kernel, params, tasks, inline }, options)) {
-        await source.verify?.(execution);
-        options.onProgress?.({ stage: "Scanning an array", fraction: ++done / tasks.length });
-        yield result;
-      }
-    } catch (error) {
+  let done = 0;
+  try {
+    for await (const result of session.executor.run(pass, options)) {
       await source.verify?.(execution);
-      throw error;
+      if (count) options.onProgress?.({ stage: "Scanning an array", fraction: ++done / count });
+      yield result;
     }
-  })();
+  } catch (error) {
+    await source.verify?.(execution);
+    throw error;
+  }
 }
 
 function touches({ positions, start, length }: Selection, axis: number): (chunk: BoundedChunk) => boolean {

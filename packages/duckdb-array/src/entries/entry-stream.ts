@@ -51,7 +51,7 @@ export function storedMajor(plan: Plan): number | undefined {
   return axis < 0 ? undefined : axis;
 }
 
-function keepsOrder({ source, axes, selections }: View, order: readonly number[]): boolean {
+export function keepsOrder({ source, axes, selections }: View, order: readonly number[]): boolean {
   return order.every((axis, i) => source.order?.[i] === axes[axis] && selections[axis].isIncreasing);
 }
 

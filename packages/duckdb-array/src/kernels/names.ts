@@ -3,7 +3,7 @@ import type { tallyAlleles } from "./allele-counts.js";
 import type { encodeCompressed } from "./compressed-columns.js";
 import type { encodeEntries } from "./encode.js";
 import type { repackGenotypes } from "./genotypes.js";
-import type { gramBand, multiplyShard } from "./products.js";
+import type { gramOfShards, multiplyShard, orderOfRows } from "./products.js";
 import type { collectEntries, tallyEntries } from "./scan.js";
 
 const SCAN = new URL("./scan.js", import.meta.url);
@@ -28,7 +28,8 @@ export const TALLY_ALLELES = namedKernel<typeof tallyAlleles>(
   "tallyAlleles",
 );
 export const MULTIPLY_SHARD = namedKernel<typeof multiplyShard>(PRODUCTS, "multiplyShard");
-export const GRAM_BAND_OF_SHARDS = namedKernel<typeof gramBand>(PRODUCTS, "gramBand");
+export const ORDER_OF_ROWS = namedKernel<typeof orderOfRows>(PRODUCTS, "orderOfRows");
+export const GRAM_OF_SHARDS = namedKernel<typeof gramOfShards>(PRODUCTS, "gramOfShards");
 
 /** Work on fewer entries than this is done before a worker could start. */
 export const MIN_THREADED_ENTRIES: number = 2 ** 21;

@@ -1,7 +1,9 @@
 // The kernels that multiply a sparse matrix, which is cut into shards of whole columns.
 import { closeSync, openSync, readSync } from "node:fs";
 import { DuckomicsError, type KernelScope } from "@duckomics/core";
-import { GramBuilder, multiplyColumns, type WasmColumns, Workspace } from "@duckomics/numerics";
+import { GramBuilder, gramOrder, multiplyColumns, type WasmColumns, Workspace, widen } from "@duckomics/numerics";
+import { lowerBound } from "./entries.js";
+import { type Chunk, createScanner, type Transform } from "./scan.js";
 
 /** The columns from `firstLine` on, in compressed form. */
 export interface Shard {
@@ -17,13 +19,63 @@ export interface SpilledShard extends Pick<Shard, "firstLine" | "pointers"> {
   readonly offset: number;
 }
 
-export type AnyShard = Shard | SpilledShard;
+/** A shard that the kernel reads from its source. The first and last chunks may hold other columns too. */
+export interface ScannedShard {
+  readonly firstLine: number;
+  readonly cols: number;
+  readonly chunks: readonly Chunk[];
+  /** The entries of the chunks, of which the shard may keep fewer. */
+  readonly count: number;
+}
 
-export function sizeOfShard({ pointers }: AnyShard): { cols: number; count: number } {
+export type AnyShard = Shard | SpilledShard | ScannedShard;
+
+export function sizeOfShard(shard: AnyShard): { cols: number; count: number } {
+  if ("chunks" in shard) return shard;
+  const { pointers } = shard;
   return { cols: pointers.length - 1, count: pointers[pointers.length - 1] };
 }
 
-function loadShard(workspace: Workspace, shard: AnyShard): WasmColumns {
+/** What every kernel here needs to know. Scanned shards have a `transform`, which must keep their order. */
+export interface ShardParams {
+  readonly transform?: Transform;
+}
+
+/** Makes a function that puts a shard's columns in the workspace. */
+function createLoader(workspace: Workspace, { transform }: ShardParams): (shard: AnyShard) => WasmColumns {
+  const scan = transform && createScanner(workspace, transform, true);
+  return (shard) => ("chunks" in shard ? scanShard(workspace, scan as Scanner, shard) : loadShard(workspace, shard));
+}
+
+type Scanner = ReturnType<typeof createScanner>;
+
+function scanShard(workspace: Workspace, scan: Scanner, shard: ScannedShard): WasmColumns {
+  const { firstLine, cols } = shard;
+  const pointers = workspace.zeros(4 * (cols + 1));
+  const [indices, values] = [4, 8].map((bytes) => workspace.allocate(bytes * shard.count));
+  let count = 0;
+  for (const chunk of shard.chunks) {
+    scan(chunk, (block) => {
+      const lines = workspace.view(Int32Array, block.coords[1], block.count);
+      const lengths = workspace.view(Int32Array, pointers + 4, cols);
+      const [start, end] = [lowerBound(lines, firstLine), lowerBound(lines, firstLine + cols)];
+      for (let k = start, next = start; k < end; k = next) {
+        next = workspace.wasm.runEnd(block.coords[1], k, end);
+        lengths[lines[k] - firstLine] += next - k;
+      }
+      const length = end - start;
+      const doubles = widen(workspace, values + 8 * count, block.values, start, length);
+      workspace.copy(values + 8 * count, doubles, 8 * length);
+      workspace.copy(indices + 4 * count, block.coords[0] + 4 * start, 4 * length);
+      count += length;
+    });
+  }
+  const ends = workspace.view(Int32Array, pointers, cols + 1);
+  for (let col = 0; col < cols; col++) ends[col + 1] += ends[col];
+  return { cols, count, pointers, indices, values };
+}
+
+function loadShard(workspace: Workspace, shard: Shard | SpilledShard): WasmColumns {
   const { cols, count } = sizeOfShard(shard);
   const pointers = workspace.put(shard.pointers);
   if (!("file" in shard))
@@ -54,26 +106,51 @@ export interface ProductTask {
 
 /** The kernel that gives T + Aᵀ·X for the panels `x`, if any, and then A times that, if `rows` is above 0. */
 export function multiplyShard(
-  { x, rows }: { x: readonly Float64Array[]; rows: number },
+  { x, rows, ...params }: ShardParams & { x: readonly Float64Array[]; rows: number },
   scope: KernelScope,
 ): (task: ProductTask) => { firstLine: number; t: Float64Array[]; y: Float64Array[] } {
   const workspace = Workspace.open(scope);
+  const load = createLoader(workspace, params);
   const panels = x.map((panel) => workspace.put(panel));
   return ({ shard, t }) =>
     workspace.scoped(() => {
-      const columns = loadShard(workspace, shard);
+      const columns = load(shard);
       const y = t.map((weights, p) => multiplyColumns(workspace, columns, weights, panels[p], rows));
       return { firstLine: shard.firstLine, t, y };
     });
 }
 
-/** The kernel that gives a band of the shards' Gram matrix, from its first row. */
-export function gramBand(
-  { shards, order }: { shards: readonly AnyShard[]; order: Int32Array },
+/** The kernel that gives the order of rows in which a Gram matrix is quickest to form, judged by one shard. */
+export function orderOfRows(
+  { rows, ...params }: ShardParams & { rows: number },
   scope: KernelScope,
-): (start: number) => { start: number; band: Float64Array } {
+): (shard: AnyShard) => Int32Array {
   const workspace = Workspace.open(scope);
+  const load = createLoader(workspace, params);
+  return (shard) =>
+    workspace.scoped(() => {
+      const { indices, count } = load(shard);
+      return gramOrder(rows, workspace.view(Int32Array, indices, count));
+    });
+}
+
+/** The kernel that gives the strips of A·Aᵀ for some shards together, and each shard's A·T. */
+export function gramOfShards(
+  { order, ...params }: ShardParams & { order: Int32Array },
+  scope: KernelScope,
+): (tasks: readonly ProductTask[]) => { strips: Float64Array; ys: Float64Array[][] } {
+  const workspace = Workspace.open(scope);
+  const load = createLoader(workspace, params);
   const builder = new GramBuilder(workspace, order);
-  for (const shard of shards) builder.add(sizeOfShard(shard), () => loadShard(workspace, shard));
-  return (start) => ({ start, band: builder.band(start) });
+  return (tasks) => {
+    const ys = tasks.map(({ shard, t }) =>
+      workspace.scoped(() => {
+        const columns = load(shard);
+        const y = t.map((weights) => multiplyColumns(workspace, columns, weights, 0, order.length));
+        builder.add(columns);
+        return y;
+      }),
+    );
+    return { strips: builder.take(), ys };
+  };
 }

@@ -8,7 +8,7 @@ import { denseValues } from "../entries/realize.js";
 import { checkItemsFit, checkLinesFit } from "../plan/limits.js";
 import { type Plan, permutePlan, sizeOf, sliceAxis } from "../plan/plan.js";
 import { Operator } from "./operator.js";
-import { shardStream } from "./shards.js";
+import { scannedShards, shardStream } from "./shards.js";
 import { sparseProduct } from "./sparse-product.js";
 import { splitFill } from "./split.js";
 
@@ -22,10 +22,10 @@ function transposed(plan: Plan): Plan {
 }
 
 /** A's product with dense vectors, from one pass over A in the order that it is stored in. */
-export function timesBlock(execution: Execution, plan: Plan, block: Block): Promise<Block> {
+export async function timesBlock(execution: Execution, plan: Plan, block: Block): Promise<Block> {
   const byRows = storedMajor(plan) === 0;
   // Zero times a missing or infinite value is missing, so then no zero may be skipped.
-  const operator = operatorOf(
+  const operator = await operatorOf(
     execution,
     byRows ? transposed(plan) : plan,
     block.every((vector) => vector.every(Number.isFinite)),
@@ -33,11 +33,12 @@ export function timesBlock(execution: Execution, plan: Plan, block: Block): Prom
   return byRows ? operator.transposedTimes(block) : operator.times(block);
 }
 
-function operatorOf(execution: Execution, plan: Plan, skipsZeros: boolean): Operator {
+async function operatorOf(execution: Execution, plan: Plan, skipsZeros: boolean): Promise<Operator> {
   checkLinesFit(plan.session, "The product", Math.max(...plan.shape), 8 * PANEL);
   const split = skipsZeros ? splitFill(plan) : { rest: plan, isSparse: false, terms: [] };
   const count = split.isSparse ? estimateEntries(plan) : sizeOf(plan.shape);
-  return new Operator(execution, plan.shape, split.terms, () => shardStream(execution, split), count);
+  const shards = (await scannedShards(execution, split)) ?? { read: () => shardStream(execution, split), count };
+  return new Operator(execution, plan.shape, split.terms, shards);
 }
 
 export function checkInner(left: readonly number[], right: readonly number[]): void {
@@ -88,8 +89,8 @@ async function denseProduct(execution: Execution, a: Plan, b: Plan): Promise<Pla
 export async function gramProduct(execution: Execution, a: Plan): Promise<Plan> {
   const { session, labels } = a;
   const [size] = a.shape;
-  if (size * size * RESULT_BYTES <= session.settings.memoryLimit && size * size < 2 ** 31) {
-    const gram = await operatorOf(execution, a, true).gram();
+  if (size * size * RESULT_BYTES <= session.settings.memoryLimit && 8 * size * size < MAX_WORKSPACE_BYTES) {
+    const gram = await (await operatorOf(execution, a, true)).gram();
     if (gram.every(Number.isFinite)) {
       return planOfDense(gram, [size, size], "column-major", {
         session,

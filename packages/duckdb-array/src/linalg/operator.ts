@@ -1,23 +1,30 @@
+import type { Pass } from "@duckomics/core";
 import type { Execution } from "@duckomics/duckdb-frame/engine";
 import {
-  addGramBand,
   addScaled,
   type Block,
+  createGramMultiplier,
+  denseGram,
   dot,
   fromPanels,
-  GRAM_BAND,
-  gramOrder,
+  type Gram,
   PANEL,
+  stripsLength,
   toPanels,
+  type Workspace,
 } from "@duckomics/numerics";
-import { GRAM_BAND_OF_SHARDS, MIN_THREADED_ENTRIES, MULTIPLY_SHARD } from "../kernels/names.js";
+import { runScan } from "../entries/chunk-scan.js";
+import { GRAM_OF_SHARDS, MIN_THREADED_ENTRIES, MULTIPLY_SHARD, ORDER_OF_ROWS } from "../kernels/names.js";
 import { type AnyShard, type ProductTask, sizeOfShard } from "../kernels/products.js";
+import type { Shards } from "./shards.js";
 import type { Term } from "./split.js";
 
-type Shards = Iterable<AnyShard> | AsyncIterable<AnyShard>;
-
-/** Each thread holds a batch of this many entries, while it works out bands of their Gram matrix. */
-const GRAM_BATCH_ENTRIES = 2 ** 22;
+/** Every task's Gram matrix has to be added up, so a large matrix gets larger tasks and no more of them. */
+const MAX_GRAM_TASKS = 256;
+/** A thread's own Gram matrix, and those on their way from it. */
+const GRAMS_PER_THREAD = 3;
+/** With this many rows, an entry takes about as long in a Gram matrix as in a scan. */
+const INLINE_GRAM_ROWS = 64;
 
 /** A matrix A, as shards of its columns plus outer products. Each method is one pass over the shards. */
 export class Operator {
@@ -25,82 +32,125 @@ export class Operator {
   readonly #execution: Execution;
   readonly #shape: readonly number[];
   readonly #terms: readonly Term[];
-  readonly #shards: () => Shards;
-  readonly #count: number;
+  readonly #shards: Shards;
+  #scanned = 0;
 
-  /** `count` is about how many entries the shards have. */
-  constructor(
-    execution: Execution,
-    shape: readonly number[],
-    terms: readonly Term[],
-    shards: () => Shards,
-    count: number,
-  ) {
+  constructor(execution: Execution, shape: readonly number[], terms: readonly Term[], shards: Shards) {
     this.#execution = execution;
     this.#shape = shape;
     this.#terms = terms;
     this.#shards = shards;
-    this.#count = count;
   }
 
   /** A·T */
   async times(t: Block): Promise<Block> {
-    const { y } = await this.#multiply(this.#read(), [], t, true);
+    const { y } = await this.#multiply([], t, true);
     return this.#addTerms(y, 0, t);
   }
 
   /** Aᵀ·X */
   async transposedTimes(x: Block): Promise<Block> {
-    return (await this.#multiply(this.#read(), x, this.#termsTimes(x), false)).t;
+    return (await this.#multiply(x, this.#termsTimes(x), false)).t;
   }
 
   /** A·Aᵀ·X */
   async gramTimes(x: Block): Promise<Block> {
-    const { t, y } = await this.#multiply(this.#read(), x, this.#termsTimes(x), true);
+    const { t, y } = await this.#multiply(x, this.#termsTimes(x), true);
     return this.#addTerms(y, 0, t);
   }
 
   /** A·Aᵀ, dense. */
   async gram(): Promise<Float64Array> {
-    const { session, options } = this.#execution;
     const [rows] = this.#shape;
-    const matrix = new Float64Array(rows * rows);
-    const [us, vs] = [0, 1].map((axis) => this.#terms.map((term) => term[axis]));
-    const sparse = us.map(() => new Float64Array(rows));
-    // The last bands are the longest, so they go first and the threads finish together.
-    const tasks = Array.from({ length: Math.ceil(rows / GRAM_BAND) }, (_, i) => i * GRAM_BAND).reverse();
-    const inline = (this.#count * rows) / GRAM_BAND < MIN_THREADED_ENTRIES;
-    let order: Int32Array | undefined;
-    for await (const shards of inBatches(this.#read())) {
-      order ??= gramOrder(rows, "indices" in shards[0] ? shards[0].indices : new Int32Array(0));
-      const pass = { kernel: GRAM_BAND_OF_SHARDS, params: { shards, order }, tasks, inline };
-      for await (const { start, band } of session.executor.run(pass, options))
-        addGramBand(matrix, order, start, band);
-      if (vs.length === 0) continue;
-      for (const [j, y] of (await this.#multiply(shards, [], vs, true)).y.entries())
-        addScaled(sparse[j], 1, y);
-    }
-    // With A = S + U·Vᵀ, the rest of A·Aᵀ is (A·V)·Uᵀ + U·(S·V)ᵀ.
-    const whole = this.#addTerms(
-      sparse.map((vector) => vector.slice()),
-      0,
-      vs,
-    );
+    const { gram, rest } = await this.#formGram();
+    const matrix = denseGram(gram);
     for (let i = 0; i < rows; i++) {
       const row = matrix.subarray(i * rows, i * rows + i + 1);
-      for (let j = 0; j < i; j++) row[j] += matrix[j * rows + i];
-      for (const [j, u] of us.entries()) {
-        addScaled(row, whole[j][i], u);
-        addScaled(row, u[i], sparse[j]);
-      }
+      for (const [left, right] of rest) addScaled(row, left[i], right);
       for (let j = 0; j < i; j++) matrix[j * rows + i] = row[j];
     }
     return matrix;
   }
 
-  #read(): Shards {
+  /** Forms A·Aᵀ in the workspace, and gives a function that multiplies it with a block. */
+  async gramMultiplier(workspace: Workspace): Promise<(block: Block) => Block> {
+    const { gram, rest } = await this.#formGram();
+    const multiply = createGramMultiplier(workspace, gram);
+    return (block) => addOuterProducts(multiply(block), rest, 0, block);
+  }
+
+  /** With A = S + U·Vᵀ and S the shards: S·Sᵀ, and the `rest` of A·Aᵀ, which is (A·V)·Uᵀ + U·(S·V)ᵀ. */
+  async #formGram(): Promise<{ gram: Gram; rest: Term[] }> {
+    const [rows] = this.#shape;
+    const { count, scan } = this.#shards;
+    const vs = this.#terms.map(([, v]) => v);
+    const [strips, y] = [new Float64Array(stripsLength(rows)), newPanels(vs.length, rows)];
+    // Only a scanned shard takes no memory while it waits in a task.
+    const size = scan ? Math.max(rows * rows, count / MAX_GRAM_TASKS) : rows * rows / 4;
+    const batches = inBatches(this.#tasks(vs), size);
+    const { value: first } = await batches.next();
+    // The pass may fail before it has taken over the stream.
+    await using _ = { [Symbol.asyncDispose]: async () => void (await batches.return()) };
+    const order = first ? await this.#orderOfRows(first[0].shard) : new Int32Array(rows).map((_, row) => row);
+    async function* tasks(): AsyncGenerator<ProductTask[]> {
+      if (first) yield first;
+      yield* batches;
+    }
+    const { memoryLimit } = this.#execution.session.settings;
+    const pass = {
+      kernel: GRAM_OF_SHARDS,
+      params: { order, transform: scan?.transform },
+      tasks: tasks(),
+      inline: (count * rows) / INLINE_GRAM_ROWS < MIN_THREADED_ENTRIES,
+      maxThreads: Math.max(1, Math.floor(memoryLimit / 2 / (GRAMS_PER_THREAD * strips.byteLength))),
+    };
+    for await (const part of this.#run(pass)) {
+      addScaled(strips, 1, part.strips);
+      for (const panels of part.ys) this.#addShare(y, panels);
+    }
+    const sparse = fromPanels(y, vs.length);
+    const whole = this.#addTerms(
+      sparse.map((vector) => vector.slice()),
+      0,
+      vs,
+    );
+    const rest = this.#terms.flatMap(([u], j): Term[] => [
+      [whole[j], u],
+      [u, sparse[j]],
+    ]);
+    return { gram: { order, strips }, rest };
+  }
+
+  async #orderOfRows(shard: AnyShard): Promise<Int32Array> {
+    const params = { rows: this.#shape[0], transform: this.#shards.scan?.transform };
+    const sample = "chunks" in shard ? { ...shard, chunks: shard.chunks.slice(0, 2) } : shard;
+    let order: Int32Array = new Int32Array(0);
+    for await (const found of this.#run({ kernel: ORDER_OF_ROWS, params, tasks: [sample], inline: true }))
+      order = found;
+    return order;
+  }
+
+  /** Starts a pass. Each shard comes with its own rows of `t`. */
+  async *#tasks(t: Block): AsyncGenerator<ProductTask> {
     this.passes++;
-    return this.#shards();
+    for await (const shard of this.#shards.read()) {
+      const end = shard.firstLine + sizeOfShard(shard).cols;
+      yield { shard, t: toPanels(t.map((vector) => vector.subarray(shard.firstLine, end))) };
+    }
+  }
+
+  #run<Params, Task, Result>(pass: Pass<Params, Task, Result>): AsyncGenerator<Result> {
+    const { session, options } = this.#execution;
+    const { scan } = this.#shards;
+    return scan ? runScan(this.#execution, scan.source, pass) : session.executor.run(pass, options);
+  }
+
+  /** Adds a shard's share of a product to the total. The first scan reports its progress. */
+  #addShare(total: Float64Array[], panels: readonly Float64Array[]): void {
+    for (const [p, panel] of panels.entries()) addScaled(total[p], 1, panel);
+    const { scan } = this.#shards;
+    if (scan && this.#scanned < scan.length)
+      this.#execution.options.onProgress?.({ stage: "Scanning an array", fraction: ++this.#scanned / scan.length });
   }
 
   /** The outer products' share of Aᵀ·X. */
@@ -112,29 +162,19 @@ export class Operator {
     );
   }
 
-  /** Adds the outer products' share to a result that runs along `axis`. */
   #addTerms(results: Block, axis: number, operands: Block): Block {
-    for (const [j, result] of results.entries()) {
-      for (const term of this.#terms) addScaled(result, dot(term[1 - axis], operands[j]), term[axis]);
-    }
-    return results;
+    return addOuterProducts(results, this.#terms, axis, operands);
   }
 
   /** With S the shards, adds Sᵀ·X to `t` in place, and then works out S·T if it `givesY`. */
-  async #multiply(shards: Shards, x: Block, t: Block, givesY: boolean): Promise<{ t: Block; y: Block }> {
-    const { session, options } = this.#execution;
+  async #multiply(x: Block, t: Block, givesY: boolean): Promise<{ t: Block; y: Block }> {
+    const { count, scan } = this.#shards;
     const rows = givesY ? this.#shape[0] : 0;
-    const y = Array.from({ length: Math.ceil(t.length / PANEL) }, () => new Float64Array(PANEL * rows));
-    async function* tasks(): AsyncGenerator<ProductTask> {
-      for await (const shard of shards) {
-        const end = shard.firstLine + sizeOfShard(shard).cols;
-        yield { shard, t: toPanels(t.map((vector) => vector.subarray(shard.firstLine, end))) };
-      }
-    }
-    const inline = this.#count * y.length < MIN_THREADED_ENTRIES;
-    const pass = { kernel: MULTIPLY_SHARD, params: { x: toPanels(x), rows }, tasks: tasks(), inline };
-    for await (const part of session.executor.run(pass, options)) {
-      for (const [p, panel] of part.y.entries()) addScaled(y[p], 1, panel);
+    const y = newPanels(t.length, rows);
+    const params = { x: toPanels(x), rows, transform: scan?.transform };
+    const inline = count * y.length < MIN_THREADED_ENTRIES;
+    for await (const part of this.#run({ kernel: MULTIPLY_SHARD, params, tasks: this.#tasks(t), inline })) {
+      this.#addShare(y, part.y);
       if (x.length > 0)
         for (const [j, vector] of fromPanels(part.t, t.length).entries()) t[j].set(vector, part.firstLine);
     }
@@ -142,12 +182,28 @@ export class Operator {
   }
 }
 
-async function* inBatches(shards: Shards): AsyncGenerator<AnyShard[]> {
-  const batch: AnyShard[] = [];
-  for await (const shard of shards) {
-    batch.push(shard);
-    if (batch.reduce((sum, some) => sum + sizeOfShard(some).count, 0) >= GRAM_BATCH_ENTRIES)
-      yield batch.splice(0);
+function newPanels(width: number, rows: number): Float64Array[] {
+  return Array.from({ length: Math.ceil(width / PANEL) }, () => new Float64Array(PANEL * rows));
+}
+
+/** Multiplies outer products with the operands, and adds that to results which run along `axis`. */
+function addOuterProducts(results: Block, terms: readonly Term[], axis: number, operands: Block): Block {
+  for (const [j, result] of results.entries()) {
+    for (const term of terms) addScaled(result, dot(term[1 - axis], operands[j]), term[axis]);
+  }
+  return results;
+}
+
+/** Lists of tasks with at least `size` entries, but for the last. */
+async function* inBatches(tasks: AsyncIterable<ProductTask>, size: number): AsyncGenerator<ProductTask[], void> {
+  const batch: ProductTask[] = [];
+  let filled = 0;
+  for await (const task of tasks) {
+    batch.push(task);
+    filled += sizeOfShard(task.shard).count;
+    if (filled < size) continue;
+    yield batch.splice(0);
+    filled = 0;
   }
   if (batch.length > 0) yield batch;
 }

@@ -1,9 +1,9 @@
 import { asStage, checkOptions, DuckomicsError, invalid, type RunOptions, runOptions } from "@duckomics/core";
 import type { Execution } from "@duckomics/duckdb-frame/engine";
-import { type Block, PANEL, rescale } from "@duckomics/numerics";
+import { type Block, PANEL, rescale, Workspace } from "@duckomics/numerics";
 import { basisSize, truncatedSvd } from "@duckomics/numerics/linalg";
 import { soleView } from "../entries/chunk-scan.js";
-import { storedMajor } from "../entries/entry-stream.js";
+import { estimateEntries, storedMajor } from "../entries/entry-stream.js";
 import { apply, isZero } from "../plan/expression.js";
 import { checkItemsFit, checkLinesFit, MAX_RANK, tooLarge } from "../plan/limits.js";
 import { OPERATIONS } from "../plan/operations.js";
@@ -11,7 +11,7 @@ import { type Plan, permutePlan, subsetPlan } from "../plan/plan.js";
 import { fillOf } from "../plan/program.js";
 import { reduce } from "../reduce/statistics.js";
 import { Operator } from "./operator.js";
-import { shardStream, storeShards } from "./shards.js";
+import { scannedShards, shardStream, storeShards } from "./shards.js";
 import { type FullLines, splitFill } from "./split.js";
 
 export interface SvdOptions extends RunOptions {
@@ -42,6 +42,8 @@ export interface Svd {
 }
 
 const SPILLED_WIDTH = 4 * PANEL;
+/** Narrow blocks take the fewest products, and two vectors still show whether a value is repeated. */
+const GRAM_WIDTH = 2;
 const MAX_GRAM_BYTES = 2 ** 30;
 /** Forming A·Aᵀ reads the entries only twice, so keeping more of them in memory gains little. */
 const MAX_GRAM_SHARD_BYTES = 2 ** 27;
@@ -154,7 +156,7 @@ async function standardize(
   return { plan: { ...plan, expression }, full, center: center && mean, scale: divisors };
 }
 
-/** Stores the entries, and chooses between forming A·Aᵀ and multiplying with them again and again. */
+/** Chooses between forming A·Aᵀ, and storing the entries to multiply with them again and again. */
 async function decompose(
   execution: Execution,
   plan: Plan,
@@ -168,23 +170,26 @@ async function decompose(
   const products = 200 + 8 * rank;
   const gramFits = 8 * size * size <= Math.min(MAX_GRAM_BYTES, memoryLimit / 4);
   const suitsGram = gramFits && size / 14 < products / 2;
-  const { shards, count, isSpilled } = await storeShards(
-    execution,
-    shardStream(execution, split),
-    suitsGram ? Math.min(MAX_GRAM_SHARD_BYTES, memoryLimit / 8) : memoryLimit / 2,
-  );
-  const operator = new Operator(execution, plan.shape, split.terms, () => shards, count);
-
   // Costs in units of one entry times one vector. Forming A·Aᵀ takes one pass, and its products are dense.
-  const gramCost = (count * size) / 14 + (size * size * products) / 4;
-  const formsGram = gramFits && gramCost < count * products * (isSpilled ? 4 : 1);
+  const prefersGram = (count: number, isSpilled: boolean): boolean =>
+    gramFits && (count * size) / 14 + (size * size * products) / 8 < count * products * (isSpilled ? 4 : 1);
+  const expected = estimateEntries(plan);
+  const scanned = prefersGram(expected, 12 * expected > memoryLimit / 2) && (await scannedShards(execution, split));
+  const budget = suitsGram ? Math.min(MAX_GRAM_SHARD_BYTES, memoryLimit / 8) : memoryLimit / 2;
+  const shards = scanned
+    ? { ...scanned, isSpilled: false }
+    : await storeShards(execution, shardStream(execution, split), budget);
+  const { count, isSpilled } = shards;
+  const operator = new Operator(execution, plan.shape, split.terms, shards);
+  using workspace = Workspace.open();
+  const method = scanned || prefersGram(count, isSpilled)
+      ? { gram: await operator.gramMultiplier(workspace), width: GRAM_WIDTH }
+      : {
+          gram: (block: Block) => operator.gramTimes(block),
+          width: isSpilled ? SPILLED_WIDTH : PANEL,
+          isCostly: isSpilled || count > 2 ** 24,
+        };
   options.onProgress?.({ stage: "Finding singular vectors", fraction: 0 });
-  const problem = {
-    shape: plan.shape,
-    gram: formsGram ? await operator.gram() : (block: Block) => operator.gramTimes(block),
-    transposedTimes: (block: Block) => operator.transposedTimes(block),
-    width: isSpilled && !formsGram ? SPILLED_WIDTH : PANEL,
-    isCostly: !formsGram && (isSpilled || count > 2 ** 24),
-  };
+  const problem = { ...method, shape: plan.shape, transposedTimes: (block: Block) => operator.transposedTimes(block) };
   return { ...(await truncatedSvd(problem, rank, options)), passes: operator.passes, spilled: isSpilled };
 }

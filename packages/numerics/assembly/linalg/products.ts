@@ -44,30 +44,3 @@ export function addLines(
     }
   }
 }
-
-/** Sets the panel `y` to a dense row-major matrix times the panel `x`, two rows at a time. */
-export function multiplyDense(y: usize, x: usize, matrix: usize, rows: i32, cols: i32): void {
-  const stride = 8 * cols;
-  for (let i = 0; i < rows; i += 2, matrix += 2 * stride, y += 64) {
-    // A last odd row is done twice, into the padding after `y`.
-    const second = i + 1 < rows ? matrix + stride : matrix;
-    let firstLow = f64x2.splat(0);
-    let firstHigh = firstLow;
-    let secondLow = firstLow;
-    let secondHigh = firstLow;
-    for (let at = 0; at < stride; at += 8) {
-      const low = v128.load(x + 4 * at);
-      const high = v128.load(x + 4 * at, 16);
-      const a = v128.load64_splat(matrix + at);
-      const b = v128.load64_splat(second + at);
-      firstLow = mulAdd(firstLow, a, low);
-      firstHigh = mulAdd(firstHigh, a, high);
-      secondLow = mulAdd(secondLow, b, low);
-      secondHigh = mulAdd(secondHigh, b, high);
-    }
-    v128.store(y, firstLow);
-    v128.store(y, firstHigh, 16);
-    v128.store(y, secondLow, 32);
-    v128.store(y, secondHigh, 48);
-  }
-}

@@ -1,5 +1,5 @@
 import type { Workspace } from "../wasm/workspace.js";
-import { type Block, fromPanels, PANEL, toPanels } from "./vectors.js";
+import { PANEL } from "./vectors.js";
 
 /** Sparse columns in a workspace, in compressed form. Their values are doubles. */
 export interface WasmColumns {
@@ -28,20 +28,4 @@ export function multiplyColumns(
     t.set(workspace.view(Float64Array, weights, t.length));
     return workspace.view(Float64Array, y, PANEL * rows).slice();
   });
-}
-
-/** Copies a dense row-major matrix into the workspace, and gives a function that multiplies it with a block. */
-export function createDenseMultiplier(
-  workspace: Workspace,
-  matrix: Float64Array,
-  cols: number,
-): (block: Block) => Block {
-  const rows = matrix.length / cols;
-  const [address, y] = [workspace.put(matrix), workspace.allocate(8 * PANEL * (rows + 1))];
-  const multiply = (panel: Float64Array): Float64Array =>
-    workspace.scoped(() => {
-      workspace.wasm.multiplyDense(y, workspace.put(panel), address, rows, cols);
-      return workspace.view(Float64Array, y, PANEL * rows).slice();
-    });
-  return (block) => fromPanels(toPanels(block).map(multiply), block.length);
 }

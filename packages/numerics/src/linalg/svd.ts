@@ -1,16 +1,14 @@
 import { checkpoint, type RunOptions } from "@duckomics/core";
 import { randomLcg } from "d3-random";
-import { Workspace } from "../wasm/workspace.js";
 import { Basis } from "./basis.js";
 import { topEigenvectors } from "./lanczos.js";
-import { createDenseMultiplier } from "./products.js";
 import { type Block, norm, PANEL, rescale } from "./vectors.js";
 
 /** A matrix A, known by its products. */
 export interface SvdProblem {
   readonly shape: readonly number[];
-  /** A·Aᵀ: dense and row-major, or as a function that multiplies it with a block. */
-  readonly gram: Float64Array | ((block: Block) => Promise<Block>);
+  /** A·Aᵀ·X */
+  gram(block: Block): Block | Promise<Block>;
   /** Aᵀ·X */
   transposedTimes(block: Block): Promise<Block>;
   /** Vectors for each call of `gram`. More take fewer calls, and more arithmetic. By default 4. */
@@ -33,8 +31,6 @@ export async function truncatedSvd(
   options: TruncatedSvdOptions = {},
 ): Promise<{ d: Float64Array; u: Block; v: Block }> {
   const random = randomLcg(options.seed ?? 1);
-  using workspace = Workspace.open();
-  const multiply = typeof gram === "function" ? gram : createDenseMultiplier(workspace, gram, rows);
   const left = await topEigenvectors({
     size: rows,
     wanted: rank,
@@ -42,7 +38,7 @@ export async function truncatedSvd(
     isCostly,
     tolerance: options.tolerance ?? 1e-7,
     random,
-    multiply: (block) => checkpoint(options).then(() => multiply(block)),
+    multiply: (block) => checkpoint(options).then(() => gram(block)),
     onProgress: (fraction) => options.onProgress?.({ stage: "Finding singular vectors", fraction }),
   });
   const scaled = await transposedTimes(left);

@@ -87,6 +87,11 @@ export class Workspace implements Disposable {
     return address;
   }
 
+  /** Copies bytes from one address to another. */
+  copy(target: number, source: number, bytes: number): void {
+    new Uint8Array(this.#memory.buffer).copyWithin(target, source, source + bytes);
+  }
+
   /** The array at an address, until the next allocation. `slice` it to keep it. */
   view<T extends ArrayBufferView>(Type: ArrayType<T>, address: number, length: number): T {
     return new Type(this.#memory.buffer, address, length);
