@@ -46,6 +46,23 @@ describe("products", () => {
     await fc.assert(property, { seed: 2, numRuns: 150, endOnFailure: true });
   });
 
+  it("count each entry once where a column lies in the chunks of two tasks", async () => {
+    // Chunks have 2^18 entries, which seven rows do not divide.
+    const [rows, cols] = [7, 320_000];
+    const values = new Float64Array(rows * cols).map((_, i) => 1 + ((i * i) % 5));
+    const whole = DuckDBMatrix.fromDense(values, [rows, cols]);
+    const all = Array.from({ length: cols }, (_, col) => col);
+    for (const kept of [all, all.filter((col) => col % 3 !== 1)]) {
+      const m = whole.subset({ cols: kept }).sub(2);
+      const lines = Array.from({ length: rows }, (_, row) => kept.map((col) => values[rows * col + row] - 2));
+      const dot = (a: number[], b: number[]) => a.reduce((sum, value, i) => sum + value * b[i], 0);
+      expect(await (await m.tcrossprod()).toArray()).toEqual(lines.map((a) => lines.map((b) => dot(a, b))));
+      expect([...(await m.matmul(kept))]).toEqual(lines.map((line) => dot(line, kept)));
+      const last = await m.transpose().matmul([0, 0, 0, 0, 0, 0, 1]);
+      expect(lines[6].findIndex((value, i) => value !== last[i])).toBe(-1);
+    }
+  });
+
   it("keep a huge sparse product sparse, and refuse a huge dense one with its size", async () => {
     const m = DuckDBMatrix.fromCoo({
       shape: [1e6, 1e6],

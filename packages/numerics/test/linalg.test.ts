@@ -101,26 +101,21 @@ it.each([2 ** 30, 400])("keeps a basis orthonormal, in segments of %i bytes", (s
   expect(errorOf([basis.addTo(rest, parts)], x)).toBeLessThan(1e-14);
 });
 
-it.each([2, 4])(
-  "finds the largest singular values with blocks of %i vectors",
-  async (width) => {
-    const a = randomMatrix(151, 190, 0.3);
-    const gram = a.mmul(a.transpose());
-    const times = (matrix) => async (block) => blockOf(matrix.mmul(new Matrix(block).transpose()));
-    const problem = {
-      shape: [a.rows, a.columns],
-      gram: times(gram),
-      width,
-      transposedTimes: times(a.transpose()),
-    };
-    const { d, u, v } = await truncatedSvd(problem, 6);
-    const wanted = new SingularValueDecomposition(a, { autoTranspose: true }).diagonal.slice(0, 6);
-    expect(errorOf([d], Matrix.columnVector(wanted))).toBeLessThan(1e-9);
-    expect(errorOf(await times(a)(v), new Matrix(u).transpose().mmul(Matrix.diag([...d])))).toBeLessThan(
-      1e-5,
-    );
-  },
-);
+it.each([2, 4])("finds the largest singular values with blocks of %i vectors", async (width) => {
+  const a = randomMatrix(151, 190, 0.3);
+  const gram = a.mmul(a.transpose());
+  const times = (matrix) => async (block) => blockOf(matrix.mmul(new Matrix(block).transpose()));
+  const problem = {
+    shape: [a.rows, a.columns],
+    gram: times(gram),
+    width,
+    transposedTimes: times(a.transpose()),
+  };
+  const { d, u, v } = await truncatedSvd(problem, 6);
+  const wanted = new SingularValueDecomposition(a, { autoTranspose: true }).diagonal.slice(0, 6);
+  expect(errorOf([d], Matrix.columnVector(wanted))).toBeLessThan(1e-9);
+  expect(errorOf(await times(a)(v), new Matrix(u).transpose().mmul(Matrix.diag([...d])))).toBeLessThan(1e-5);
+});
 
 it("a workspace frees what a scope took, keeps its arrays as it grows, and refuses what it cannot address", () => {
   using workspace = Workspace.open();

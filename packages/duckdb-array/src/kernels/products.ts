@@ -1,7 +1,14 @@
 // The kernels that multiply a sparse matrix, which is cut into shards of whole columns.
 import { closeSync, openSync, readSync } from "node:fs";
 import { DuckomicsError, type KernelScope } from "@duckomics/core";
-import { GramBuilder, gramOrder, multiplyColumns, type WasmColumns, Workspace, widen } from "@duckomics/numerics";
+import {
+  GramBuilder,
+  gramOrder,
+  multiplyColumns,
+  type WasmColumns,
+  Workspace,
+  widen,
+} from "@duckomics/numerics";
 import { lowerBound } from "./entries.js";
 import { type Chunk, createScanner, type Transform } from "./scan.js";
 
@@ -44,7 +51,8 @@ export interface ShardParams {
 /** Makes a function that puts a shard's columns in the workspace. */
 function createLoader(workspace: Workspace, { transform }: ShardParams): (shard: AnyShard) => WasmColumns {
   const scan = transform && createScanner(workspace, transform, true);
-  return (shard) => ("chunks" in shard ? scanShard(workspace, scan as Scanner, shard) : loadShard(workspace, shard));
+  return (shard) =>
+    "chunks" in shard ? scanShard(workspace, scan as Scanner, shard) : loadShard(workspace, shard);
 }
 
 type Scanner = ReturnType<typeof createScanner>;

@@ -37,7 +37,10 @@ async function operatorOf(execution: Execution, plan: Plan, skipsZeros: boolean)
   checkLinesFit(plan.session, "The product", Math.max(...plan.shape), 8 * PANEL);
   const split = skipsZeros ? splitFill(plan) : { rest: plan, isSparse: false, terms: [] };
   const count = split.isSparse ? estimateEntries(plan) : sizeOf(plan.shape);
-  const shards = (await scannedShards(execution, split)) ?? { read: () => shardStream(execution, split), count };
+  const shards = (await scannedShards(execution, split)) ?? {
+    read: () => shardStream(execution, split),
+    count,
+  };
   return new Operator(execution, plan.shape, split.terms, shards);
 }
 

@@ -86,7 +86,7 @@ export class Operator {
     const vs = this.#terms.map(([, v]) => v);
     const [strips, y] = [new Float64Array(stripsLength(rows)), newPanels(vs.length, rows)];
     // Only a scanned shard takes no memory while it waits in a task.
-    const size = scan ? Math.max(rows * rows, count / MAX_GRAM_TASKS) : rows * rows / 4;
+    const size = scan ? Math.max(rows * rows, count / MAX_GRAM_TASKS) : (rows * rows) / 4;
     const batches = inBatches(this.#tasks(vs), size);
     const { value: first } = await batches.next();
     // The pass may fail before it has taken over the stream.
@@ -150,7 +150,10 @@ export class Operator {
     for (const [p, panel] of panels.entries()) addScaled(total[p], 1, panel);
     const { scan } = this.#shards;
     if (scan && this.#scanned < scan.length)
-      this.#execution.options.onProgress?.({ stage: "Scanning an array", fraction: ++this.#scanned / scan.length });
+      this.#execution.options.onProgress?.({
+        stage: "Scanning an array",
+        fraction: ++this.#scanned / scan.length,
+      });
   }
 
   /** The outer products' share of Aᵀ·X. */
@@ -195,7 +198,10 @@ function addOuterProducts(results: Block, terms: readonly Term[], axis: number, 
 }
 
 /** Lists of tasks with at least `size` entries, but for the last. */
-async function* inBatches(tasks: AsyncIterable<ProductTask>, size: number): AsyncGenerator<ProductTask[], void> {
+async function* inBatches(
+  tasks: AsyncIterable<ProductTask>,
+  size: number,
+): AsyncGenerator<ProductTask[], void> {
   const batch: ProductTask[] = [];
   let filled = 0;
   for await (const task of tasks) {

@@ -28,7 +28,10 @@ export interface Shards {
 }
 
 /** The sparse part's columns as runs of its source's chunks, if it is stored by column and kernels can read it. */
-export async function scannedShards(execution: Execution, { rest, isSparse }: Split): Promise<Shards | undefined> {
+export async function scannedShards(
+  execution: Execution,
+  { rest, isSparse }: Split,
+): Promise<Shards | undefined> {
   const view = isSparse ? soleView(rest) : undefined;
   const chunks = view && keepsOrder(view, [1, 0]) && (await chunksOf(execution, view));
   if (!chunks) return undefined;

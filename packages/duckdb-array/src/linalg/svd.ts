@@ -174,7 +174,8 @@ async function decompose(
   const prefersGram = (count: number, isSpilled: boolean): boolean =>
     gramFits && (count * size) / 14 + (size * size * products) / 8 < count * products * (isSpilled ? 4 : 1);
   const expected = estimateEntries(plan);
-  const scanned = prefersGram(expected, 12 * expected > memoryLimit / 2) && (await scannedShards(execution, split));
+  const scanned =
+    prefersGram(expected, 12 * expected > memoryLimit / 2) && (await scannedShards(execution, split));
   const budget = suitsGram ? Math.min(MAX_GRAM_SHARD_BYTES, memoryLimit / 8) : memoryLimit / 2;
   const shards = scanned
     ? { ...scanned, isSpilled: false }
@@ -182,7 +183,8 @@ async function decompose(
   const { count, isSpilled } = shards;
   const operator = new Operator(execution, plan.shape, split.terms, shards);
   using workspace = Workspace.open();
-  const method = scanned || prefersGram(count, isSpilled)
+  const method =
+    scanned || prefersGram(count, isSpilled)
       ? { gram: await operator.gramMultiplier(workspace), width: GRAM_WIDTH }
       : {
           gram: (block: Block) => operator.gramTimes(block),
@@ -190,6 +192,10 @@ async function decompose(
           isCostly: isSpilled || count > 2 ** 24,
         };
   options.onProgress?.({ stage: "Finding singular vectors", fraction: 0 });
-  const problem = { ...method, shape: plan.shape, transposedTimes: (block: Block) => operator.transposedTimes(block) };
+  const problem = {
+    ...method,
+    shape: plan.shape,
+    transposedTimes: (block: Block) => operator.transposedTimes(block),
+  };
   return { ...(await truncatedSvd(problem, rank, options)), passes: operator.passes, spilled: isSpilled };
 }

@@ -17,14 +17,29 @@ export function addInt32(items: usize, others: usize, count: i32): void {
     v128.store(items + at, i32x4.add(v128.load(items + at), v128.load(others + at)));
 }
 
-export function widenInt32(out: usize, items: usize, count: i32): void {
+function widenInt32(out: usize, items: usize, count: i32): void {
   for (let k = 0; k < count; k += 2)
     v128.store(out + 8 * k, f64x2.convert_low_i32x4_s(v128.load64_zero(items + 4 * k)));
 }
 
-export function widenFloat32(out: usize, items: usize, count: i32): void {
+function widenFloat32(out: usize, items: usize, count: i32): void {
   for (let k = 0; k < count; k += 2)
     v128.store(out + 8 * k, f64x2.promote_low_f32x4(v128.load64_zero(items + 4 * k)));
+}
+
+/** In the order of `COLUMN_ARRAYS` in src/scan/column.ts. */
+enum ItemType {
+  Int32,
+  Float32,
+  Float64,
+}
+
+/** The address of some items as doubles: their own if they are doubles, and else `out`, where they are written. */
+export function widenItems(out: usize, items: usize, type: i32, start: i32, count: i32): usize {
+  if (type === ItemType.Float64) return items + 8 * start;
+  if (type === ItemType.Int32) widenInt32(out, items + 4 * start, count);
+  else if (type === ItemType.Float32) widenFloat32(out, items + 4 * start, count);
+  return out;
 }
 
 /** Sets `out[k]` to `items[positions[k]]`. `out` may be `positions`. */

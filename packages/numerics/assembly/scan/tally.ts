@@ -1,12 +1,126 @@
 // Running summaries of values, in the slots that `cells` gives them. src/scan/tally.ts describes the slots.
 import { addPair, getF64, getI32, setF64, setI32, sumLanes } from "../memory";
-import { runEnd } from "./columns";
+import { sortPositions } from "../sort";
+import { runEnd, widenItems } from "./columns";
+import { selectRuns } from "./select";
 
 /** Shorter runs of one cell are not worth finding. */
 const MIN_RUN = 16;
 
+/** Shorter runs of one group are not worth sorting. */
+const MIN_GROUP_RUN = 32;
+/** Entries that are widened and added at a time, within the first-level cache. */
+const TILE = 2048;
+const TILE_CELLS = memory.data(4 * TILE + 64, 16);
+const TILE_VALUES = memory.data(8 * TILE + 64, 16);
+
+/** The places in a tally's layout, which is a list of integers. An array that is not needed has the address 0. */
+enum Layout {
+  Sums,
+  Moments,
+  Ranges,
+  Missing,
+  Zeros,
+  Counts,
+  /** Each member's group. */
+  Groups,
+  MemberCount,
+  /** The cells of one group. */
+  Length,
+}
+
+/**
+ * Adds entries to a tally, as small counts if `areCounts`. Where there are groups, `members` has each entry's position
+ * on their axis, and `scratch` has 28 bytes for each entry.
+ */
+export function addEntries(
+  layout: usize,
+  positions: usize,
+  members: usize,
+  values: usize,
+  valueType: i32,
+  count: i32,
+  areCounts: bool,
+  scratch: usize,
+): void {
+  // A guess from one run, which depends on the data alone.
+  const middle = members ? runEnd(members, count >> 1, count) : 0;
+  if (!members || runEnd(members, middle, count) - middle < MIN_GROUP_RUN) {
+    addRange(layout, positions, members, values, valueType, 0, count, 0, areCounts);
+    return;
+  }
+  // Runs are taken group by group, so that one group's cells stay in the cache.
+  const runs = scratch;
+  const runCount = selectRuns(
+    runs,
+    members,
+    count,
+    0,
+    getI32(layout, Layout.MemberCount),
+    getI32(layout, Layout.Groups),
+  );
+  const groups = runs + 12 * runCount;
+  const order = groups + 8 * runCount;
+  for (let i = 0; i < runCount; i++) setF64(groups, i, getI32(runs, 3 * i + 2));
+  sortPositions(groups, runCount, order, order + 4 * runCount);
+  for (let i = 0; i < runCount; i++) {
+    const run = runs + 12 * getI32(order, i);
+    const start = getI32(run, 0);
+    const first = getI32(run, 2) * getI32(layout, Layout.Length);
+    addRange(layout, positions, 0, values, valueType, start, start + getI32(run, 1), first, areCounts);
+  }
+}
+
+/** The address of a cell's slot in one of the arrays, or 0 without that array. */
+function slotOf(layout: usize, array: i32, slotBytes: i32, cell: i32): usize {
+  const address: usize = getI32(layout, array);
+  return address ? address + slotBytes * cell : 0;
+}
+
+/** Adds some entries to the cells from `first` on. With `members`, each entry's group is looked up too. */
+function addRange(
+  layout: usize,
+  positions: usize,
+  members: usize,
+  values: usize,
+  valueType: i32,
+  from: i32,
+  end: i32,
+  first: i32,
+  areCounts: bool,
+): void {
+  const groups = getI32(layout, Layout.Groups);
+  const moments = slotOf(layout, Layout.Moments, 32, first);
+  const ranges = slotOf(layout, Layout.Ranges, 16, first);
+  const missing = slotOf(layout, Layout.Missing, 8, first);
+  const zeros = slotOf(layout, Layout.Zeros, 8, first);
+  for (let start = from; start < end; start += TILE) {
+    const size = min(TILE, end - start);
+    const cells = members ? TILE_CELLS : positions + 4 * start;
+    if (members)
+      groupCells(
+        cells,
+        positions + 4 * start,
+        members + 4 * start,
+        groups,
+        getI32(layout, Layout.Length),
+        size,
+      );
+    if (areCounts) {
+      addCounts(slotOf(layout, Layout.Counts, 16, first), cells, values + 4 * start, size);
+      continue;
+    }
+    const doubles = widenItems(TILE_VALUES, values, valueType, start, size);
+    // The result is stored so that the compiler keeps the loads.
+    if (moments && groups) setI32(TILE_CELLS, TILE, prefetchMoments(moments, cells, size));
+    if (moments) addMoments(moments, missing, zeros, cells, doubles, size);
+    else addSums(slotOf(layout, Layout.Sums, 16, first), missing, zeros, cells, doubles, size);
+    if (ranges) addRanges(ranges, cells, doubles, size);
+  }
+}
+
 /** Sets `out` to the cell of each entry: its position, among the `length` cells of its group. */
-export function groupCells(
+function groupCells(
   out: usize,
   positions: usize,
   members: usize,
@@ -22,14 +136,7 @@ function increment(counts: usize, cell: i32, by: f64): void {
   setF64(counts, cell, getF64(counts, cell) + by);
 }
 
-export function addSums(
-  sums: usize,
-  missing: usize,
-  zeros: usize,
-  cells: usize,
-  values: usize,
-  count: i32,
-): void {
+function addSums(sums: usize, missing: usize, zeros: usize, cells: usize, values: usize, count: i32): void {
   for (let k = 0; k < count; ) {
     const cell = getI32(cells, k);
     let end = min(count, k + 8 * MIN_RUN);
@@ -68,7 +175,7 @@ function addRun(sum: usize, zeros: usize, values: usize, start: i32, end: i32): 
   return k;
 }
 
-export function addMoments(
+function addMoments(
   moments: usize,
   missing: usize,
   zeros: usize,
@@ -100,7 +207,7 @@ export function addMoments(
 }
 
 /** Reads the cells' moments into the cache. In a loop this short, the processor waits for many at once. */
-export function prefetchMoments(moments: usize, cells: usize, count: i32): i32 {
+function prefetchMoments(moments: usize, cells: usize, count: i32): i32 {
   let any = 0;
   for (let k = 0; k + 1 < count; k += 2)
     any |= load<i32>(moments + 32 * getI32(cells, k)) | load<i32>(moments + 32 * getI32(cells, k + 1));
@@ -111,7 +218,7 @@ export function prefetchMoments(moments: usize, cells: usize, count: i32): i32 {
 const SUM_BITS: i64 = 40;
 
 /** For up to 2^23 counts below 2^16. Their sums are exact, and so need no origin and half the memory. */
-export function addCounts(sums: usize, cells: usize, values: usize, count: i32): void {
+function addCounts(sums: usize, cells: usize, values: usize, count: i32): void {
   for (const end = cells + 4 * count; cells < end; cells += 4, values += 4) {
     const slot = sums + 16 * load<i32>(cells);
     const value = load<u32>(values) as i64;
@@ -139,7 +246,7 @@ export function flushCounts(moments: usize, sums: usize, cells: i32): void {
 }
 
 /** A cell's slot holds its minimum, and its maximum negated, so that one instruction updates both. */
-export function addRanges(ranges: usize, cells: usize, values: usize, count: i32): void {
+function addRanges(ranges: usize, cells: usize, values: usize, count: i32): void {
   for (let k = 0; k < count; ) {
     const cell = getI32(cells, k);
     let range = v128.load(ranges + 16 * cell);

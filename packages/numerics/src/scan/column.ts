@@ -20,6 +20,13 @@ export function bytesOfItem({ type }: Pick<WasmColumn, "type">): number {
   return COLUMN_ARRAYS[type].BYTES_PER_ELEMENT;
 }
 
+const TYPES = Object.keys(COLUMN_ARRAYS);
+
+/** The number by which the kernels know a column's type. */
+export function typeCode({ type }: WasmColumn): number {
+  return TYPES.indexOf(type);
+}
+
 export function newColumn(workspace: Workspace, type: WasmColumn["type"], count: number): WasmColumn {
   return { type, address: workspace.allocate(count * bytesOfItem({ type })) };
 }
@@ -52,13 +59,11 @@ export function putColumn(
 export function widen(
   { wasm }: Workspace,
   out: number,
-  { type, address }: WasmColumn,
+  column: WasmColumn,
   start: number,
   count: number,
 ): number {
-  if (type === "float64") return address + 8 * start;
-  (type === "int32" ? wasm.widenInt32 : wasm.widenFloat32)(out, address + 4 * start, count);
-  return out;
+  return wasm.widenItems(out, column.address, typeCode(column), start, count);
 }
 
 /** A new column of the items at the 32-bit `positions`. */

@@ -1,7 +1,7 @@
 // Runs a chain of element-wise operations on a block's values, in tiles that stay in the cache.
 import { DuckomicsError } from "@duckomics/core";
 import type { Workspace } from "../wasm/workspace.js";
-import { newColumn, putColumn, type WasmBlock, type WasmColumn, widen } from "./column.js";
+import { newColumn, putColumn, typeCode, type WasmBlock, type WasmColumn } from "./column.js";
 
 const SIMD_OPERATIONS = ["add", "sub", "mul", "div", "choose"] as const;
 /** In the order of `SCALAR` in assembly/scan/elementwise.ts. */
@@ -34,12 +34,22 @@ export type Step =
 /** The last step gives the result. */
 export type Program = readonly Step[];
 
-/** A column of results for one step, and the address of each entry's position in it. */
-interface Lookup {
-  readonly step: number;
-  readonly table: number;
-  readonly codes: number;
-}
+/** In the order of `Opcode` in assembly/scan/program.ts. */
+const OPCODES = [
+  "input",
+  "vector",
+  "lookup",
+  "copy",
+  "truncate",
+  ...SIMD_OPERATIONS,
+  ...SCALAR_OPERATIONS,
+] as const;
+
+/** An opcode, and up to three addresses or axes. */
+type Instruction = [opcode: (typeof OPCODES)[number], ...operands: number[]];
+
+/** Works out a step for a block's entries. A step that is already known is taken from `table`, at `codes`. */
+type Evaluate = (block: WasmBlock, table?: number, codes?: number) => WasmColumn;
 
 const TILE_BYTES = 2 ** 17;
 
@@ -48,45 +58,53 @@ export function createEvaluator(workspace: Workspace, program: Program): (block:
   const { wasm } = workspace;
   const tile = Math.max(256, 2 * Math.floor(TILE_BYTES / 16 / program.length));
   const buffers = program.map(() => workspace.allocate(8 * tile));
-  const vectors = program.map((step) =>
-    step.kind === "vector" ? putColumn(workspace, step.values, "float64").address : 0,
-  );
-  for (const [i, step] of program.entries())
-    if (step.kind === "constant") workspace.view(Float64Array, buffers[i], tile).fill(step.value);
-
-  const evaluate = ({ count, coords, values }: WasmBlock, last: number, lookup?: Lookup): WasmColumn => {
-    const result = newColumn(workspace, "float64", count);
-    const steps = stepsFor(program, last, lookup?.step);
-    const at = [...buffers];
-    for (let start = 0; start < count; start += tile) {
-      const length = Math.min(tile, count - start);
-      const target = result.address + 8 * start;
-      for (const i of steps) {
-        const step = program[i];
-        if (step.kind === "constant") continue;
-        at[i] = i === last ? target : buffers[i];
-        if (i === lookup?.step) wasm.gather64(at[i], lookup.table, lookup.codes + 4 * start, length);
-        else if (step.kind === "input") at[i] = widen(workspace, at[i], values, start, length);
-        else if (step.kind === "vector")
-          wasm.gather64(at[i], vectors[i], coords[step.axis] + 4 * start, length);
-        else
-          apply(
-            workspace,
-            step.operator,
-            at[i],
-            length,
-            step.args.map((arg) => at[arg]),
-          );
-      }
-      if (at[last] !== target)
-        workspace.view(Float64Array, target, length).set(workspace.view(Float64Array, at[last], length));
+  const instructions = program.map((step, i): Instruction => {
+    if (step.kind === "input") return ["input"];
+    if (step.kind === "vector")
+      return ["vector", putColumn(workspace, step.values, "float64").address, step.axis];
+    if (step.kind === "constant") {
+      workspace.view(Float64Array, buffers[i], tile).fill(step.value);
+      return ["copy", buffers[i]];
     }
-    return result;
+    const { operator } = step;
+    const [a, b = a, c = a] = step.args.map((arg) => buffers[arg]);
+    if (typeof operator === "string") return [operator, a, b, c];
+    return ["truncate", a, workspace.put(Float64Array.of(operator.low, operator.high))];
+  });
+
+  const assemble = (last: number, known?: number): Evaluate => {
+    const steps = stepsFor(program, last, known).filter((i) => i === last || program[i].kind !== "constant");
+    const words = steps.flatMap((i) => {
+      const [opcode, a = 0, b = 0, c = 0]: Instruction = i === known ? ["lookup"] : instructions[i];
+      return [OPCODES.indexOf(opcode), buffers[i], a, b, c];
+    });
+    const list = workspace.put(Int32Array.from(words));
+    return ({ count, coords, values }, table = 0, codes = 0) => {
+      const result = newColumn(workspace, "float64", count);
+      const failed = wasm.runInstructions(
+        result.address,
+        count,
+        list,
+        steps.length,
+        tile,
+        values.address,
+        typeCode(values),
+        workspace.put(new Int32Array(coords)),
+        table,
+        codes,
+      );
+      if (failed >= 0)
+        throw outOfRange(workspace.view(Float64Array, result.address, 1)[0], program[steps[failed]]);
+      return result;
+    };
   };
 
+  const whole = assemble(program.length - 1);
   const cached = stepToCache(program);
+  if (!cached) return (block) => whole(block);
+  const [costly, rest] = [assemble(cached.step), assemble(program.length - 1, cached.step)];
   return (block) => {
-    if (!cached || block.values.type !== "int32") return evaluate(block, program.length - 1);
+    if (block.values.type !== "int32") return whole(block);
     // A cell has few distinct counts, so log-normalising it takes few logarithms.
     const [codes, positions, address] = [0, 1, 2].map(() => workspace.allocate(4 * block.count));
     const along = cached.axis === undefined ? 0 : block.coords[cached.axis];
@@ -96,30 +114,15 @@ export function createEvaluator(workspace: Workspace, program: Program): (block:
       coords: block.coords.map(() => positions),
       values: { ...block.values, address },
     };
-    return evaluate(block, program.length - 1, {
-      step: cached.step,
-      table: evaluate(distinct, cached.step).address,
-      codes,
-    });
+    return rest(block, costly(distinct).address, codes);
   };
 }
 
-function apply(
-  workspace: Workspace,
-  operator: Operator,
-  out: number,
-  count: number,
-  [a, b = a, c]: number[],
-): void {
-  const { wasm } = workspace;
-  if (typeof operator === "object") {
-    const misfit = wasm.truncateWithin(out, count, a, operator.low, operator.high);
-    if (misfit < 0) return;
-    const problem = `The value ${workspace.view(Float64Array, a, count)[misfit]} is out of range for ${operator.type}.`;
-    throw new DuckomicsError("LIMIT_EXCEEDED", problem, { remedy: "Cast to a wider type." });
-  }
-  if (isSimd(operator)) wasm[operator](out, count, a, b, c);
-  else wasm.applyScalar(out, count, a, b, SCALAR_OPERATIONS.indexOf(operator));
+function outOfRange(value: number, cast: Step): DuckomicsError {
+  const { type } = (cast as { operator: Exclude<Operator, string> }).operator;
+  return new DuckomicsError("LIMIT_EXCEEDED", `The value ${value} is out of range for ${type}.`, {
+    remedy: "Cast to a wider type.",
+  });
 }
 
 function isSimd(operator: Operator): operator is (typeof SIMD_OPERATIONS)[number] {

@@ -1,7 +1,8 @@
 // Running summaries of entries. Squares are summed about the first value that a cell meets, so that a large
 // mean costs no accuracy, and tallies are merged by the pairwise update of Chan, Golub and LeVeque.
+import { addScaled } from "../linalg/vectors.js";
 import type { Workspace } from "../wasm/workspace.js";
-import { type WasmBlock, widen } from "./column.js";
+import { typeCode, type WasmBlock } from "./column.js";
 import { type Cells, cellCount, emptySummary, type Needs, type Summary } from "./summary.js";
 
 /** Each array is empty unless it is needed. A cell's numbers lie together, to share a cache line. */
@@ -24,10 +25,6 @@ export interface TallyBuilder {
   take(): Tally;
 }
 
-/** Entries that are widened and added at a time, within the first-level cache. */
-const TILE = 2048;
-/** Shorter runs of one group are not worth sorting. */
-const MIN_RUN = 32;
 /** Within these, the integer sums of `addCounts` cannot overflow. */
 const MAX_COUNT = 2 ** 16;
 const MAX_PENDING_COUNTS = 2 ** 23;
@@ -57,64 +54,45 @@ export function createTallyBuilder(workspace: Workspace, cells: Cells, needs: Ne
     const address = size && workspace.allocate(8 * size);
     const view = (): Float64Array => workspace.view(Float64Array, address, size);
     view().fill(initial);
-    return { view, initial, at: (cell: number): number => address && address + 8 * slots * cell };
+    return { view, initial, address };
   });
-  const { sums, moments, ranges, missing, zeros } = arrays;
-  const codes = groups ? workspace.put(groups.codes) : 0;
-  const [tileCells, tileValues] = [workspace.allocate(4 * TILE), workspace.allocate(8 * TILE)];
-  const [addValues, slots] = needs.spread ? [wasm.addMoments, moments] : [wasm.addSums, sums];
   // Counts that need only their moments take a quicker way.
   const counts = needs.spread && !needs.range && !needs.nonZero ? workspace.zeros(16 * cellCount(cells)) : 0;
+  // In the order of `Layout` in assembly/scan/tally.ts.
+  const layout = workspace.put(
+    Int32Array.of(
+      ...Object.values(arrays).map(({ address }) => address),
+      counts,
+      groups ? workspace.put(groups.codes) : 0,
+      groups?.codes.length ?? 0,
+      length,
+    ),
+  );
   let pending = 0;
   const flush = (): void => {
-    if (pending > 0) wasm.flushCounts(moments.at(0), counts, cellCount(cells));
+    if (pending > 0) wasm.flushCounts(arrays.moments.address, counts, cellCount(cells));
     pending = 0;
   };
-  /** Adds some entries to the cells from `first` on. With `members`, each entry's group is looked up too. */
-  const addRange = (
-    { coords, values }: WasmBlock,
-    from: number,
-    end: number,
-    first: number,
-    members = 0,
-  ): void => {
-    for (let start = from; start < end; start += TILE) {
-      const size = Math.min(TILE, end - start);
-      const positions = coords[axis] + 4 * start;
-      if (members) wasm.groupCells(tileCells, positions, members + 4 * start, codes, length, size);
-      const at = members ? tileCells : positions;
-      if (
-        counts &&
-        values.type === "int32" &&
-        wasm.allWithin(values.address + 4 * start, size, 0, MAX_COUNT)
-      ) {
-        if (pending + size >= MAX_PENDING_COUNTS) flush();
-        wasm.addCounts(counts + 16 * first, at, values.address + 4 * start, size);
-        pending += size;
-        continue;
-      }
-      const doubles = widen(workspace, tileValues, values, start, size);
-      if (needs.spread && groups) wasm.prefetchMoments(moments.at(first), at, size);
-      addValues(slots.at(first), missing.at(first), zeros.at(first), at, doubles, size);
-      if (needs.range) wasm.addRanges(ranges.at(first), at, doubles, size);
-    }
-  };
   return {
-    add(block) {
-      if (!groups) return addRange(block, 0, block.count, 0);
-      const members = block.coords[groups.axis];
-      // A guess from one run, which depends on the data alone.
-      const middle = wasm.runEnd(members, block.count >> 1, block.count);
-      if (wasm.runEnd(members, middle, block.count) - middle < MIN_RUN)
-        return addRange(block, 0, block.count, 0, members);
-      const address = workspace.allocate(12 * block.count);
-      const count = wasm.selectRuns(address, members, block.count, 0, groups.codes.length, codes);
-      // Runs are taken group by group, so that one group's cells stay in the cache.
-      const runs = Array.from({ length: count }, (_, run) =>
-        workspace.view(Int32Array, address + 12 * run, 3),
+    add({ count, coords, values }) {
+      const areCounts =
+        counts > 0 &&
+        values.type === "int32" &&
+        count < MAX_PENDING_COUNTS &&
+        wasm.allWithin(values.address, count, 0, MAX_COUNT);
+      if (areCounts && pending + count >= MAX_PENDING_COUNTS) flush();
+      if (areCounts) pending += count;
+      const [members, scratch] = groups ? [coords[groups.axis], workspace.allocate(28 * count)] : [0, 0];
+      wasm.addEntries(
+        layout,
+        coords[axis],
+        members,
+        values.address,
+        typeCode(values),
+        count,
+        areCounts,
+        scratch,
       );
-      for (const [start, size, group] of runs.sort((a, b) => a[2] - b[2]))
-        addRange(block, start, start + size, group * length);
     },
     take() {
       flush();
@@ -130,15 +108,20 @@ export function createTallyBuilder(workspace: Workspace, cells: Cells, needs: Ne
 
 /** Adds a tally to a total, whose last moment is kept about the mean rather than the origin. */
 export function mergeTally(total: Tally, { sums, moments, ranges, missing, zeros }: Tally): void {
-  for (const [target, source] of [
-    [total.sums, sums],
-    [total.missing, missing],
-    [total.zeros, zeros],
-  ]) {
-    for (let i = 0; i < source.length; i++) target[i] += source[i];
-  }
-  for (let i = 0; i < ranges.length; i++) total.ranges[i] = Math.min(total.ranges[i], ranges[i]);
-  const merged = total.moments;
+  addScaled(total.sums, 1, sums);
+  addScaled(total.missing, 1, missing);
+  addScaled(total.zeros, 1, zeros);
+  mergeRanges(total.ranges, ranges);
+  mergeMoments(total.moments, moments);
+}
+
+// Each long loop has a function of its own. V8 compiles one with several loops again for each of them.
+
+function mergeRanges(merged: Float64Array, ranges: Float64Array): void {
+  for (let i = 0; i < ranges.length; i++) merged[i] = Math.min(merged[i], ranges[i]);
+}
+
+function mergeMoments(merged: Float64Array, moments: Float64Array): void {
   for (let slot = 0; slot < moments.length; slot += 4) {
     const before = merged[slot];
     const more = moments[slot];
@@ -156,20 +139,36 @@ export function mergeTally(total: Tally, { sums, moments, ranges, missing, zeros
 /** From a total of `mergeTally`. */
 export function toSummary({ sums, moments, ranges, missing, zeros }: Tally): Summary {
   const summary = { ...emptySummary(missing.length), missing };
-  for (let cell = 0; cell < missing.length; cell++) {
-    const count = sums.length > 0 ? sums[2 * cell + 1] : moments[4 * cell];
-    summary.count[cell] = count;
-    summary.sum[cell] =
-      sums.length > 0 ? sums[2 * cell] : count * moments[4 * cell + 1] + moments[4 * cell + 2];
-    if (moments.length > 0) {
-      summary.origin[cell] = moments[4 * cell + 1];
-      summary.drift[cell] = moments[4 * cell + 2] / (count || 1);
-      summary.spread[cell] = moments[4 * cell + 3];
-    }
-    if (zeros.length > 0) summary.nonZero[cell] = count - zeros[cell];
-    if (ranges.length === 0) continue;
-    summary.min[cell] = ranges[2 * cell];
-    summary.max[cell] = -ranges[2 * cell + 1];
+  if (moments.length > 0) readMoments(summary, moments);
+  else readSums(summary, sums);
+  if (ranges.length > 0) readRanges(summary, ranges);
+  if (zeros.length > 0) {
+    summary.nonZero.set(summary.count);
+    addScaled(summary.nonZero, -1, zeros);
   }
   return summary;
+}
+
+function readSums({ count, sum }: Summary, sums: Float64Array): void {
+  for (let cell = 0; cell < count.length; cell++) {
+    sum[cell] = sums[2 * cell];
+    count[cell] = sums[2 * cell + 1];
+  }
+}
+
+function readMoments({ count, sum, origin, drift, spread }: Summary, moments: Float64Array): void {
+  for (let cell = 0; cell < count.length; cell++) {
+    count[cell] = moments[4 * cell];
+    origin[cell] = moments[4 * cell + 1];
+    sum[cell] = count[cell] * origin[cell] + moments[4 * cell + 2];
+    drift[cell] = moments[4 * cell + 2] / (count[cell] || 1);
+    spread[cell] = moments[4 * cell + 3];
+  }
+}
+
+function readRanges({ min, max }: Summary, ranges: Float64Array): void {
+  for (let cell = 0; cell < min.length; cell++) {
+    min[cell] = ranges[2 * cell];
+    max[cell] = -ranges[2 * cell + 1];
+  }
 }
