@@ -19,6 +19,8 @@ import { type AnyShard, type ProductTask, sizeOfShard } from "../kernels/product
 import type { Shards } from "./shards.js";
 import type { Term } from "./split.js";
 
+/** A task cannot be interrupted, so it stays this small where there are few. */
+const MAX_GRAM_TASK_ENTRIES = 2 ** 23;
 /** Every task's Gram matrix has to be added up, so a large matrix gets larger tasks and no more of them. */
 const MAX_GRAM_TASKS = 256;
 /** A thread's own Gram matrix, and those on their way from it. */
@@ -85,8 +87,9 @@ export class Operator {
     const { count, scan } = this.#shards;
     const vs = this.#terms.map(([, v]) => v);
     const [strips, y] = [new Float64Array(stripsLength(rows)), newPanels(vs.length, rows)];
-    // Only a scanned shard takes no memory while it waits in a task.
-    const size = scan ? Math.max(rows * rows, count / MAX_GRAM_TASKS) : (rows * rows) / 4;
+    // Adding up a task's result costs far less than this many entries do. Only scanned shards take no memory in a task.
+    const worthwhile = Math.min(rows * rows, MAX_GRAM_TASK_ENTRIES);
+    const size = scan ? Math.max(worthwhile, count / MAX_GRAM_TASKS) : worthwhile / 4;
     const batches = inBatches(this.#tasks(vs), size);
     const { value: first } = await batches.next();
     // The pass may fail before it has taken over the stream.
