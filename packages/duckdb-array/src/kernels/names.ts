@@ -2,10 +2,14 @@ import { namedKernel } from "@duckomics/core";
 import type { tallyAlleles } from "./allele-counts.js";
 import type { encodeCompressed } from "./compressed-columns.js";
 import type { encodeEntries } from "./encode.js";
+import type { encodeChunks, encodeStretch } from "./encode-scan.js";
 import type { repackGenotypes } from "./genotypes.js";
 import type { gramOfShards, multiplyShard, orderOfRows } from "./products.js";
+import type { mergeRuns, sortRun } from "./runs.js";
 import type { collectEntries, tallyEntries } from "./scan.js";
 
+const RUNS = new URL("./runs.js", import.meta.url);
+const ENCODE_SCAN = new URL("./encode-scan.js", import.meta.url);
 const SCAN = new URL("./scan.js", import.meta.url);
 const PRODUCTS = new URL("./products.js", import.meta.url);
 
@@ -19,6 +23,10 @@ export const ENCODE_COMPRESSED = namedKernel<typeof encodeCompressed>(
   new URL("./compressed-columns.js", import.meta.url),
   "encodeCompressed",
 );
+export const ENCODE_CHUNKS = namedKernel<typeof encodeChunks>(ENCODE_SCAN, "encodeChunks");
+export const ENCODE_STRETCH = namedKernel<typeof encodeStretch>(ENCODE_SCAN, "encodeStretch");
+export const SORT_RUN = namedKernel<typeof sortRun>(RUNS, "sortRun");
+export const MERGE_RUNS = namedKernel<typeof mergeRuns>(RUNS, "mergeRuns");
 export const REPACK_GENOTYPES = namedKernel<typeof repackGenotypes>(
   new URL("./genotypes.js", import.meta.url),
   "repackGenotypes",

@@ -69,12 +69,18 @@ export function createScanner(
     });
 }
 
-/** Copies a block out of its workspace. */
-export function takeEntries(workspace: Workspace, { count, coords, values }: WasmBlock): Entries {
+/** A block's entries, until the workspace's next allocation. */
+export function viewEntries(workspace: Workspace, { count, coords, values }: WasmBlock): Entries {
   return {
-    coords: coords.map((address) => workspace.view(Int32Array, address, address && count).slice()),
-    values: viewColumn(workspace, values, count).slice(),
+    coords: coords.map((address) => workspace.view(Int32Array, address, address && count)),
+    values: viewColumn(workspace, values, count),
   };
+}
+
+/** Copies a block out of its workspace. */
+export function takeEntries(workspace: Workspace, block: WasmBlock): Entries {
+  const { coords, values } = viewEntries(workspace, block);
+  return { coords: coords.map((positions) => positions.slice()), values: values.slice() };
 }
 
 /** The kernel that gives the entries themselves. Its callers rely on their order. */

@@ -1,17 +1,14 @@
 import type { NumberArray } from "@duckomics/duckdb-frame/engine";
 import {
-  type ArrayKind,
   concatEntries,
   type Entries,
   gather,
   type IndexArray,
-  kindOf,
   pickEntries,
   sliceEntries,
 } from "./entries.js";
 
 const DIGIT = 2 ** 20;
-const MAX_COUNTED_LINES = 2 ** 21;
 
 /** The first entry that does not come strictly after the one before it, or -1. */
 export function firstDisorder(keys: readonly IndexArray[], allowTies = false): number {
@@ -84,42 +81,6 @@ export function sortDistinct(
   return sorted;
 }
 
-/**
- * Joins blocks, and sorts them stably by one axis. Each entry is copied once, straight to its place.
- * `allocate` gives the array for each axis, and then for the values.
- */
-export function joinByAxis(
-  blocks: readonly Entries[],
-  rank: number,
-  axis: number,
-  allocate: (Kind: ArrayKind, length: number, column: number) => NumberArray = (Kind, length) =>
-    new Kind(length),
-): Entries {
-  const filled = blocks.filter(({ values }) => values.length > 0);
-  const ranges = filled.map(({ coords }) => rangeOf(coords[axis]));
-  const first = ranges.reduce((least, [min]) => Math.min(least, min), Number.POSITIVE_INFINITY);
-  const span = ranges.reduce((most, [, max]) => Math.max(most, max), 0) - first + 1;
-  if (filled.length === 0 || span > MAX_COUNTED_LINES)
-    return sortEntries(concatEntries(filled, rank), [axis]);
-
-  const next = new Int32Array(span + 1);
-  for (const { coords } of filled) countLines(coords[axis], first - 1, next);
-  for (let line = 0; line < span; line++) next[line + 1] += next[line];
-  const sources = filled.map(({ coords, values }) => [...coords, values]);
-  const columns = sources[0].map((column, i) => {
-    const First = kindOf(column);
-    return allocate(sources.every((some) => some[i] instanceof First) ? First : Float64Array, next[span], i);
-  });
-  for (let line = 0; line < span; line++)
-    if (next[line + 1] > next[line]) columns[axis].fill(first + line, next[line], next[line + 1]);
-  const places = new Int32Array(filled.reduce((most, { values }) => Math.max(most, values.length), 0));
-  for (const source of sources) {
-    takePlaces(source[axis], first, next, places);
-    for (const [i, column] of source.entries()) if (i !== axis) scatter(column, places, columns[i]);
-  }
-  return { coords: columns.slice(0, rank) as IndexArray[], values: columns[rank] };
-}
-
 /** The least and greatest item of an array that has some, and no NaN. */
 export function rangeOf(items: NumberArray): [number, number] {
   let min = items[0];
@@ -130,16 +91,4 @@ export function rangeOf(items: NumberArray): [number, number] {
     if (item > max) max = item;
   }
   return [min, max];
-}
-
-function countLines(lines: IndexArray, first: number, counts: Int32Array): void {
-  for (let k = 0; k < lines.length; k++) counts[lines[k] - first]++;
-}
-
-function takePlaces(lines: NumberArray, first: number, next: Int32Array, places: Int32Array): void {
-  for (let k = 0; k < lines.length; k++) places[k] = next[lines[k] - first]++;
-}
-
-function scatter(items: NumberArray, places: Int32Array, target: NumberArray): void {
-  for (let k = 0; k < items.length; k++) target[places[k]] = items[k];
 }

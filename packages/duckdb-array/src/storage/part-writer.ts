@@ -212,14 +212,22 @@ export async function writeGroups(
 export async function* inGroups(blocks: AsyncIterable<Entries>, layout: PartLayout): AsyncGenerator<Group> {
   const [major] = orderOf(layout);
   const size = layout.rowGroupEntries ?? ROW_GROUP_ENTRIES;
-  let [count, lastLine] = [0, -1];
+  const startsPart = partCutter();
   for await (const entries of regroup(blocks, major, size, 2 * size)) {
     const lines = entries.coords[major];
-    const startsPart = count >= (lines[0] === lastLine ? 2 : 1) * PART_ENTRIES;
-    count = (startsPart ? 0 : count) + lines.length;
-    lastLine = lines[lines.length - 1];
-    yield { entries, startsPart };
+    yield { entries, startsPart: startsPart(lines.length, lines[0], lines[lines.length - 1]) };
   }
+}
+
+/** Gives a function that says of each row group in turn whether a new part starts with it. */
+export function partCutter(): (entries: number, firstLine: number, lastLine: number) => boolean {
+  let [count, lineBefore] = [0, -1];
+  return (entries, firstLine, lastLine) => {
+    const startsPart = count >= (firstLine === lineBefore ? 2 : 1) * PART_ENTRIES;
+    count = (startsPart ? 0 : count) + entries;
+    lineBefore = lastLine;
+    return startsPart;
+  };
 }
 
 /** Regroups blocks into parts, at least one. Parts end between lines, so that footers can prove their order. */

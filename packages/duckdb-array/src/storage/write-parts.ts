@@ -5,6 +5,7 @@ import { checkOptions, invalid, listNames, mapConcurrent, type RunOptions } from
 import { type Execution, type NamedType, type ParquetSource, sql } from "@duckomics/duckdb-frame/engine";
 import type { DuckDBArray } from "../api/array.js";
 import { estimateNonZeros, nonZeroStream } from "../entries/filled-stream.js";
+import type { EncodedLines } from "../kernels/encode-scan.js";
 import { type Entries, shiftIndices } from "../kernels/entries.js";
 import { bindPlans, piecesOf } from "../plan/bind.js";
 import { isZero, typeOf } from "../plan/expression.js";
@@ -12,11 +13,13 @@ import type { Plan } from "../plan/plan.js";
 import { fillOf } from "../plan/program.js";
 import { packValues } from "../plan/value-type.js";
 import { checkColumnNames } from "./attach.js";
+import { encodeView } from "./encode-view.js";
 import type { CoordColumns } from "./footers.js";
 import { DESCRIPTION_KEY, ORDER_KEY } from "./footers.js";
 import { splitOnGrid } from "./grid.js";
 import type { ParquetEntrySource } from "./parquet-source.js";
 import {
+  type EncodedGroup,
   encodedColumns,
   encodeGroups,
   fieldsOf,
@@ -26,7 +29,10 @@ import {
   orderMetadata,
   orderOf,
   type PartLayout,
+  partCutter,
+  ROW_GROUP_ENTRIES,
   rowGroupEntriesByRow,
+  writeGroups,
   writePart,
 } from "./part-writer.js";
 
@@ -115,10 +121,11 @@ export async function encodeParts(
   const order = orderOf(layout);
   const [major] = order;
   const { signal, onProgress } = execution.options;
+  const report = (line: number): void =>
+    onProgress?.({ stage: "Writing an array", fraction: line / plan.shape[major] });
   async function* blocks(reading: Execution): AsyncGenerator<Entries> {
     for await (const { coords, values } of nonZeroStream(reading, plan, order)) {
-      if (values.length > 0)
-        onProgress?.({ stage: "Writing an array", fraction: coords[major][0] / plan.shape[major] });
+      if (values.length > 0) report(coords[major][0]);
       yield {
         coords: offsets
           ? coords.map((positions, axis) => shiftIndices(positions, offsets[axis], shape[axis]))
@@ -132,8 +139,20 @@ export async function encodeParts(
     metadata = undefined;
     return { file: join(folder, path, `part-${part++}.parquet`), footer };
   };
+  async function* placed(results: AsyncIterable<EncodedLines[]>): AsyncGenerator<EncodedGroup> {
+    const startsPart = partCutter();
+    for await (const groups of results) {
+      for (const { group, firstLine, lastLine } of groups) {
+        report(firstLine);
+        yield { group, startsPart: startsPart(group.rows, firstLine, lastLine) };
+      }
+    }
+  }
   const write = async (reading: Execution): Promise<void> => {
     const columns = !grid && encodedColumns(layout);
+    const groupEntries = layout.rowGroupEntries ?? ROW_GROUP_ENTRIES;
+    const encoded = columns && !offsets && (await encodeView(reading, plan, order, columns, groupEntries));
+    if (encoded) return writeGroups(placed(encoded), columns, nextPart);
     if (columns)
       return encodeGroups(
         execution,
