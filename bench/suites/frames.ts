@@ -59,6 +59,14 @@ const PIPELINES: Record<string, Pipeline> = {
   },
 };
 
+/** Steps of a loop, each of which adds the number `i` to a frame as a row or as a column. */
+const LOOPS: Record<string, (chain: Frame, i: number) => Frame> = {
+  bindRows: (chain, i) => chain.bindRows(frame({ x: [i] })),
+  bindCols: (chain, i) => chain.bindCols(frame({ [`c${i}`]: [i] })),
+  "adding a column with a function": (chain, i) => chain.mutate({ [`c${i}`]: (d) => Number(d.x) + i }),
+  "adding a column with SQL": (chain, i) => chain.mutate({ [`c${i}`]: sql.expr`x + ${i}` }),
+};
+
 /** Math.log1p is not translated. The result goes back to DuckDB to be summed. */
 export async function numericFallback(file: string): Promise<number[]> {
   const scored = (await readFrame(file)).mutate({ score: (d) => Math.log1p(d.depth) * d.quality });
@@ -136,6 +144,22 @@ export default async function frames(bench: Bench): Promise<void> {
     };
     const usual = await chainOf(200);
     bench.compare("a chain of 2,000 verbs", await chainOf(2000), "one of 200", usual, 12);
+  });
+
+  await bench.section("loops", async () => {
+    for (const [name, next] of Object.entries(LOOPS)) {
+      const loopOf = async (steps: number): Promise<Measurement<number[]>> => {
+        const run = await time(async () => {
+          let chain: Frame = frame({ x: [0] });
+          for (let i = 1; i <= steps; i++) chain = next(chain, i);
+          return (await chain.toRows()).flatMap((row) => Object.values(row) as number[]);
+        }, 1);
+        checkAnswers(name, run.result, [...Array(steps + 1).keys()]);
+        return run;
+      };
+      const usual = await loopOf(200);
+      bench.compare(`${name} 2,000 times`, await loopOf(2000), "200 times", usual, 15);
+    }
   });
 
   await bench.section("fallback", async () => {

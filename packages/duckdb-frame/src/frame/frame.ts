@@ -9,9 +9,10 @@ import {
   type Relation,
   type Selector,
   type Session,
+  toFields,
 } from "../engine/index.js";
 import { PRUDENCE_LEVELS, type Prudence, strictest } from "../fallback/prudence.js";
-import { namedTypes, type Plan } from "../plan/plan.js";
+import type { Plan } from "../plan/plan.js";
 import { storeRows } from "../plan/store.js";
 import { arrange, type SortBy } from "../verbs/arrange.js";
 import { bindCols, bindRows } from "../verbs/bind.js";
@@ -93,7 +94,7 @@ export class Frame<Row = AnyRow> extends TableOutputs<Row> {
     const { label, fields, rowCount, collect } = source;
     const open: Plan["open"] = ({ execution }) => execution.once(source, () => source.open(execution));
     return new Frame(
-      { label, inputs: [], fields: fields && namedTypes(fields), rowCount, open, collect },
+      { label, inputs: [], fields: fields && toFields(fields), rowCount, open, collect },
       session,
     );
   }

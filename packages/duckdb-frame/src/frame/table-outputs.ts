@@ -93,7 +93,7 @@ export abstract class TableOutputs<Row> {
   /** The columns, where they are known without reading data. */
   get knownFields(): readonly NamedType[] | undefined {
     const { fields } = this.plan;
-    return fields?.some(({ type }) => type === PENDING) ? undefined : fields;
+    return !fields || fields.some(({ type }) => type === PENDING) ? undefined : namedTypes(fields);
   }
 
   /** The number of rows, where it is known without reading data. */

@@ -2,12 +2,12 @@ import {
   type Batch,
   cast,
   type Execution,
+  type Field,
   type NamedType,
   outputsOf,
   project,
   type Relation,
   sql,
-  toFields,
   withPositions,
 } from "../engine/index.js";
 import type { Prudence } from "../fallback/prudence.js";
@@ -28,7 +28,7 @@ export interface Plan {
   readonly label: string;
   readonly inputs: readonly Plan[];
   /** Where the names are known without reading data. A type may still be PENDING. */
-  readonly fields?: readonly NamedType[];
+  readonly fields?: readonly Field[];
   readonly rowCount?: number;
   /** Whether it leaves every row in its place, and changes only the columns. */
   readonly keepsRows?: boolean;
@@ -67,13 +67,13 @@ export function step(
 ): Plan {
   // Relations with the known columns and no query, on which the verb shows what it would give.
   const outlines = inputs.map(
-    ({ fields, rowCount }) => fields && { query: sql``, fields: toFields(fields), order: [], rowCount },
+    ({ fields, rowCount }) => fields && { query: sql``, fields, order: [], rowCount },
   );
   const known = outlines.every((relation) => relation !== undefined) ? rewrite(...outlines) : undefined;
   return {
     label,
     inputs,
-    fields: known && namedTypes(known.fields),
+    fields: known?.fields,
     rowCount: facts.rowCount ?? known?.rowCount,
     keepsRows: facts.keepsRows,
     demand: facts.demand,

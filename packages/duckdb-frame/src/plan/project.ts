@@ -2,7 +2,10 @@ import {
   arrivalOrder,
   type ComputedKey,
   cast,
+  deferred,
+  type Field,
   id,
+  joinSql,
   type NamedType,
   type Output,
   outputsOf,
@@ -11,45 +14,88 @@ import {
   type Sql,
   selectFrom,
   sql,
+  sqlNames,
 } from "../engine/index.js";
 import { sameType } from "./types.js";
 
-/** For a relation that only added columns to `base`: its outputs in terms of that, and the added names. */
-const additions = new WeakMap<
-  Relation,
-  { base: Relation; outputs: readonly Output[]; added: ReadonlySet<string> }
->();
+/** A column that was added or replaced, with those before it that share its SELECT from `base`. */
+interface Addition {
+  readonly base: Relation;
+  readonly output: Output;
+  readonly before?: Addition;
+}
+
+const additions = new WeakMap<Relation, Addition>();
 
 /**
  * Adds or replaces a column that is computed from those in `reads`, or from any. Columns that do not read each
- * other share a SELECT, since DuckDB allows only a few hundred nested ones.
+ * other share a SELECT, since DuckDB allows only a few hundred nested ones. Its SQL is written only if a query
+ * needs it, so that a chain of these does not list all the columns at each step.
  */
-export function addColumn(relation: Relation, output: Output, reads?: readonly string[]): Relation {
-  const earlier = additions.get(relation);
-  const columnIn = ({ fields }: Relation, name: string): string | undefined =>
-    fields.find((field) => field.name === name)?.column;
-  const canShare =
-    earlier &&
-    reads?.every(
-      (name) => !earlier.added.has(name) && columnIn(earlier.base, name) === columnIn(relation, name),
-    );
-  const { base, outputs, added } = canShare
-    ? earlier
-    : { base: relation, outputs: outputsOf(relation.fields), added: [] };
-  const at = outputs.findIndex(({ name }) => name === output.name);
-  const next = {
-    base,
-    outputs: at < 0 ? [...outputs, output] : outputs.with(at, output),
-    added: new Set([...added, output.name]),
+export function addColumn(
+  relation: Relation,
+  output: Output,
+  reads?: readonly string[],
+  facts: Pick<Relation, "sorted"> = {},
+): Relation {
+  const { name, type } = output;
+  const { order, positioned, rowCount } = relation;
+  const at = relation.fields.findIndex((field) => field.name === name);
+  const column = at < 0 ? name : relation.fields[at].column;
+  const others = at < 0 ? [...relation.fields, ...order] : order;
+  if (!isFreeName(column, others)) {
+    const outputs = outputsOf(relation.fields);
+    return { ...project(relation, at < 0 ? [...outputs, output] : outputs.with(at, output)), ...facts };
+  }
+  const field = { name, type, column };
+  const fields = at < 0 ? [...relation.fields, field] : relation.fields.with(at, field);
+  const before = sharedWith(relation, reads);
+  const addition = { base: before?.base ?? relation, output, before };
+  const result = {
+    query: deferred(async () => selectOf(addition, fields)),
+    fields,
+    order,
+    positioned,
+    rowCount,
+    ...arrivalOrder(relation),
+    ...facts,
   };
-  const result = project(base, next.outputs);
-  additions.set(result, next);
+  additions.set(result, addition);
   return result;
+}
+
+/** Whether a column can have this name in SQL, with none of the others renamed. */
+function isFreeName(name: string, others: readonly { readonly column: string }[]): boolean {
+  const folded = name.toLowerCase();
+  return sqlNames([name])[0] === name && others.every(({ column }) => column.toLowerCase() !== folded);
+}
+
+/** The relation's last addition, if a column that reads these can join its SELECT. */
+function sharedWith(relation: Relation, reads?: readonly string[]): Addition | undefined {
+  const last = reads && additions.get(relation);
+  for (let addition = last; addition; addition = addition.before)
+    if (reads?.includes(addition.output.name)) return undefined;
+  return last;
+}
+
+function selectOf(last: Addition, fields: readonly Field[]): Sql {
+  const values = new Map<string, Sql>();
+  for (let addition: Addition | undefined = last; addition; addition = addition.before)
+    if (!values.has(addition.output.name)) values.set(addition.output.name, addition.output.value);
+  const list = fields.map(({ name, column }) => sql`${values.get(name) ?? id(column)} AS ${id(column)}`);
+  const listed = new Set(fields.map(({ column }) => column));
+  const keys = [...new Set(last.base.order.map(({ column }) => column))].filter((key) => !listed.has(key));
+  return sql`SELECT ${joinSql([...list, ...keys.map((key) => id(key))])} FROM (${last.base.query})`;
+}
+
+/** The relation's rows with at least the columns in `reads`, and without later ones where that makes a shorter query. */
+export function sourceOf(relation: Relation, reads?: readonly string[]): Relation {
+  return sharedWith(relation, reads)?.base ?? relation;
 }
 
 /** Whether `addColumn` put the relation's last column in the SELECT of the one before. */
 export function sharesSelect(relation: Relation): boolean {
-  return (additions.get(relation)?.added.size ?? 0) > 1;
+  return additions.get(relation)?.before !== undefined;
 }
 
 /** The rows for which the condition is true. */

@@ -5,6 +5,7 @@ import {
   id,
   joinSql,
   keysOf,
+  type Output,
   outputsOf,
   type Relation,
   SCAN_ORDER,
@@ -15,7 +16,19 @@ import {
 } from "../engine/index.js";
 import { combinedType, widen } from "../plan/convert.js";
 import { alsoReads, type Plan, step } from "../plan/plan.js";
+import { addColumn } from "../plan/project.js";
 import { INT32, UNTYPED } from "../plan/types.js";
+
+/** DuckDB plans a join of more tables than this slowly, so they are joined in groups. */
+const MAX_JOINED = 16;
+
+const stacks = new WeakSet<Plan>();
+const pairings = new WeakSet<Plan>();
+
+/** The inputs, with the earlier binds among them replaced by theirs, so that binding in a loop nests nothing. */
+function flattened(inputs: readonly Plan[], binds: WeakSet<Plan>): Plan[] {
+  return ([] as Plan[]).concat(...inputs.map((input) => (binds.has(input) ? input.inputs : input)));
+}
 
 function total(parts: readonly { rowCount?: number }[]): number | undefined {
   const sum = parts.reduce((rows, { rowCount }) => rows + (rowCount ?? Number.NaN), 0);
@@ -45,11 +58,24 @@ function stack(...relations: Relation[]): Relation {
 }
 
 /** One frame's rows after another's. Columns are matched by name, and are missing where a frame lacks them. */
-export function bindRows(inputs: readonly Plan[]): Plan {
-  return step("bindRows", inputs, stack, { demand: alsoReads([]), rowCount: total(inputs) });
+export function bindRows(given: readonly Plan[]): Plan {
+  const inputs = flattened(given, stacks);
+  const plan: Plan = {
+    ...step("bindRows", given, stack, { demand: alsoReads([]), rowCount: total(given) }),
+    inputs,
+    open: async (run) => stack(...(await run.openAll(inputs))),
+  };
+  stacks.add(plan);
+  return plan;
 }
 
 function sideBySide(...relations: Relation[]): Relation {
+  if (relations.length > MAX_JOINED) {
+    const groups = Array.from({ length: Math.ceil(relations.length / MAX_JOINED) }, (_, i) =>
+      sideBySide(...relations.slice(i * MAX_JOINED, (i + 1) * MAX_JOINED)),
+    );
+    return sideBySide(...groups);
+  }
   const sides = relations.map(withPositions);
   const position = (i: number): Sql => id(`side${i}`, sides[i].order[0].column);
   // Rows that arrive in order are paired as they come, which needs neither a hash table nor a sort.
@@ -68,6 +94,18 @@ function sideBySide(...relations: Relation[]): Relation {
   });
 }
 
+/** The columns that `sideBySide` would give. It builds no SQL for a few that join many, as in a loop. */
+function withAllColumns(...outlines: Relation[]): Relation {
+  const [first, ...others] = outlines;
+  const added = others.flatMap(({ fields }) => outputsOf(fields));
+  if (added.length > MAX_JOINED) return sideBySide(...outlines);
+  const isNew = ({ name }: Output, i: number): boolean =>
+    [...first.fields, ...added.slice(0, i)].every((field) => field.name !== name);
+  return added.every(isNew)
+    ? added.reduce((relation, output) => addColumn(relation, output), first)
+    : sideBySide(...outlines);
+}
+
 function sameCount(counts: readonly (number | undefined)[]): number | undefined {
   const known = [...new Set(counts.filter((count) => count !== undefined))];
   if (known.length <= 1) return known[0];
@@ -75,10 +113,12 @@ function sameCount(counts: readonly (number | undefined)[]): number | undefined 
 }
 
 /** Frames of one length, side by side. */
-export function bindCols(inputs: readonly Plan[]): Plan {
-  const rowCount = sameCount(inputs.map((input) => input.rowCount));
-  return {
-    ...step("bindCols", inputs, sideBySide, { demand: alsoReads([]), rowCount, keepsRows: true }),
+export function bindCols(given: readonly Plan[]): Plan {
+  const rowCount = sameCount(given.map((input) => input.rowCount));
+  const inputs = flattened(given, pairings);
+  const plan: Plan = {
+    ...step("bindCols", given, withAllColumns, { demand: alsoReads([]), rowCount, keepsRows: true }),
+    inputs,
     open: async (run) => {
       const relations = await run.openAll(inputs);
       const counts = run.dry
@@ -89,4 +129,6 @@ export function bindCols(inputs: readonly Plan[]): Plan {
       return { ...(filled.length === 1 ? filled[0] : sideBySide(...relations)), rowCount: sameCount(counts) };
     },
   };
+  pairings.add(plan);
+  return plan;
 }

@@ -16,7 +16,7 @@ import { pinned } from "../fallback/pin.js";
 import { permitFallback } from "../fallback/prudence.js";
 import { reportFallback } from "../fallback/report.js";
 import { alsoReads, type Demand, type Plan, type Run, step, withSortKeys } from "../plan/plan.js";
-import { addColumn, hiddenName, where } from "../plan/project.js";
+import { addColumn, hiddenName, sourceOf, where } from "../plan/project.js";
 import { BOOLEAN, PENDING } from "../plan/types.js";
 import { NOT_READ_YET, presentValues } from "../row-function/captured.js";
 import { type Refusal, type RowCall, type Translation, translate } from "../row-function/translate.js";
@@ -95,7 +95,10 @@ async function open(run: Run, plan: Plan, input: Relation, call: RowStep): Promi
   // Before anything is awaited, so that both paths have the values of the same moment.
   const mayFallBack = !("value" in translation) || translation.hazards.length > 0;
   const inJavaScript = mayFallBack && !run.dry ? pinned(call) : call;
-  const refusal = "value" in translation ? await firstHazard(run, input, translation) : translation;
+  const refusal =
+    "value" in translation
+      ? await firstHazard(run, sourceOf(input, columnsRead(call)), translation)
+      : translation;
   run.notes.delete(plan);
   if (!refusal) return applied(input, call, translation as Translation);
 

@@ -2,7 +2,7 @@ import { invalid } from "@duckomics/core";
 import { joinSql, orderedQuery, type Relation, rawSql, Sql, sql, toFields } from "../engine/index.js";
 import type { Computed } from "../operations/operation.js";
 import { type Plan, type Run, step } from "../plan/plan.js";
-import { addColumn, where } from "../plan/project.js";
+import { addColumn, sourceOf, where } from "../plan/project.js";
 import { PENDING } from "../plan/types.js";
 
 /** What was interpolated: a nested expression, a frame's plan, or a name or value as SQL. */
@@ -83,10 +83,25 @@ export function sqlQuery(expression: SqlExpression): Plan {
   };
 }
 
+/** SQL that can read a column without naming it, or that depends on the order in which rows arrive. */
+const NEEDS_OWN_SELECT = /#|\b(columns|over|select|from|unnamed_subquery\d*)\b/i;
+
+/** The columns that an expression may read, and perhaps others. It gives nothing if that could be any of them. */
+function columnsNamedIn(text: string, { fields }: Relation): string[] | undefined {
+  if (NEEDS_OWN_SELECT.test(text)) return undefined;
+  // A quote within a name is doubled in SQL.
+  const fold = (some: string): string => some.toLowerCase().replace(/["']/g, "");
+  const folded = fold(text);
+  return fields.filter(({ column }) => folded.includes(fold(column))).map(({ name }) => name);
+}
+
 /** A filter, or with `name` a new column, from an SQL expression. */
 export function sqlStep(input: Plan, expression: SqlExpression, label: string, name?: string): Plan {
-  const added = (relation: Relation, value: Sql, type = PENDING): Relation =>
-    name === undefined ? where(relation, value) : addColumn(relation, { name, type, value });
+  // The expression may hold a window, a subquery or a long IN list, none of which preserves the arrival order.
+  const added = (relation: Relation, value: Sql, type = PENDING, reads?: readonly string[]): Relation =>
+    name === undefined
+      ? { ...where(relation, value), sorted: false }
+      : addColumn(relation, { name, type, value }, reads, { sorted: false });
   const rowCount = name === undefined ? undefined : input.rowCount;
   return {
     ...step(label, [input], (shape) => added(shape, sql``), { rowCount, keepsRows: name !== undefined }),
@@ -95,11 +110,12 @@ export function sqlStep(input: Plan, expression: SqlExpression, label: string, n
     open: async (run) => {
       const relation = await run.open(input);
       if (hasPending(relation)) return added(relation, sql`NULL`);
-      const { value, type } = await expression.bind(run, sql`(${relation.query})`, sql` AS "value", *`);
+      const reads = columnsNamedIn(await run.execution.compile(await expression.resolve(run)), relation);
+      const source = sql`(${sourceOf(relation, reads).query})`;
+      const { value, type } = await expression.bind(run, source, sql` AS "value", *`);
       if (name === undefined && type.kind !== "boolean")
         throw invalid("The SQL of a filter must give true or false.");
-      // The expression may hold a window or a subquery, neither of which preserves the arrival order.
-      return { ...added(relation, value, type), sorted: false };
+      return added(relation, value, type, reads);
     },
   };
 }
