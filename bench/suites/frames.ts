@@ -1,4 +1,4 @@
-import { agg, type Frame, readFrame } from "@duckomics/duckdb-frame";
+import { agg, type Frame, frame, sql as frameSql, readFrame } from "@duckomics/duckdb-frame";
 import { defaultSession, type Sql, sql, toFloat64 } from "@duckomics/duckdb-frame/engine";
 import { type ColumnTable, op, table } from "arquero";
 import { type Bench, checkAnswers } from "../harness/bench.js";
@@ -64,7 +64,7 @@ const LOOPS: Record<string, (chain: Frame, i: number) => Frame> = {
   bindRows: (chain, i) => chain.bindRows(frame({ x: [i] })),
   bindCols: (chain, i) => chain.bindCols(frame({ [`c${i}`]: [i] })),
   "adding a column with a function": (chain, i) => chain.mutate({ [`c${i}`]: (d) => Number(d.x) + i }),
-  "adding a column with SQL": (chain, i) => chain.mutate({ [`c${i}`]: sql.expr`x + ${i}` }),
+  "adding a column with SQL": (chain, i) => chain.mutate({ [`c${i}`]: frameSql.expr`x + ${i}` }),
 };
 
 /** Math.log1p is not translated. The result goes back to DuckDB to be summed. */

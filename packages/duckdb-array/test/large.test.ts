@@ -8,6 +8,7 @@ import {
   matrixFromEntries,
   writeCoordParts,
 } from "@duckomics/duckdb-array";
+import { readFrame } from "@duckomics/duckdb-frame";
 import { Session } from "@duckomics/duckdb-frame/engine";
 import { useScratch } from "@duckomics/testing";
 import { beforeAll, expect, it } from "vitest";
@@ -163,3 +164,25 @@ it("stores by row what was stored by column, and gives it back by column", async
   expect(await damaged.subset({ rows }).colSums()).toEqual(await logs.subset({ rows }).colSums());
   await expect(damaged.subset({ rows: [0] }).colSums()).rejects.toThrow(/damaged/);
 });
+
+it.each([false, true])(
+  "writes a subset without the zeros that it comes to have (byRow %s)",
+  async (byRow) => {
+    const cols = Array.from({ length: COLS }, (_, col) => col).filter((col) => col % 5 > 0);
+    const folder = scratch();
+    await writeCoordParts((await open(2)).subset({ cols }).mod(2), folder, { ...COLUMNS, byRow });
+    const assay = { ...COLUMNS, shape: [ROWS, cols.length] };
+    await checkCoordArray(folder, assay);
+    const [rowSums, colSums] = [new Float64Array(ROWS), new Float64Array(cols.length)];
+    for (const [i, col] of cols.entries()) {
+      const { rows, values } = column(col);
+      for (let k = 0; k < EACH; k++) {
+        rowSums[rows[k]] += values[k] % 2;
+        colSums[i] += values[k] % 2;
+      }
+    }
+    const stored = await DuckDBMatrix.open(folder, assay);
+    expect([await stored.rowSums(), await stored.colSums()]).toEqual([rowSums, colSums]);
+    expect(await (await readFrame(folder)).nrow()).toBe(colSums.reduce((a, b) => a + b));
+  },
+);
