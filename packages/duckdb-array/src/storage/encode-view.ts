@@ -10,6 +10,7 @@ import { isZero } from "../plan/expression.js";
 import type { Plan } from "../plan/plan.js";
 import { fillOf } from "../plan/program.js";
 import { estimateCount, type View } from "../plan/view.js";
+import { PART_ENTRIES } from "./part-writer.js";
 
 /** The plan's row groups of about `groupEntries`, sorted by `order`. It gives nothing if they cannot be had this way. */
 export async function encodeView(
@@ -31,7 +32,7 @@ export async function encodeView(
   return scanChunks(execution, view, ENCODE_CHUNKS, { transform, columns }, SCAN_ENTRIES);
 }
 
-/** Whether what the view keeps of each chunk makes a good row group: one of whole lines, and of about the right size. */
+/** Whether what the view keeps of each chunk makes a good row group. */
 async function chunksSuitGroups(
   execution: Execution,
   view: View,
@@ -40,8 +41,13 @@ async function chunksSuitGroups(
 ): Promise<boolean> {
   const chunks = await view.source.chunks?.(execution);
   if (!chunks || estimateCount(view) < (chunks.length * groupEntries) / 2) return false;
-  const lines = chunks.map(({ bounds }) => bounds[view.axes[major]]);
-  return chunks.every(
-    ({ count }, i) => count <= 2 * groupEntries && (i === 0 || lines[i].start >= lines[i - 1].end),
-  );
+  // Parts end between lines, so every so often a chunk must.
+  let [uncut, lineAfter] = [0, 0];
+  for (const { count, bounds } of chunks) {
+    const { start, end } = bounds[view.axes[major]];
+    if (start >= lineAfter) uncut = 0;
+    if (count > 2 * groupEntries || uncut > PART_ENTRIES) return false;
+    [uncut, lineAfter] = [uncut + count, end];
+  }
+  return true;
 }
