@@ -3,7 +3,7 @@
 import { types } from "node:util";
 import type { AnyNode } from "acorn";
 import { full } from "acorn-walk";
-import { enclosingVariables } from "../row-function/enclosing.js";
+import { enclosingOf } from "../row-function/enclosing.js";
 import { GLOBALS } from "../row-function/members.js";
 import { type AnyRowFunction, keyName, readSource } from "../row-function/parse.js";
 import { namesIn } from "../row-function/patterns.js";
@@ -116,8 +116,9 @@ class Copier {
     for (const name of tree.params.flatMap(namesIn)) names.delete(name);
     if (names.size === 0) return call;
 
-    const variables = enclosingVariables(call);
-    need(variables !== undefined && !names.has("arguments"));
+    const enclosing = enclosingOf(call);
+    need(enclosing !== undefined && !names.has("arguments") && ![...names].some(enclosing.isHidden));
+    const { variables } = enclosing;
     const values = new Map<string, unknown>();
     for (const name of names) {
       if (!variables.has(name) && (HARMLESS_GLOBALS.has(name) || !(name in globalThis))) continue;

@@ -1,4 +1,4 @@
-import { enclosingVariables } from "./enclosing.js";
+import { type Enclosing, enclosingOf } from "./enclosing.js";
 import type { AnyRowFunction } from "./parse.js";
 import { refuse } from "./term.js";
 
@@ -12,11 +12,13 @@ export const NOT_READ_YET: Captured = () => refuse("a variable from outside has 
 
 /** Reads variables as they are now. Each function's scopes are looked up once. */
 export function presentValues(): Captured {
-  const known = new Map<AnyRowFunction, ReadonlyMap<string, unknown> | undefined>();
+  const known = new Map<AnyRowFunction, Enclosing | undefined>();
   return (call, name) => {
     if (name === "arguments") refuse("it is not translated", "Name the function's parameters.");
-    if (!known.has(call)) known.set(call, enclosingVariables(call));
-    const variables = known.get(call) ?? refuse("the variables around it cannot be read", USE_PARAMETERS);
+    if (!known.has(call)) known.set(call, enclosingOf(call));
+    const { variables, isHidden } =
+      known.get(call) ?? refuse("the variables around it cannot be read", USE_PARAMETERS);
+    if (isHidden(name)) refuse("a function expression around it may have that name", USE_PARAMETERS);
     const value = variables.has(name)
       ? variables.get(name)
       : Object.getOwnPropertyDescriptor(globalThis, name)?.value;

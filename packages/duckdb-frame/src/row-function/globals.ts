@@ -1,16 +1,21 @@
 // Source text cannot tell the global Math from a variable of that name, or a built-in from its replacement.
-import { enclosingVariables } from "./enclosing.js";
+import { enclosingOf } from "./enclosing.js";
 import type { AnyRowFunction } from "./parse.js";
 
-const enclosing = new WeakMap<AnyRowFunction, ReadonlySet<string> | undefined>();
+/** Only the variables' names are kept, so that their values can be collected. */
+const known = new WeakMap<
+  AnyRowFunction,
+  { names: ReadonlySet<string>; isHidden(name: string): boolean } | undefined
+>();
 
 /** Whether the name, used freely in the function, is certain to mean the global of that name. */
 export function meansGlobal(call: AnyRowFunction, name: string): boolean {
-  if (!enclosing.has(call)) {
-    const variables = enclosingVariables(call);
-    enclosing.set(call, variables && new Set(variables.keys()));
+  if (!known.has(call)) {
+    const found = enclosingOf(call);
+    known.set(call, found && { names: new Set(found.variables.keys()), isHidden: found.isHidden });
   }
-  return enclosing.get(call)?.has(name) === false;
+  const enclosing = known.get(call);
+  return enclosing !== undefined && !enclosing.names.has(name) && !enclosing.isHidden(name);
 }
 
 /** Whether the object's member of that name is still the built-in function. */

@@ -98,9 +98,23 @@ describe("what falls back, and why", () => {
     const late = 1;
   });
 
-  it("a function's own name, which hides a variable", async () => {
-    const source = "return [() => name, (function name(a) { return (d) => name === a })(1)][1]";
-    expect(await results(df, new Function("name", source)(1))).toEqual([false, false, false]);
+  it.each([
+    [1, "(function name(a) { return (d) => name === a })(1)"],
+    [1, "(function name() { return (d) => name === 1 })()"],
+    [1, "(function /* a */ name() { return () => (d) => name === 1 })()()"],
+    [1, "(function name() { return eval('(d) => name === 1') })()"],
+    [1, "function name(d) { return name === 1 }"],
+    [() => "outer", "(function name(x) { return x ? 'own' : (d) => name(1) })()"],
+    [{ length: 7 }, "(function* name() { yield (d) => name.length })().next().value"],
+    [1, "(function Number(x) { return x ? 'own' : (d) => Number('1') })()"],
+  ])("a function's own name, which hides %s in %s", async (outer, source) => {
+    const call = new Function("name", `return [() => name, ${source}][1]`)(outer);
+    expect(await results(df, call)).toEqual(direct(call));
+  });
+
+  it("but not a variable that is only named like a function expression elsewhere", async () => {
+    const call = new Function("name", "return [function name() {}, (d) => name + 1][1]")(1);
+    expect(await results(stingy, call)).toEqual([2, 2, 2]);
   });
 
   it("a helper with an effect, which reaches the real variables", async () => {
