@@ -20,6 +20,7 @@ export * from "./io/local-copy.js";
 export * from "./io/local-files.js";
 export * from "./io/read-bytes.js";
 export * from "./io/s3.js";
+export * from "./io/s3-listing.js";
 export { proxyFor } from "./io/transport.js";
 export * from "./numbers.js";
 export * from "./options.js";

@@ -114,6 +114,25 @@ export class HttpClient {
     }
   }
 
+  /** A small file, in one request. Nothing if it is not there, or is refused as `find` allows. */
+  async fetchWhole(
+    location: RemoteLocation,
+    maxBytes: number,
+    signal?: AbortSignal,
+  ): Promise<Buffer | undefined> {
+    for (let attempt = 1; ; attempt++) {
+      const response = await this.#send(location, "GET", signal);
+      try {
+        if (isAbsent(response) || [400, 401, 403].includes(response.status)) return undefined;
+        return await buffer(readBody(location, await checkStatus(location, response), maxBytes));
+      } catch (error) {
+        await recover(location, error, attempt, signal);
+      } finally {
+        await discardBody(response);
+      }
+    }
+  }
+
   /** Throws if the file is no longer as it was. */
   async checkUnchanged(file: RemoteFile, signal?: AbortSignal): Promise<void> {
     const response = await this.#send(file, "HEAD", signal);

@@ -8,8 +8,9 @@ import { DuckomicsError, fileError, listNames } from "../errors.js";
 import { createTempFolder, removeTempFolder } from "../output/temp-folder.js";
 import type { RunOptions } from "../progress.js";
 import { showFolderAs } from "../secrets.js";
-import { isUrl, locate, resolveUrl, urlNames } from "./address.js";
-import { HttpClient, type RemoteFile } from "./http.js";
+import { mapConcurrent } from "../task-queue.js";
+import { asFolderUrl, isS3Url, isUrl, locate, locateBelow, resolveUrl, urlNames } from "./address.js";
+import { HttpClient, MAX_CONCURRENT_REQUESTS, type RemoteFile } from "./http.js";
 import type { S3Options } from "./s3.js";
 
 export interface FetchOptions extends RunOptions {
@@ -56,7 +57,38 @@ export async function localCopy(
 ): Promise<LocalCopy> {
   if (!isUrl(input)) return { path: input, keep() {}, [Symbol.dispose]() {} };
   const client = new HttpClient();
-  const files = await findFiles(client, input, companions, options);
+  return copyOf(client, input, await findFiles(client, input, companions, options), options);
+}
+
+/**
+ * Downloads files of a remote folder, by their paths within it, and gives the folder that they are then in. With
+ * `mayLack`, a file that the server says is not there is left out. A refusal is always an error, since it proves nothing.
+ */
+export async function copyRemoteFiles(
+  folder: string,
+  paths: readonly string[],
+  options: FetchOptions,
+  { mayLack = false } = {},
+): Promise<LocalCopy> {
+  const client = new HttpClient();
+  const probe = async (path: string): Promise<[string, RemoteFile][]> => {
+    try {
+      return [[path, await client.probe(locateBelow(folder, path, options.s3), options.signal)]];
+    } catch (error) {
+      if (mayLack && error instanceof DuckomicsError && error.code === "NOT_FOUND") return [];
+      throw error;
+    }
+  };
+  const files = await mapConcurrent(paths, probe, MAX_CONCURRENT_REQUESTS);
+  return copyOf(client, asFolderUrl(folder), new Map(files.flat()), options);
+}
+
+async function copyOf(
+  client: HttpClient,
+  input: string,
+  files: ReadonlyMap<string, RemoteFile>,
+  options: FetchOptions,
+): Promise<LocalCopy> {
   const keys = [...files.values()].map(({ cacheKey }) => cacheKey);
   const key = keys.includes(undefined) ? undefined : [input, ...keys].join("\n");
   const known = key === undefined ? undefined : [...copies].find((copy) => copy.key === key);
@@ -107,10 +139,17 @@ async function findFiles(
   };
   for (const [other, file] of (await Promise.all(companions.map(firstOf))).flat()) files.set(other, file);
   if (files.size > 0) return files;
-  const sought = companions.length > 0 ? `, and has none of ${listNames(companions.flat(), 4)}` : "";
-  throw new DuckomicsError("NOT_FOUND", `a remote folder cannot be listed${sought}.`, {
+  const problem = isS3Url(url)
+    ? "this folder is empty, or cannot be listed with these credentials"
+    : "a folder cannot be listed over HTTP";
+  const sought =
+    companions.length > 0
+      ? `, and none of the usual files is in it (${listNames(companions.flat(), 4)})`
+      : "";
+  throw new DuckomicsError("NOT_FOUND", `${problem}${sought}.`, {
     file: location.label,
-    remedy: "Check the address and any credentials, give the URL of a file, or download the folder.",
+    remedy:
+      "Check the address and any credentials. Otherwise give the URLs of the files, or download the folder.",
   });
 }
 
@@ -126,25 +165,29 @@ async function download(
   const tempFolder = createTempFolder(tempDirectory ?? tmpdir());
   const folder = join(tempFolder, parent, sep);
   const copy = { url, key, tempFolder, folder, path: folder + name, bytes: 0, users: 0 };
+  const { label } = locate(url, s3);
+  const total = [...files.values()].reduce((sum, { size = Number.NaN }) => sum + size, 0);
   async function* counted(file: RemoteFile): AsyncGenerator<Uint8Array> {
-    const before = copy.bytes;
     for await (const chunk of client.read(file, signal)) {
       copy.bytes += chunk.length;
-      const fraction = file.size ? Math.min(1, (copy.bytes - before) / file.size) : undefined;
-      onProgress?.({ stage: `Downloading ${file.label}`, fraction });
+      const fraction = total ? Math.min(1, copy.bytes / total) : undefined;
+      onProgress?.({ stage: `Downloading ${label}`, fraction });
       yield chunk;
     }
   }
+  const save = async ([path, file]: [string, RemoteFile]): Promise<void> => {
+    await mkdir(dirname(folder + path), { recursive: true });
+    // Where a disk ignores case, two names may be one file.
+    await pipeline(counted(file), createWriteStream(folder + path, { flags: "wx" }));
+  };
   try {
-    for (const [path, file] of files) {
-      await mkdir(dirname(folder + path), { recursive: true });
-      await pipeline(counted(file), createWriteStream(folder + path));
-    }
+    await mkdir(folder, { recursive: true });
+    await mapConcurrent(files, save, MAX_CONCURRENT_REQUESTS);
   } catch (error) {
     removeTempFolder(tempFolder);
     throw fileError(error, tempFolder);
   }
-  showFolderAs(folder, locate(url, s3).label.replace(/[^/]*$/, ""));
+  showFolderAs(folder, label.replace(/[^/]*$/, ""));
   return copy;
 }
 

@@ -79,15 +79,19 @@ export function encodeUrlPath(path: string): string {
   return percentEncode(path, /[^\w.~/-]/gu);
 }
 
-export function s3Location(bucket: string, key: string, settings: S3Settings): RemoteLocation {
-  const urlWith = ({ server, isSecure, isVirtual }: S3Settings): string =>
-    `${isSecure ? "https" : "http"}://${isVirtual ? `${bucket}.${server}` : `${server}/${bucket}`}${encodeUrlPath(key)}`;
+/** The http or https URL that a bucket's keys follow. */
+export function bucketUrl(bucket: string, { server, isSecure, isVirtual }: S3Settings): string {
+  return `${isSecure ? "https" : "http"}://${isVirtual ? `${bucket}.${server}` : `${server}/${bucket}`}`;
+}
+
+/** `query` is encoded already, and starts with a question mark. */
+export function s3Location(bucket: string, key: string, settings: S3Settings, query = ""): RemoteLocation {
   return {
     label: `s3://${bucket}${key}`,
     id: addressDigest(bucketId(bucket, settings) + key, settings.accessKeyId),
     async request(method) {
       const current = inOwnRegion(bucket, settings);
-      const url = urlWith(current);
+      const url = bucketUrl(bucket, current) + encodeUrlPath(key) + query;
       if (!current.accessKeyId) return { url, credentials: {} };
       const { AwsV4Signer } = await import("aws4fetch");
       const { headers } = await new AwsV4Signer({ ...current, service: "s3", url, method }).sign();

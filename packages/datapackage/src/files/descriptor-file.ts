@@ -1,11 +1,17 @@
 import { readFile, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { checkOptions, writeAtomically } from "@duckomics/core";
+import { checkOptions, isUrl, type RunOptions, type S3Options, writeAtomically } from "@duckomics/core";
 import type { DataPackage } from "../descriptor/data-package.js";
 import { parseDescriptor, stringifyDescriptor } from "../descriptor/json.js";
 import { assertDescriptorBytes } from "../descriptor/size-limits.js";
 import { DatapackageError, withIo } from "../errors.js";
 import { assertPackageComplete, DESCRIPTOR_FILE, entryAt, ifPresent } from "./entries.js";
+import { fetchDescriptor } from "./remote-package.js";
+
+export interface ReadDescriptorOptions extends RunOptions {
+  /** For an `s3://` URL. */
+  s3?: S3Options;
+}
 
 export interface WriteDescriptorOptions {
   /** Replace an existing `datapackage.json`. */
@@ -14,9 +20,11 @@ export interface WriteDescriptorOptions {
 
 const checkWriting = checkOptions<WriteDescriptorOptions>()("overwrite");
 
-/** Reads, validates and normalises the descriptor of the package in `dir`. */
-export function readDescriptor(dir: string): Promise<DataPackage> {
+/** Reads, validates and normalises the descriptor of the package in `dir`, which may be a URL. */
+export function readDescriptor(dir: string, options: ReadDescriptorOptions = {}): Promise<DataPackage> {
   return withIo(dir, async () => {
+    checkOptions<ReadDescriptorOptions>()("s3")(options);
+    if (isUrl(dir)) return fetchDescriptor(dir, options);
     await assertPackageComplete(dir);
     return loadDescriptor(dir);
   });

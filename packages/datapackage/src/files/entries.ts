@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { lstat } from "node:fs/promises";
 import { join } from "node:path";
-import { systemCode } from "@duckomics/core";
+import { isUrl, systemCode } from "@duckomics/core";
 import { DatapackageError } from "../errors.js";
 
 export const DESCRIPTOR_FILE = "datapackage.json";
@@ -28,7 +28,7 @@ export function entryAt(path: string): Promise<Stats | undefined> {
 }
 
 export function incompleteError(subject: string, folder: string): DatapackageError {
-  const problem = `${subject} is incomplete: ${join(folder, INCOMPLETE_MARKER)} marks a write that has not finished.`;
+  const problem = `${subject} is incomplete: ${isUrl(folder) ? folder + INCOMPLETE_MARKER : join(folder, INCOMPLETE_MARKER)} marks a write that has not finished.`;
   const remedy = "Wait for the write to end, or write it again.";
   return new DatapackageError("INCOMPLETE", problem, { remedy });
 }

@@ -14,6 +14,7 @@ export * from "./columns/infer-type.js";
 export * from "./columns/to-typed-array.js";
 export { exactNumber, toRows, toValues } from "./columns/to-values.js";
 export { placeOf } from "./files/damage.js";
+export { prepareHttp } from "./files/http-settings.js";
 export {
   type FileAccess,
   guardFiles,

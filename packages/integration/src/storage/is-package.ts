@@ -12,8 +12,9 @@ import {
 import { DESCRIPTOR_FILE } from "@duckomics/datapackage";
 import { isDescriptor } from "./stores/local-store.js";
 
-/** No request is spent on a URL with one of these endings. */
-const FILE_ENDING = /\.(b?gz|zip|[ct]sv|txt|mtx|h5|h5ad|bed|pgen|bgen|[vb]cf|geno|gtf|gff3?)$/i;
+/** A URL with one of these endings is taken for a file, and no request is spent on asking. */
+export const FILE_ENDING: RegExp =
+  /\.(b?gz|zip|[ct]sv|txt|mtx|h5|h5ad|bed|pgen|bgen|[vb]cf|geno|gtf|gff3?)$/i;
 
 /** Whether the path or URL is a data package's folder or its descriptor. */
 export async function isPackage(path: string, { s3, signal }: FetchOptions = {}): Promise<boolean> {

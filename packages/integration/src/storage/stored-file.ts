@@ -1,10 +1,18 @@
 import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
-import { DuckomicsError, fileError, formatBytes } from "@duckomics/core";
+import { DuckomicsError, fileError, formatBytes, localCopy } from "@duckomics/core";
 import { defaultSession, guardFiles, type Session } from "@duckomics/duckdb-frame/engine";
 
 /** Gives a file's bytes, each time that it is called. */
 export type FileContent = (signal?: AbortSignal) => AsyncIterable<Uint8Array>;
+
+/** A file at a URL, which is downloaded when it is first read. */
+export function remoteFile(url: string): FileContent {
+  return async function* (signal) {
+    using copy = await localCopy(url, { signal });
+    yield* createReadStream(copy.path, { signal, highWaterMark: 2 ** 20 });
+  };
+}
 
 /** A file as it is now. Reading it fails once it has changed. */
 export function localFile(path: string, session: Session = defaultSession()): FileContent {

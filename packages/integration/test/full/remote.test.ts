@@ -1,10 +1,9 @@
-import { once } from "node:events";
 import { readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
-import { createServer, request as forward } from "node:http";
 import { dirname, join } from "node:path";
 import { inspect } from "node:util";
 import { defaultSession, sql } from "@duckomics/duckdb-frame/engine";
 import { REPOSITORY, runProgram, useScratch } from "@duckomics/testing";
+import { startProxy } from "@duckomics/testing/proxy";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import {
   DuckDBMatrix,
@@ -186,22 +185,9 @@ describe("DuckDB's own requests", () => {
     const root = scratch();
     await writeParquet(small(), join(root, "bucket/study"));
     const { url, requests } = await serve(root);
-    let proxied = 0;
-    const proxy = createServer((request, response) => {
-      const { method, headers } = request;
-      if (headers["proxy-authorization"] !== `Basic ${btoa("me:hu@sh")}`)
-        return response.writeHead(407).end();
-      proxied++;
-      forward(request.url, { method, headers }, (got) =>
-        got.pipe(response.writeHead(got.statusCode, got.headers)),
-      ).end();
-    }).listen(0, "127.0.0.1");
-    await once(proxy, "listening");
-    onTestFinished(() => {
-      proxy.close().closeAllConnections();
-      vi.unstubAllEnvs();
-    });
-    vi.stubEnv("HTTP_PROXY", `http://me:hu%40sh@127.0.0.1:${proxy.address().port}`);
+    const proxy = await startProxy(url);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    vi.stubEnv("HTTP_PROXY", proxy.url);
     for (const name of ["http_proxy", "no_proxy"]) vi.stubEnv(name, "");
     for (const bypass of ["", "127.0.0.1"]) {
       vi.stubEnv("NO_PROXY", bypass);
@@ -209,8 +195,7 @@ describe("DuckDB's own requests", () => {
       const s3 = { endpoint: url, accessKeyId: "DUMMY", secretAccessKey: "dummy" };
       const remote = await readParquet(form.replace("URL", `${url}/bucket/study`), { session, s3 });
       expect(await remote.colData.toRows()).toEqual([{ age: 1 }, { age: 2 }]);
-      expect(proxied).toBe(bypass ? 0 : requests.length);
-      proxied = 0;
+      expect(proxy.forwarded.splice(0).length).toBe(bypass ? 0 : requests.length);
     }
   });
 
@@ -234,16 +219,33 @@ describe("DuckDB's own requests", () => {
 });
 
 describe("the command line over https", () => {
-  it("shows, checks and queries a package, once its certificate is trusted", async () => {
+  async function publishedSecurely() {
     const [key, cert] = [scratch("key.pem"), scratch("cert.pem")];
     const request =
       "req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
     await runProgram("openssl", [...request.split(" "), "-keyout", key, "-out", cert]);
-    const { address } = await published(small(), {
-      tls: { key: readFileSync(key), cert: readFileSync(cert) },
-    });
-    const run = (...args) =>
-      runProgram(process.execPath, [join(REPOSITORY, "packages/integration/bin/duckomics.js"), ...args]);
+    return {
+      cert,
+      ...(await published(small(), { tls: { key: readFileSync(key), cert: readFileSync(cert) } })),
+    };
+  }
+  const run = (...args) =>
+    runProgram(process.execPath, [join(REPOSITORY, "packages/integration/bin/duckomics.js"), ...args]);
+
+  it("sends its own requests and DuckDB's through the tunnel of HTTPS_PROXY", async () => {
+    const { address, cert, requests, url } = await publishedSecurely();
+    const proxy = await startProxy(url);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    vi.stubEnv("NODE_EXTRA_CA_CERTS", cert);
+    vi.stubEnv("HTTPS_PROXY", proxy.url);
+    for (const name of ["https_proxy", "no_proxy", "NO_PROXY"]) vi.stubEnv(name, "");
+    expect(await run("sql", address, "SELECT sum(age) AS n FROM samples", "--format", "csv")).toBe("n\n3\n");
+    expect(requests.some(({ agent }) => /duckdb/i.test(agent))).toBe(true);
+    expect(requests.filter(({ port }) => !proxy.ports.has(port))).toEqual([]);
+  });
+
+  it("shows, checks and queries a package, once its certificate is trusted", async () => {
+    const { address, cert } = await publishedSecurely();
     await expect(run("info", address)).rejects.toThrow(/could not be fetched .*SELF_SIGNED/);
 
     vi.stubEnv("NODE_EXTRA_CA_CERTS", cert);

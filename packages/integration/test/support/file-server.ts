@@ -1,6 +1,6 @@
 // A static file server on loopback, with ranges and ETags, which can also play S3.
 import { createHash, createHmac } from "node:crypto";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 import { join } from "node:path";
@@ -19,14 +19,19 @@ export async function serve(
       range: request.headers.range,
       path: decodeURIComponent(path),
       query,
+      agent: request.headers["user-agent"],
+      port: request.socket.remotePort,
       bytes: 0,
     };
     requests.push(seen);
     const file = join(root, seen.path);
     const stats = existsSync(file) ? statSync(file, { bigint: true }) : undefined;
-    const status = intercept(request, response) ?? (stats?.isFile() ? undefined : 404);
+    const asked = new URLSearchParams(query);
+    const status =
+      intercept(request, response) ?? (stats?.isFile() || asked.has("list-type") ? undefined : 404);
     // Like S3, it repeats what it was sent when it refuses.
     if (status) return response.writeHead(status).end(`${request.url} ${JSON.stringify(request.headers)}`);
+    if (asked.has("list-type")) return response.end(listing(file, asked));
     const whole = readFileSync(file);
     const range = /^bytes=(\d+)-(\d+)$/.exec(request.headers.range ?? "");
     const body = range ? whole.subarray(Number(range[1]), Number(range[2]) + 1) : whole;
@@ -50,6 +55,22 @@ export async function serve(
   return { url: `${tls ? "https" : "http"}://127.0.0.1:${server.address().port}`, requests };
 }
 
+/** S3's ListObjectsV2, in pages of three keys. */
+function listing(bucket, asked) {
+  const keys = readdirSync(bucket, { recursive: true })
+    .map((name) => (statSync(join(bucket, name)).isFile() ? name : `${name}/`))
+    .filter((key) => key.startsWith(asked.get("prefix")))
+    .sort();
+  const start = Number(asked.get("continuation-token")?.replace("/&=", "") ?? 0);
+  const encode = (key) => encodeURIComponent(key).replaceAll("%2F", "/").replaceAll("%20", "+");
+  const contents = keys
+    .slice(start, start + 3)
+    .map((key) => `<Contents><Key>${encode(key)}</Key></Contents>`);
+  const next =
+    start + 3 < keys.length ? `<NextContinuationToken>/&amp;=${start + 3}</NextContinuationToken>` : "";
+  return `<ListBucketResult><EncodingType>url</EncodingType>${next}${contents.join("")}</ListBucketResult>`;
+}
+
 /** Whether a request carries a valid AWS Signature Version 4. */
 export function isSigned({ method, url, headers }, { accessKeyId, secretAccessKey, sessionToken }) {
   const [, key, scope, signed, signature] =
@@ -58,7 +79,15 @@ export function isSigned({ method, url, headers }, { accessKeyId, secretAccessKe
     ) ?? [];
   if (key !== accessKeyId || headers["x-amz-security-token"] !== sessionToken) return false;
   const lines = signed.split(";").map((name) => `${name}:${headers[name]}\n`);
-  const canonical = [method, url, "", lines.join(""), signed, headers["x-amz-content-sha256"]].join("\n");
+  const [path, query = ""] = url.split("?");
+  const canonical = [
+    method,
+    path,
+    query.split("&").sort().join("&"),
+    lines.join(""),
+    signed,
+    headers["x-amz-content-sha256"],
+  ].join("\n");
   const digest = createHash("sha256").update(canonical).digest("hex");
   const text = ["AWS4-HMAC-SHA256", headers["x-amz-date"], scope, digest].join("\n");
   const sign = (secret, data) => createHmac("sha256", secret).update(data).digest();

@@ -1,8 +1,23 @@
 import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { DuckomicsError, invalid, resolveS3, type S3Options } from "@duckomics/core";
-import { id, joinSql, type Session, type Sql, sql, toValues } from "@duckomics/duckdb-frame/engine";
+import {
+  bucketUrl,
+  DuckomicsError,
+  invalid,
+  resolveS3,
+  type S3Options,
+  type S3Settings,
+} from "@duckomics/core";
+import {
+  id,
+  joinSql,
+  prepareHttp,
+  type Session,
+  type Sql,
+  sql,
+  toValues,
+} from "@duckomics/duckdb-frame/engine";
 import { detachDatabase } from "../detach.js";
 import type { Catalog } from "./catalog.js";
 import { isS3 } from "./data-files.js";
@@ -95,8 +110,10 @@ export async function attach(
     const stored = await session.query(sql`SELECT data_path FROM ducklake_settings(${database})`);
     const [dataPath] = toValues<string>(stored.columns[0]);
     if (isS3(dataPath)) {
-      await session.loadExtension("httpfs");
-      await createSecret(s3Secret(dataPath, options.s3));
+      const bucket = dataPath.split("/")[2];
+      const s3 = resolveS3(bucket, options.s3);
+      await prepareHttp(session, `s3://${bucket}/`, bucketUrl(bucket, s3));
+      await createSecret(s3Secret(dataPath, bucket, s3));
     }
     return { session, catalog: address, database, dataPath, readOnly, s3: () => options.s3, enqueue, detach };
   } catch (error) {
@@ -115,9 +132,7 @@ function absolute(dataPath: string): string {
   );
 }
 
-function s3Secret(dataPath: string, options?: S3Options): Sql {
-  const bucket = dataPath.split("/")[2];
-  const s3 = resolveS3(bucket, options);
+function s3Secret(dataPath: string, bucket: string, s3: S3Settings): Sql {
   // The longest scope wins, so two lakes in one bucket each keep their own key.
   return sql`TYPE s3, SCOPE ${[dataPath, `s3://${bucket}/`]}, ENDPOINT ${s3.server}, USE_SSL ${s3.isSecure},
     URL_STYLE ${s3.isVirtual ? "vhost" : "path"}, REGION ${s3.region}, KEY_ID ${s3.accessKeyId},

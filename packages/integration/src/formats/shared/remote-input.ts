@@ -1,14 +1,18 @@
-// Which files an input on a server needs. A remote folder cannot be listed, so they are sought by their usual names.
+// Which files an input on a server needs. A folder in S3 is listed. Elsewhere they are sought by their usual names.
 import {
+  asFolderUrl,
+  copyRemoteFiles,
   type FetchOptions,
   HttpClient,
   isUrl,
   type LocalCopy,
+  listRemoteFolder,
   localCopy,
   locate,
   urlNames,
-  withSuffix,
 } from "@duckomics/core";
+import { FILE_ENDING } from "../../storage/is-package.js";
+import { remoteZarrFiles } from "./zarr/remote-store.js";
 
 /** For each file, the names that it may have. */
 type Names = string[][];
@@ -23,7 +27,10 @@ const tenxLists = (prefix: string): Names => [
 const FOLDER_FILES: Names = [
   orGzip("matrix.mtx"),
   ...tenxLists(""),
-  ["filtered_feature_bc_matrix.h5", "cell_feature_matrix.h5"],
+  ...["filtered_feature_bc_matrix", "cell_feature_matrix"].flatMap((name) => [
+    [`${name}.h5`, ...orGzip(`${name}/matrix.mtx`)],
+    ...tenxLists(`${name}/`),
+  ]),
   [...table("spatial/tissue_positions"), "spatial/tissue_positions_list.csv"],
   ["spatial/scalefactors_json.json"],
   ["spatial/tissue_lowres_image.png"],
@@ -35,8 +42,20 @@ const FOLDER_FILES: Names = [
   orGzip("quant.sf", "abundance.tsv"),
 ];
 
+/** What some importer reads in a folder. A pipeline's output also has alignments and images, which can be far larger. */
+const READ_IN_FOLDER =
+  /(\.(mtx|tsv|csv|txt|bed|sf|tab|results|parquet|pq|xenium)|_matrix\.h5|scalefactors_json\.json|res_image\.png|(^|\/)_INCOMPLETE)(\.gz)?$/i;
+
+function filesToRead(paths: readonly string[]): readonly string[] {
+  const all = new Set(paths);
+  if (all.has("zarr.json") || all.has(".zgroup")) return paths;
+  // Xenium writes each large table twice.
+  const hasParquet = (path: string): boolean =>
+    /\.csv\.gz$/.test(path) && all.has(path.replace(/csv\.gz$/, "parquet"));
+  return paths.filter((path) => READ_IN_FOLDER.test(path) && !hasParquet(path));
+}
+
 function companionsOf(name: string): Names {
-  if (name === "") return FOLDER_FILES;
   const stem = name.replace(/\.\w+$/, "");
   const list = (...endings: string[]): string[] =>
     endings.flatMap((ending) => ["", ".zst", ".gz"].map((codec) => stem + ending + codec));
@@ -57,10 +76,18 @@ function companionsOf(name: string): Names {
 /** A local copy of an input with the files that accompany it, or a path as it is. */
 export async function copyInput(input: string, options: FetchOptions): Promise<LocalCopy> {
   if (!isUrl(input)) return localCopy(input);
+  const listed = await listRemoteFolder(input, options);
+  if (listed) return copyRemoteFiles(input, filesToRead(listed), options);
   const name = urlNames(input).at(-1) ?? "";
-  if (/^[^.]+$/.test(name)) {
-    const file = await new HttpClient().find(locate(input, options.s3), options.signal);
-    if (!file || file.isPage) return localCopy(withSuffix(input, "/"), options, FOLDER_FILES);
-  }
-  return localCopy(input, options, companionsOf(name));
+  if (!(await mayBeFolder(input, name, options))) return localCopy(input, options, companionsOf(name));
+  const zarr = await remoteZarrFiles(input, options);
+  if (zarr) return copyRemoteFiles(input, zarr, options, { mayLack: true });
+  return localCopy(asFolderUrl(input), options, FOLDER_FILES);
+}
+
+/** For a folder, a web server answers with an error or with a page that lists it. */
+async function mayBeFolder(url: string, name: string, { s3, signal }: FetchOptions): Promise<boolean> {
+  if (name === "") return true;
+  if (FILE_ENDING.test(name)) return false;
+  return (await new HttpClient().find(locate(url, s3), signal))?.isPage !== false;
 }

@@ -1,6 +1,7 @@
 // Where a remote package's files are, for Node and for DuckDB, with what is secret kept apart.
 
 import {
+  bucketUrl,
   DuckomicsError,
   encodeUrlPath,
   httpLocation,
@@ -60,10 +61,7 @@ function s3Address(text: string, options?: S3Options): RemoteAddress {
   const opened = current();
   return {
     suffix: () => s3Query(current()),
-    server() {
-      const { isSecure, isVirtual, server } = current();
-      return `${isSecure ? "https" : "http"}://${isVirtual ? `${bucket}.` : ""}${server}`;
-    },
+    server: () => bucketUrl(bucket, current()),
     locate: (path) => s3Location(bucket, folderOf(prefix) + (path && `/${path}`), opened),
   };
 }

@@ -1,15 +1,11 @@
-import { readFile, writeFile } from "node:fs/promises";
 import { posix } from "node:path";
-import { unescape as decodeLeniently } from "node:querystring";
 import { buffer } from "node:stream/consumers";
-import { rootCertificates } from "node:tls";
 import {
   DuckomicsError,
   type ErrorCode,
   HttpClient,
   MAX_CONCURRENT_REQUESTS,
   mapConcurrent,
-  proxyFor,
   type RemoteFile,
   warn,
 } from "@duckomics/core";
@@ -30,6 +26,7 @@ import {
   joinSql,
   type OpenOptions,
   openParquetAt,
+  prepareHttp,
   type Session,
   type Sql,
   sql,
@@ -40,8 +37,6 @@ import type { PackageStore } from "./package-store.js";
 import { type RemoteAddress, type RemoteOptions, remoteAddress } from "./remote-address.js";
 
 let macrosCreated = 0;
-let secretsCreated = 0;
-const sessionsWithCertificates = new WeakSet<Session>();
 const sessionsWithoutCache = new WeakSet<Session>();
 
 interface Remote {
@@ -61,39 +56,13 @@ export async function openRemoteStore(
   const client = new HttpClient();
   // Before DuckDB is told the address, since this finds the region of a bucket.
   await client.exists(address.locate(DESCRIPTOR_FILE), options.signal);
-  await options.session.loadExtension("httpfs");
-  await shareProxy(options.session, address);
-  await shareCertificates(options.session);
+  await prepareHttp(options.session, address.locate("").label, address.server());
   // Queries call a macro, so that their text and their plans hold no secret.
   const macro = id("memory", "main", `url_suffix_${++macrosCreated}`);
   const query = address.suffix();
   if (query) await options.session.run(sql`CREATE MACRO ${macro}() AS ${query}`);
   const remote = { client, address, suffix: query ? sql` || ${macro}()` : sql``, options };
   return openFolder(remote, "", new Nesting(address.locate("").label));
-}
-
-/** By itself, DuckDB sends every request to `HTTP_PROXY`, whatever `HTTPS_PROXY` and `NO_PROXY` say. */
-async function shareProxy(session: Session, address: RemoteAddress): Promise<void> {
-  const proxy = proxyFor(address.server());
-  const [user, password] = [proxy?.username, proxy?.password].map((text = "") => decodeLeniently(text));
-  const host = proxy ? `${proxy.hostname}:${proxy.port || 80}` : "";
-  // DuckDB fails on a login in the variable before it looks at any secret.
-  if (process.env.HTTP_PROXY?.includes("@")) await session.run(sql`SET GLOBAL http_proxy = ''`);
-  await session.run(sql`
-    CREATE TEMPORARY SECRET ${id(`proxy_${++secretsCreated}`)} (TYPE http, SCOPE ${address.locate("").label},
-      HTTP_PROXY ${host}, HTTP_PROXY_USERNAME ${user}, HTTP_PROXY_PASSWORD ${password})`);
-}
-
-/** DuckDB makes requests of its own, and must trust the private authorities that Node was told to. */
-async function shareCertificates(session: Session): Promise<void> {
-  const file = process.env.NODE_EXTRA_CA_CERTS;
-  // Node warns of a file that it cannot read, and goes on without it.
-  const extra = file && (await readFile(file, "utf8").catch(() => undefined));
-  if (!extra || sessionsWithCertificates.has(session)) return;
-  const bundle = session.tempPath(".pem");
-  await writeFile(bundle, [...rootCertificates, extra].join("\n"));
-  await session.run(sql`SET GLOBAL ca_cert_file = ${bundle}`);
-  sessionsWithCertificates.add(session);
 }
 
 /**

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { Readable } from "node:stream";
 import { inspect } from "node:util";
-import { checkRunOptions, DuckomicsError, type RunOptions } from "@duckomics/core";
+import { checkRunOptions, DuckomicsError, isUrl, type RunOptions, urlNames } from "@duckomics/core";
 import { mapNamedAsync } from "../../experiment/parts/named.js";
-import { type FileContent, localFile, readContent } from "../../storage/stored-file.js";
+import { type FileContent, localFile, readContent, remoteFile } from "../../storage/stored-file.js";
 
 /** @inline */
 type Attributes = Readonly<Record<string, unknown>>;
@@ -23,7 +23,12 @@ export class SpatialImage {
   }
 
   static fromFile(path: string, attributes?: Attributes): SpatialImage {
-    return new SpatialImage(new Map([[basename(path), localFile(path)]]), basename(path), attributes);
+    const name = basename(isUrl(path) ? urlNames(path).join("/") : path);
+    return new SpatialImage(
+      new Map([[name, isUrl(path) ? remoteFile(path) : localFile(path)]]),
+      name,
+      attributes,
+    );
   }
 
   static fromBytes(fileName: string, bytes: Uint8Array, attributes?: Attributes): SpatialImage {

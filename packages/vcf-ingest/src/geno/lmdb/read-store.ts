@@ -4,8 +4,12 @@ import { join } from "node:path";
 import {
   checkOptions,
   checkpoint,
+  copyRemoteFiles,
+  HttpClient,
   isUrl,
+  type LocalCopy,
   localCopy,
+  locateBelow,
   oneOf,
   type RunOptions,
   urlNames,
@@ -36,16 +40,25 @@ export interface GenoVersionSummary extends GenoVersion {
 
 /** Whether a path names an LMDB store: a folder, or a file that ends in `.mdb` or `.lmdb`. */
 export function isGenoStore(path: string): boolean {
-  return /\.l?mdb$/i.test(isUrl(path) ? urlNames(path).join("/") : path) || dataFile(path) !== path;
+  if (isUrl(path)) return /(\.l?mdb|\/)$/i.test(urlNames(path).join("/"));
+  return /\.l?mdb$/i.test(path) || dataFile(path) !== path;
 }
 
 function dataFile(store: string): string {
   return existsSync(store) && statSync(store).isDirectory() ? join(store, "data.mdb") : store;
 }
 
+/** A store's URL is that of its one file, or of a folder with `data.mdb` in it. */
+async function copyStore(store: string, options: RunOptions = {}): Promise<LocalCopy> {
+  const isFolder =
+    isUrl(store) &&
+    (await new HttpClient().find(locateBelow(store, "data.mdb"), options.signal))?.isPage === false;
+  return isFolder ? copyRemoteFiles(store, ["data.mdb"], options) : localCopy(store, options);
+}
+
 /** Every version of every dataset in a GeneNetwork LMDB store. No hash is verified. */
 export async function listGenoVersions(store: string): Promise<GenoVersionSummary[]> {
-  using copy = await localCopy(store);
+  using copy = await copyStore(store);
   return await LmdbFile.read(dataFile(copy.path), async (file) => {
     const summaries: GenoVersionSummary[] = [];
     for (const dataset of file.table("genotypes").keys()) {
@@ -66,7 +79,7 @@ export async function listGenoVersions(store: string): Promise<GenoVersionSummar
 export async function readGenoStore(store: string, options: ReadGenoStoreOptions = {}): Promise<GenoReader> {
   checkOptions<ReadGenoStoreOptions>()("dataset", "version", "datasetId", "positions")(options);
   oneOf("positions", options.positions, ["cM", "Mb"]);
-  using copy = await localCopy(store, options);
+  using copy = await copyStore(store, options);
   return await LmdbFile.read(dataFile(copy.path), async (file) => {
     const history = new History(file, options.dataset);
     const { dataset } = history;

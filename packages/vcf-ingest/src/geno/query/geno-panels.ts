@@ -1,6 +1,7 @@
 import {
   checkOptions,
   invalid,
+  isUrl,
   type RunOptions,
   readWhole,
   type WriteOptions,
@@ -54,7 +55,7 @@ const checkQtl2Options = checkOptions<Qtl2Options>()(
 );
 
 /**
- * Opens one or more packages that `genoToParquet` wrote. An object gives each the `dataset_id` of its key.
+ * Opens one or more packages that `genoToParquet` wrote, by path or URL. An object gives each the `dataset_id` of its key.
  *
  * @example
  * const panels = await openGeno(["bxd", "axb"]);
@@ -70,6 +71,11 @@ export async function openGeno(
   const isNamed = typeof paths !== "string" && !Array.isArray(paths);
   const panels: StoredPanel[] = [];
   for (const [alias, dir] of Object.entries(typeof paths === "string" ? [paths] : paths)) {
+    if (database !== undefined && isUrl(dir))
+      throw invalid(
+        "The views in database need a panel on this disk, and not a URL.",
+        "Download the package first.",
+      );
     const panel = await readWhole([dir], () => openPanel(dir, opening, isNamed ? alias : undefined));
     const duplicate = panels.find(({ info }) => info.datasetId === panel.info.datasetId);
     if (duplicate) {

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { DuckomicsError, invalidInput, mapConcurrent } from "@duckomics/core";
-import { partChecker, readDescriptor, resourceFiles } from "@duckomics/datapackage";
+import { DuckomicsError, invalidInput, isUrl, mapConcurrent, withLocalFiles } from "@duckomics/core";
+import { copyPackage, partChecker, readDescriptor, resourceFiles } from "@duckomics/datapackage";
 import {
   id,
   joinSql,
@@ -32,6 +32,8 @@ export interface StoredPanel {
 }
 
 export async function openPanel(dir: string, options: OpenOptions, alias?: string): Promise<StoredPanel> {
+  if (isUrl(dir))
+    return withLocalFiles([dir], options, ([copy]) => openPanel(copy, options, alias), copyPackage);
   const descriptor = await readDescriptor(dir);
   const info = infoOf(descriptor);
   const resources = ["markers", "genotypes"].flatMap(

@@ -1,4 +1,12 @@
-import { checkOptions, invalid, isParquetPath, isUrl, urlNames, withLocalFiles } from "@duckomics/core";
+import {
+  checkOptions,
+  invalid,
+  isParquetPath,
+  isUrl,
+  listRemoteFolder,
+  urlNames,
+  withLocalFiles,
+} from "@duckomics/core";
 import { Frame } from "@duckomics/duckdb-frame";
 import {
   copyToParquet,
@@ -140,13 +148,18 @@ async function summarize(
   return Frame.fromRelation(parquetRelation(source), session, "VCF summary");
 }
 
+async function isRemoteTable(url: string, options: VcfSummaryOptions): Promise<boolean> {
+  const path = urlNames(url).join("/");
+  return /(\.parquet|\.pq|\/)$/i.test(path) || (await listRemoteFolder(url, options)) !== undefined;
+}
+
 /** The path of the input's genotypes as Parquet, converted for this execution where they are not. */
 async function asParquet(
   input: VcfInput | readonly VcfInput[],
   options: VcfSummaryOptions,
   execution: Execution,
 ): Promise<string> {
-  if (typeof input === "string" && isUrl(input) && /\.(parquet|pq)$/i.test(urlNames(input).join("/")))
+  if (typeof input === "string" && isUrl(input) && (await isRemoteTable(input, options)))
     return withLocalFiles([input], options, ([path]) => asParquet(path, options, execution));
   // Any other URL, or a path that cannot be read, is left to the conversion.
   if (typeof input === "string" && (await isParquetPath(input).catch(() => false))) {

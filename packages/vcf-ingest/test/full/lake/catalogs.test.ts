@@ -3,8 +3,9 @@ import { inspect } from "node:util";
 import { Session } from "@duckomics/duckdb-frame";
 import { sql, toRows } from "@duckomics/duckdb-frame/engine";
 import { hasShared, runProgram, sharedPath, useScratch } from "@duckomics/testing";
+import { startProxy } from "@duckomics/testing/proxy";
 import { attachDuckLake, ducklakeLoadVcf, ducklakeMerge, readVcf, vcfToParquet } from "@duckomics/vcf-ingest";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { inProcess, saveVcf, startPostgres, startS3 } from "./support.js";
 
 const scratch = useScratch();
@@ -236,4 +237,21 @@ it("keeps its data in S3, byte for byte, and never shows the key", async () => {
   expect(refused).toMatch(/403/);
   expect(refused).not.toMatch(/hunter|OTHERID/);
   await denied.close();
+});
+
+it("reaches S3 through the proxy that the environment names, unless NO_PROXY has the store", async () => {
+  const { endpoint } = await startS3("KEYID");
+  const proxy = await startProxy(endpoint);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv("http_proxy", proxy.url);
+  for (const bypass of ["", "127.0.0.1"]) {
+    for (const name of ["no_proxy", "NO_PROXY"]) vi.stubEnv(name, bypass);
+    await using session = new Session();
+    const s3 = { endpoint, accessKeyId: "KEYID", secretAccessKey: "hunter2" };
+    const dataPath = `s3://bucket/lake${bypass}`;
+    await using lake = await attachDuckLake(scratch("lake.ducklake"), { dataPath, s3, session });
+    await ducklakeLoadVcf(lake, "variants", sampleVcf("A"));
+    expect(await (await lake.table("variants")).pull("POS")).toEqual([10, 20]);
+    expect(proxy.forwarded.splice(0)).toEqual(bypass ? [] : expect.arrayContaining(["PUT", "GET"]));
+  }
 });
