@@ -1,4 +1,5 @@
 // Bundles a program into a folder from which no installed package can be found, and compares it with the program itself.
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { REPOSITORY, samplePath, useScratch } from "@duckomics/testing";
 import { build } from "esbuild";
@@ -65,3 +66,23 @@ it.each([
   expect(warnings).toEqual([]);
   expect(await answerOf(folder, name)).toEqual(expected);
 });
+
+it.each(["esm", "cjs"] as const)(
+  "without the plugin, a bundle in the format %s names the remedy",
+  async (format) => {
+    const [folder, name] = [scratch("app"), format === "esm" ? "app.mjs" : "app.cjs"];
+    await build({
+      stdin: { contents: PROGRAM, resolveDir: FOLDER },
+      bundle: true,
+      platform: "node",
+      format,
+      external: ["@duckdb/node-bindings", "@napi-rs/xattr"],
+      outfile: join(folder, name),
+      logLevel: "silent",
+    });
+    symlinkSync(join(REPOSITORY, "node_modules"), join(folder, "node_modules"));
+    await expect(answerOf(folder, name)).rejects.toThrow(
+      /Error: duckomics was bundled .* Add duckomicsPlugin\(\)/,
+    );
+  },
+);
