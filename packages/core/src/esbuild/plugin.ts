@@ -7,8 +7,8 @@ import { copyPackages, findPackage, readManifest } from "./copy-packages.js";
 
 const FOLDER = "duckomics-files";
 const COPIES = `./${FOLDER}/node_modules`;
-/** The native addons that are imported by name. The others are required from their importer's copy. */
-const ADDONS = /^(@duckdb\/node-bindings|@napi-rs\/xattr)$/;
+/** The native addon that is imported by name. The others are required from their importer's copy. */
+const ADDON = /^@napi-rs\/xattr$/;
 /** Bundled CommonJS needs a `require`, which an ES module does not have. */
 const REQUIRE_BANNER =
   'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);';
@@ -99,7 +99,7 @@ function setup(build: EsbuildBuild): void {
   });
 
   // Through a module of one line, since an external import would be loaded at the start of the bundle.
-  build.onResolve({ filter: ADDONS }, ({ path, resolveDir }) => {
+  build.onResolve({ filter: ADDON }, ({ path, resolveDir }) => {
     const folder = findPackage(path, resolveDir);
     return folder === undefined ? undefined : { path: copyOf(path, folder), namespace: FOLDER };
   });

@@ -1,16 +1,10 @@
-import {
-  type DuckDBConnection,
-  DuckDBDataChunk,
-  DuckDBInstance,
-  type DuckDBResult,
-  ResultReturnType,
-} from "@duckdb/node-api";
-import duckdb from "@duckdb/node-bindings";
+import type { DuckDBConnection, DuckDBResult } from "@duckdb/node-api";
 import { DuckomicsError, invalid } from "@duckomics/core";
 import type { Batch } from "../columns/column.js";
 import type { NamedType } from "../columns/data-type.js";
 import { fromValues } from "../columns/from-values.js";
 import type { Connection, Database } from "./database.js";
+import { api, duckdb } from "./library.js";
 import { queryError } from "./query-error.js";
 import { readVector } from "./read-vector.js";
 import { fromDuckDBType } from "./types.js";
@@ -18,7 +12,7 @@ import { writeVector } from "./write-vector.js";
 
 /** Opens a database in this process. */
 export async function openLocalDatabase(settings: Record<string, string>): Promise<Database> {
-  const instance = await DuckDBInstance.create(":memory:", settings).catch(throwQueryError);
+  const instance = await api.DuckDBInstance.create(":memory:", settings).catch(throwQueryError);
   const connections = new Set<Connection>();
   let closed = false;
   return {
@@ -90,7 +84,7 @@ export class LocalConnection implements Connection {
     this.#unfinished = undefined;
     // The bindings end a stream that fails midway as if it were complete, and keep the message to
     // themselves. Only the result's type tells, and running the query for its error brings the message.
-    if (result.returnType === ResultReturnType.INVALID) {
+    if (result.returnType === api.ResultReturnType.INVALID) {
       signal?.throwIfAborted();
       await this.run(`SELECT max(hash(whole_row)) FROM (${query}\n) AS whole_row`);
       throw new DuckomicsError("QUERY_FAILED", "The query failed before its last row.");
@@ -100,7 +94,7 @@ export class LocalConnection implements Connection {
   async append(database: string, table: string, batch: Batch): Promise<void> {
     const appender = await this.#call(() => this.#connection.createAppender(table, "main", database));
     try {
-      const chunk = DuckDBDataChunk.create(batch.columns.map((_, i) => appender.columnType(i)));
+      const chunk = api.DuckDBDataChunk.create(batch.columns.map((_, i) => appender.columnType(i)));
       const capacity = duckdb.vector_size();
       for (let start = 0; start < batch.length; start += capacity) {
         const end = Math.min(start + capacity, batch.length);

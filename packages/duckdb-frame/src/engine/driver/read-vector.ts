@@ -1,5 +1,4 @@
-import { DuckDBLogicalType, DuckDBVector, JSDuckDBValueConverter } from "@duckdb/node-api";
-import duckdb, { type Vector } from "@duckdb/node-bindings";
+import type { Vector } from "@duckdb/node-bindings";
 import {
   type BytesColumn,
   type Column,
@@ -9,6 +8,7 @@ import {
 } from "../columns/column.js";
 import { type DataType, storageOf } from "../columns/data-type.js";
 import { exactNumber } from "../columns/to-values.js";
+import { api, duckdb } from "./library.js";
 import { INLINE_OFFSET, MAX_INLINE, POINTER_OFFSET, STRING_BYTES } from "./string-layout.js";
 
 /** Copies a DuckDB vector into typed arrays. */
@@ -142,6 +142,7 @@ function readLists(
 
 function readBoxed(vector: Vector, length: number): unknown[] {
   if (length === 0) return [];
+  const { DuckDBLogicalType, DuckDBVector, JSDuckDBValueConverter } = api;
   const type = DuckDBLogicalType.create(duckdb.vector_get_column_type(vector)).asType();
   return DuckDBVector.create(vector, length, type)
     .toArray()

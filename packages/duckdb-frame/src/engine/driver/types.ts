@@ -1,8 +1,11 @@
-import { type DuckDBType, DuckDBTypeId } from "@duckdb/node-api";
+import type { DuckDBType } from "@duckdb/node-api";
 import { type DataType, FIXED_TYPES, type FixedKind } from "../columns/data-type.js";
+import { api } from "./library.js";
 
-const SIMPLE_TYPES = new Map<DuckDBTypeId, DataType>([
-  ...Object.entries(FIXED_TYPES).map(([kind, { sql }]): [DuckDBTypeId, DataType] => [
+const { DuckDBTypeId } = api;
+
+const SIMPLE_TYPES = new Map<number, DataType>([
+  ...Object.entries(FIXED_TYPES).map(([kind, { sql }]): [number, DataType] => [
     DuckDBTypeId[sql],
     { kind: kind as FixedKind },
   ]),

@@ -1,7 +1,8 @@
-import duckdb, { type Vector } from "@duckdb/node-bindings";
+import type { Vector } from "@duckdb/node-bindings";
 import { DuckomicsError, invalid } from "@duckomics/core";
 import { type BytesColumn, type Column, type ListColumn, sliceColumn } from "../columns/column.js";
 import { storageOf, type TypedArray, typeLabel } from "../columns/data-type.js";
+import { duckdb } from "./library.js";
 import { INLINE_OFFSET, MAX_INLINE, STRING_BYTES } from "./string-layout.js";
 
 /** Copies rows `start` to `end` (excluded) of a column to the head of a DuckDB vector. */

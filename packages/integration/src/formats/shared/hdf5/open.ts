@@ -2,7 +2,7 @@ import { createWriteStream } from "node:fs";
 import { access, constants, realpath, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { fileError, invalidInput } from "@duckomics/core";
-import { defaultSession, type OpenOptions } from "@duckomics/duckdb-frame/engine";
+import { defaultSession, type OpenOptions, sql } from "@duckomics/duckdb-frame/engine";
 import { readUnpacked } from "../import-budget.js";
 import { Hdf5Node, type ReaderThread, stopIfStuck } from "./node.js";
 import { Hdf5Thread } from "./thread.js";
@@ -30,7 +30,9 @@ export async function withHdf5<T>(
     const opening = thread.call("open", [path, name, attributes], (cause) =>
       invalidInput(`it is not a whole HDF5 file (${cause.message}).`, { file: name, remedy, cause }),
     );
-    return await work(new Hdf5Node(thread, "", await stopIfStuck(thread, opening)));
+    // DuckDB, which every import needs later, starts while the other thread loads HDF5.
+    const [root] = await Promise.all([stopIfStuck(thread, opening), session.run(sql`SELECT 1`, { signal })]);
+    return await work(new Hdf5Node(thread, "", root));
   } finally {
     if (unpacked) await rm(unpacked, { force: true });
   }
