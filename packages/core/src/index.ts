@@ -10,6 +10,7 @@ export * from "./executor/executor.js";
 export { type Kernel, type KernelFunction, type KernelScope, namedKernel } from "./executor/kernel.js";
 export { type Failure, packError, unpackError } from "./executor/messages.js";
 export * from "./executor/shared.js";
+export * from "./executor/spark/options.js";
 export { isMainThread } from "./executor/thread.js";
 export * from "./io/address.js";
 export * from "./io/byte-source.js";

@@ -49,6 +49,16 @@ export async function checkpoint({ signal }: RunOptions): Promise<void> {
   signal?.throwIfAborted();
 }
 
+/** Settles as the promise does, or rejects with the signal's reason as soon as that aborts. */
+export function unlessAborted<T>(promise: Promise<T>, signal?: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal?.reason);
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+    promise.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}
+
 export function warn(options: RunOptions, message: string): void {
   if (options.onWarning) options.onWarning(redactUrls(message));
   else process.emitWarning(redactUrls(message), "DuckomicsWarning");

@@ -15,6 +15,7 @@ export {
   type Selector,
   Session,
   type SessionOptions,
+  type SparkOptions,
   type WriteOptions,
   which,
 } from "./engine/index.js";

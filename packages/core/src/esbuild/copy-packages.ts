@@ -1,34 +1,14 @@
-import { cpSync, existsSync, readFileSync, realpathSync } from "node:fs";
-import { createRequire } from "node:module";
+import { cpSync } from "node:fs";
 import { basename, join } from "node:path";
+import { dependenciesOf } from "../installed-packages.js";
 
 /** Types, TypeScript sources and source maps, which nothing reads at run time. */
 const UNUSED_FILE = /\.([cm]?ts|map)$/;
-
-/** The members of a package.json that say what a package is and needs. */
-export interface Manifest {
-  name: string;
-  dependencies?: Record<string, string>;
-  optionalDependencies?: Record<string, string>;
-}
 
 /** A node_modules folder of the copy, with the source folder of each package in it. */
 interface Level {
   readonly folder: string;
   readonly sources: Map<string, string>;
-}
-
-export function readManifest(folder: string): Manifest {
-  return JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-}
-
-/** The real folder of a package, as Node would find it from the folder `from`. */
-export function findPackage(name: string, from: string): string | undefined {
-  const places = createRequire(join(from, "package.json")).resolve.paths(`${name}/package.json`) ?? [];
-  const found = places
-    .map((place) => join(place, name))
-    .find((folder) => existsSync(join(folder, "package.json")));
-  return found && realpathSync(found);
 }
 
 /**
@@ -47,12 +27,9 @@ export function copyPackages(packages: ReadonlyMap<string, string>, folder: stri
       filter: (path) => path === source || (basename(path) !== "node_modules" && !UNUSED_FILE.test(path)),
     });
     const visible = [{ folder: join(target, "node_modules"), sources: new Map<string, string>() }, ...levels];
-    const { dependencies, optionalDependencies } = readManifest(source);
-    for (const needed of Object.keys({ ...dependencies, ...optionalDependencies })) {
-      // Those for other platforms are not installed.
-      const found = findPackage(needed, source);
+    for (const [needed, found] of dependenciesOf(source)) {
       const nearest = visible.find(({ sources }) => sources.has(needed))?.sources.get(needed);
-      if (found === undefined || found === nearest) continue;
+      if (found === nearest) continue;
       const place = nearest === undefined ? [top] : visible;
       place[0].sources.set(needed, found);
       queue.push({ name: needed, source: found, levels: place });

@@ -1,9 +1,10 @@
 // Threads, WebAssembly, native addons and the viewer's page are loaded by path, which a bundler does not follow. So
 // the packages that hold them are copied beside the bundle, and each bundled module is told where its copy is.
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { invalid } from "../errors.js";
-import { copyPackages, findPackage, readManifest } from "./copy-packages.js";
+import { findPackage, packageOf, readManifest } from "../installed-packages.js";
+import { copyPackages } from "./copy-packages.js";
 
 const FOLDER = "duckomics-files";
 const COPIES = `./${FOLDER}/node_modules`;
@@ -121,12 +122,8 @@ function setup(build: EsbuildBuild): void {
 
 /** The duckomics package that a file is part of, if any. */
 function ownPackageOf(file: string): { name: string; folder: string } | undefined {
-  // Installed from git, all the packages are folders of one.
-  let folder = /^.*[\\/]node_modules[\\/]duckomics(?=[\\/]packages[\\/])/.exec(file)?.[0] ?? dirname(file);
-  while (!existsSync(join(folder, "package.json"))) {
-    if (folder === dirname(folder)) return undefined;
-    folder = dirname(folder);
-  }
-  const { name } = readManifest(folder);
+  const folder = packageOf(file);
+  if (folder === undefined) return undefined;
+  const { name = "" } = readManifest(folder);
   return /^(duckomics$|@duckomics\/)/.test(name) ? { name, folder } : undefined;
 }

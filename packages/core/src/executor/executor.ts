@@ -3,6 +3,8 @@ import { checkpoint, type RunOptions } from "../progress.js";
 import { type Budget, defaultBudget } from "../resources.js";
 import { collectGarbage, collectGarbageIfDue } from "./garbage.js";
 import { type Kernel, type Runner, startKernel } from "./kernel.js";
+import type { Cluster } from "./spark/cluster.js";
+import { type SparkOptions, sparkSettings } from "./spark/options.js";
 import { Thread } from "./thread.js";
 
 /**
@@ -20,6 +22,17 @@ export interface Pass<Params, Task, Result> {
   readonly inline?: boolean;
   /** The most threads to use, where that is fewer than the executor's. */
   readonly maxThreads?: number;
+  /**
+   * Runs it on Spark, where that is set, whatever `inline` says. That pays if the tasks read their own input, or
+   * compute much for each byte. A task may then run twice, in a process that shares only files with this one: each
+   * property named `file`, in the parameters or a task, is checked to be there.
+   */
+  readonly distributed?: boolean;
+}
+
+/** Where an executor runs passes. */
+export interface ExecutorSettings extends Budget {
+  readonly spark?: SparkOptions;
 }
 
 /** A kernel on a thread of its own. */
@@ -40,9 +53,13 @@ const TIGHT_SHARE = 0.7;
 /** New workers take a tenth of a second, which is worth it once the process has grown by this much. */
 const MIN_RECLAIMED_BYTES = 2 ** 26;
 
-/** Runs passes on worker threads, which start on first use, stop when idle and never keep the process alive. */
+/**
+ * Runs passes on worker threads or on Spark. Both start on first use and never keep the process alive. Threads stop
+ * when idle.
+ */
 export class Executor implements AsyncDisposable {
-  readonly #budget: () => Budget;
+  readonly #budget: () => ExecutorSettings;
+  #cluster?: Promise<Cluster>;
   readonly #threads: Thread[] = [];
   #passes = 0;
   #idle?: NodeJS.Timeout;
@@ -52,7 +69,7 @@ export class Executor implements AsyncDisposable {
   readonly #aims = new Set<{ bytes: number }>();
 
   /** `budget` is asked at the start of each pass. */
-  constructor(budget: () => Budget = defaultBudget) {
+  constructor(budget: () => ExecutorSettings = defaultBudget) {
     this.#budget = budget;
   }
 
@@ -75,7 +92,12 @@ export class Executor implements AsyncDisposable {
     options: RunOptions = {},
   ): AsyncGenerator<Result> {
     this.#checkOpen();
-    const { threads, memoryLimit } = this.#budget();
+    const { threads, memoryLimit, spark } = this.#budget();
+    if (spark && pass.distributed) {
+      const cluster = await this.#loadCluster();
+      return yield* cluster.run<Task, Result>({ ...sparkSettings(spark), memoryLimit }, pass, options);
+    }
+    if (!spark) void this.#cluster?.then((cluster) => cluster.retire());
     const count = Math.min(threads, pass.maxThreads ?? threads, Math.ceil(memoryLimit / WORKER_BYTES));
     if (!pass.inline && this.#isTight()) await this.reclaim();
     const results =
@@ -86,6 +108,13 @@ export class Executor implements AsyncDisposable {
     }
     if (!pass.inline && this.#isTight()) await this.reclaim();
     options.signal?.throwIfAborted();
+  }
+
+  /** Starts Spark, where that is set, and waits for a worker. The first pass would do so, but perhaps after other work. */
+  async start(options: RunOptions = {}): Promise<void> {
+    this.#checkOpen();
+    const { spark, memoryLimit } = this.#budget();
+    if (spark) await (await this.#loadCluster()).connect({ ...sparkSettings(spark), memoryLimit }, options);
   }
 
   /**
@@ -104,7 +133,7 @@ export class Executor implements AsyncDisposable {
   /** Stops the workers. Passes that are running fail. */
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#stopThreads();
+    await Promise.all([this.#stopThreads(), this.#cluster?.then((cluster) => cluster.close())]);
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -143,6 +172,11 @@ export class Executor implements AsyncDisposable {
       if (--this.#passes === 0 && !this.#closed)
         this.#idle = setTimeout(() => this.#stopThreads(), IDLE_MILLISECONDS).unref();
     }
+  }
+
+  #loadCluster(): Promise<Cluster> {
+    this.#cluster ??= import("./spark/cluster.js").then(({ Cluster }) => new Cluster());
+    return this.#cluster;
   }
 
   #leastLoaded(count: number): Thread {

@@ -1,4 +1,4 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { threadId } from "node:worker_threads";
 import { DuckomicsError } from "../../dist/index.js";
@@ -34,3 +34,18 @@ export function count(start) {
 export function refuse() {
   throw new DuckomicsError("UNSUPPORTED", "It cannot start.");
 }
+
+/** Says where it ran. With `dies`, the first attempt ends its process, or its whole process group, after the work. */
+export const report = (params) => {
+  console.log("A kernel may print.");
+  return async ({ id, file, log, wait = 0, bytes = 0, dies }) => {
+    if (log) appendFileSync(log, `${id}\n`);
+    await sleep(wait);
+    const text = file && readFileSync(file, "utf8");
+    if (dies && !existsSync(`${log}.${id}`)) {
+      appendFileSync(`${log}.${id}`, "");
+      process.kill(dies === "machine" ? 0 : process.pid, "SIGKILL");
+    }
+    return { id, text, params, pid: process.pid, module: import.meta.url, filler: new Uint8Array(bytes) };
+  };
+};

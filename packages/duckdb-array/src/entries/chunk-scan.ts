@@ -91,6 +91,7 @@ export async function scanChunks<Params, Result>(
   kernel: Kernel<Params, readonly Chunk[], Result>,
   params: Params,
   size: number,
+  placement: Pick<Pass<Params, never, Result>, "distributed"> = {},
 ): Promise<AsyncIterable<Result> | undefined> {
   const chunks = await chunksOf(execution, view);
   if (!chunks) return undefined;
@@ -105,7 +106,7 @@ export async function scanChunks<Params, Result>(
     filled += count;
   }
   const inline = chunks.reduce((sum, { count }) => sum + count, 0) < MIN_THREADED_ENTRIES;
-  return runScan(execution, view.source, { kernel, params, tasks, inline }, tasks.length);
+  return runScan(execution, view.source, { kernel, params, tasks, inline, ...placement }, tasks.length);
 }
 
 /** The chunks that can hold any of the view's entries, checked for damage, if its source has chunks. */
@@ -121,7 +122,7 @@ export async function chunksOf(
   return chunks;
 }
 
-/** Runs a pass whose tasks read the source's chunks. With their `count`, it reports its progress. */
+/** Runs a pass whose tasks read the source's chunks, by default on Spark if they are files. With their `count`, it reports its progress. */
 export async function* runScan<Params, Task, Result>(
   execution: Execution,
   source: EntrySource,
@@ -131,7 +132,7 @@ export async function* runScan<Params, Task, Result>(
   const { session, options } = execution;
   let done = 0;
   try {
-    for await (const result of session.executor.run(pass, options)) {
+    for await (const result of session.executor.run({ distributed: !source.inMemory, ...pass }, options)) {
       await source.verify?.(execution);
       if (count) options.onProgress?.({ stage: "Scanning an array", fraction: ++done / count });
       yield result;

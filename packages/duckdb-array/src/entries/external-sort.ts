@@ -4,7 +4,7 @@ import { type FileHandle, open, rm } from "node:fs/promises";
 import { fileError, type Kernel } from "@duckomics/core";
 import type { Execution, NumberArray } from "@duckomics/duckdb-frame/engine";
 import { type Entries, MAX_INT32 } from "../kernels/entries.js";
-import { MIN_THREADED_ENTRIES, SORT_RUN } from "../kernels/names.js";
+import { MERGE_RUNS, MIN_THREADED_ENTRIES, SORT_RUN } from "../kernels/names.js";
 import type { Run, SortedRuns, StoredRun, Stretch } from "../kernels/runs.js";
 import { constant } from "../plan/expression.js";
 import { type Plan, sizeOf } from "../plan/plan.js";
@@ -39,7 +39,7 @@ export async function* externalSort<Params, Result>(
   size: number = Math.max(SCAN_ENTRIES, Math.sqrt(PIECE_ENTRIES * estimateCount(view))),
 ): AsyncGenerator<Result> {
   const { session, options } = execution;
-  const file = session.tempPath(".runs");
+  const file = session.sharedPath(".runs");
   const lineSizes = new Float64Array(plan.shape[order[0]]);
   try {
     // Each run lists where all the lines start, which must stay a small part of it.
@@ -47,9 +47,11 @@ export async function* externalSort<Params, Result>(
     const runs = await storeRuns(sortedRuns, file, lineSizes);
     const program = plan.expression.kind === "input" ? undefined : programOf(plan.expression);
     const inline = lineSizes.reduce((a, b) => a + b, 0) < MIN_THREADED_ENTRIES;
+    // Entries that are wanted here are smaller in the file than on their way back from a cluster.
+    const distributed = kernel.name !== MERGE_RUNS.name;
     const tasks = stretchesOf(lineSizes, size);
     yield* session.executor.run(
-      { kernel, params: { ...params, file, runs, order, program }, tasks, inline },
+      { kernel, params: { ...params, file, runs, order, program }, tasks, inline, distributed },
       options,
     );
   } finally {

@@ -18,7 +18,8 @@ export async function* viewStream(execution: Execution, plan: Plan, view: View):
   const isPlain = !transform.program && transform.selections.every((selection) => !selection);
   const results =
     !(isPlain && view.source.inMemory) &&
-    (await scanChunks(execution, view, COLLECT_ENTRIES, transform, SCAN_ENTRIES));
+    // The entries are wanted here, and their files are smaller than what a cluster would send back.
+    (await scanChunks(execution, view, COLLECT_ENTRIES, transform, SCAN_ENTRIES, { distributed: false }));
   if (results) {
     for await (const blocks of results) yield* blocks;
     return;

@@ -12,7 +12,13 @@ export async function countAlleles(matrix: DuckDBMatrix, options: RunOptions = {
   const packed = await packedGenotypes(matrix, { ...checkRunOptions(options), polyploid: true });
   const { storedSamples, samples = new Int32Array(width).map((_, i) => i) } = packed;
   const inline = variants * storedSamples < MIN_THREADED_CALLS;
-  const pass = { kernel: TALLY_ALLELES, params: { samples, storedSamples }, tasks: packed.parts, inline };
+  const pass = {
+    kernel: TALLY_ALLELES,
+    params: { samples, storedSamples },
+    tasks: packed.parts,
+    inline,
+    distributed: true,
+  };
   const counts = { alt: new Float64Array(variants), total: new Float64Array(variants) };
   let part = 0;
   for await (const { alt, total } of matrix.session.executor.run(pass, options)) {

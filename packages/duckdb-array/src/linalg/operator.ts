@@ -128,8 +128,8 @@ export class Operator {
     const params = { rows: this.#shape[0], transform: this.#shards.scan?.transform };
     const sample = "chunks" in shard ? { ...shard, chunks: shard.chunks.slice(0, 2) } : shard;
     let order: Int32Array = new Int32Array(0);
-    for await (const found of this.#run({ kernel: ORDER_OF_ROWS, params, tasks: [sample], inline: true }))
-      order = found;
+    const pass = { kernel: ORDER_OF_ROWS, params, tasks: [sample], inline: true, distributed: false };
+    for await (const found of this.#run(pass)) order = found;
     return order;
   }
 

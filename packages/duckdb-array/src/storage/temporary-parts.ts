@@ -16,7 +16,7 @@ export async function planOverTemporaryParts(
   { session, labels }: { session: Session; labels?: AxisLabels },
   write: (folder: string) => Promise<{ files: string[]; shape: readonly number[] }>,
 ): Promise<Plan> {
-  const folder = session.tempPath("-matrix");
+  const folder = session.sharedPath("-matrix");
   await mkdir(folder);
   try {
     const { files, shape } = await write(folder);

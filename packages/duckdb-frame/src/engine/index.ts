@@ -3,6 +3,7 @@
  *
  * @module
  */
+
 export * from "@duckomics/core";
 export * from "@duckomics/core/text";
 export * from "./arrow/from-arrow.js";

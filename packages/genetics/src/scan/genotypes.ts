@@ -101,6 +101,8 @@ export class Genotypes {
 
   /** For work of many passes: the same batches, with as many of them as fit held in memory. */
   async load(batches: readonly VariantBatch[], options: RunOptions = {}): Promise<VariantBatch[]> {
+    // A cluster's workers read the files, where what is held here would have to be sent to them in every pass.
+    if (this.session.settings.spark) return [...batches];
     let room = Math.min(MAX_LOADED_BYTES, this.session.settings.memoryLimit / 4);
     const fitting = batches.filter(({ rows }) => {
       room -= rows.length * this.#stride;
@@ -122,7 +124,13 @@ export class Genotypes {
     options: RunOptions = {},
   ): AsyncGenerator<Result> {
     const inline = tasks.length < 2 || this.variants * this.samples < MIN_THREADED_CALLS;
-    const pass = { kernel, params: { ...params, source: this.source } as Params, tasks, inline };
+    const pass = {
+      kernel,
+      params: { ...params, source: this.source } as Params,
+      tasks,
+      inline,
+      distributed: true,
+    };
     let done = 0;
     for await (const result of this.session.executor.run(pass, runOptions(options))) {
       options.onProgress?.({ stage: "Reading genotypes", fraction: ++done / tasks.length });

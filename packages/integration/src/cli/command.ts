@@ -1,7 +1,7 @@
 // What all commands share.
 
-import { type RunOptions, redactUrls, type WriteOptions } from "@duckomics/core";
-import { configure } from "@duckomics/duckdb-frame/engine";
+import { invalid, type RunOptions, redactUrls, type SparkOptions, type WriteOptions } from "@duckomics/core";
+import { configure, defaultSession } from "@duckomics/duckdb-frame/engine";
 import { Command, InvalidArgumentError } from "commander";
 import { ProgressBar } from "./progress-bar.js";
 
@@ -10,6 +10,9 @@ export interface CommonFlags {
   memoryLimit?: string;
   overwrite?: boolean;
   quiet?: boolean;
+  spark?: string;
+  sparkConf?: Record<string, string>;
+  sparkDirectory?: string;
 }
 
 /** What a command's work gets. As options, or spread into them, it is `run` and `overwrite`. */
@@ -40,6 +43,12 @@ export function number(text: string): number {
   return Number(text);
 }
 
+function sparkSetting(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (key === undefined) throw new InvalidArgumentError("It must be name=value, such as spark.cores.max=64.");
+  return { ...earlier, [key]: value };
+}
+
 /** Such as "1 sample" or "2,700 samples". */
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -51,19 +60,36 @@ export function createCommand(name: string, description: string, { writes = fals
     .description(description)
     .option("--threads <n>", "how many threads to use (default: all cores)", positiveInteger)
     .option("--memory-limit <size>", "DuckDB's memory limit, such as 4GB")
+    .option("--spark <master>", "run on a Spark cluster, such as spark://head:7077")
+    .option(
+      "--spark-conf <name=value>",
+      "a Spark setting, such as spark.cores.max=64 (repeatable)",
+      sparkSetting,
+    )
+    .option(
+      "--spark-directory <folder>",
+      "where to put temporary files that Spark's workers can see (default: here)",
+    )
     .option("--quiet", "show no progress or notes");
   return writes ? command.option("--overwrite", "replace the output if it exists") : command;
 }
 
 /** A command's own flags, without those that `runJob` applies. */
 export function ownFlags<Flags extends CommonFlags>(flags: Flags): Omit<Flags, keyof CommonFlags> {
-  const { threads, memoryLimit, overwrite, quiet, ...own } = flags;
+  const { threads, memoryLimit, overwrite, quiet, spark, sparkConf, sparkDirectory, ...own } = flags;
   return own;
+}
+
+function sparkOptions({ spark, sparkConf, sparkDirectory }: CommonFlags): SparkOptions | undefined {
+  if (spark !== undefined) return { master: spark, conf: sparkConf, directory: sparkDirectory };
+  if (sparkConf || sparkDirectory) throw invalid("--spark-conf and --spark-directory need --spark <master>.");
+  return undefined;
 }
 
 /** Runs a command's work with the common options applied, a progress bar, and a clean stop on Ctrl-C. */
 export async function runJob(flags: CommonFlags, work: (job: Job) => Promise<void>): Promise<void> {
-  configure({ threads: flags.threads, memoryLimit: flags.memoryLimit });
+  const spark = sparkOptions(flags);
+  configure({ threads: flags.threads, memoryLimit: flags.memoryLimit, spark });
   const bar = process.stderr.isTTY && !flags.quiet ? new ProgressBar(process.stderr) : undefined;
   const writeLine = (stream: NodeJS.WriteStream, text: string): void => {
     bar?.clear();
@@ -83,9 +109,13 @@ export async function runJob(flags: CommonFlags, work: (job: Job) => Promise<voi
     note: (text) => flags.quiet || writeLine(process.stderr, redactUrls(text)),
   };
   try {
+    // First, so that a fault in the cluster shows before any long work on this machine.
+    await defaultSession().executor.start(run);
     // Inherited members are not taken for options.
     await work(Object.assign(Object.create(members), run, { overwrite: flags.overwrite }));
   } finally {
+    // Its workers must have stopped writing before the temporary files are removed.
+    if (spark) await defaultSession().executor.close();
     bar?.clear();
   }
 }

@@ -33,6 +33,8 @@ export const SAMPLE_READER: SampleReader = {
   recognises: async (path) =>
     // What a URL holds shows only when it is fetched.
     isUrl(path) || (await isPackage(path)) || ![undefined, sheet].includes(await formatOf(path, {})),
+  isBuiltIn: async (path, options) =>
+    !(await isPackage(path)) && FORMATS.includes((await formatOf(path, options)) as Format),
   open: async (path, options) =>
     (await isPackage(path, options))
       ? readParquet(path, { ...openOptions(options), s3: options.s3 })

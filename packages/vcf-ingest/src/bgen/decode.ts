@@ -9,7 +9,7 @@ import { type BgenHeader, readVariant } from "./header.js";
 import { type Dosages, readLayout1, readLayout2 } from "./probabilities.js";
 
 export interface DecodeParams {
-  readonly path: string;
+  readonly file: string;
   readonly header: BgenHeader;
   readonly splits: boolean;
   readonly isRefLast: boolean;
@@ -27,7 +27,7 @@ export interface DecodeTask {
 /** For each row of a variant, the alleles that it counts. */
 export function countedAlleles(
   count: number,
-  { splits, isRefLast }: Omit<DecodeParams, "path" | "header">,
+  { splits, isRefLast }: Omit<DecodeParams, "file" | "header">,
 ): number[][] {
   const alts = Array.from({ length: count - 1 }, (_, k) => (isRefLast ? k : k + 1));
   return splits && count > 2 ? alts.map((allele) => [allele]) : [alts];
@@ -37,7 +37,7 @@ export function decodeBgen(
   params: DecodeParams,
   scope: KernelScope,
 ): (task: DecodeTask) => { variants: number; blocks: EncodedGenotypes[] } {
-  const { path, header } = params;
+  const { file: path, header } = params;
   const { samples } = header;
   const file = new BinaryFile(path);
   scope.onClose(() => file[Symbol.dispose]());

@@ -19,7 +19,7 @@ export async function readBgen(path: string, options: FilesetOptions): Promise<G
   const isRefLast = oneOf("refAllele", options.refAllele, ["first", "last"]) === "last";
   using file = new BinaryFile(path);
   const header = readHeader(file);
-  const params = { path, header, isRefLast, splits: options.multiallelic !== "merge" };
+  const params = { file: path, header, isRefLast, splits: options.multiallelic !== "merge" };
   const samples = await readBgenSamples(path, header.samples, readSampleNames(file, header), options);
   const chromosomes = new ChromosomeNames(path, options.autosomes);
   const maxRows = variantsPerBlock(header.samples);
@@ -69,7 +69,7 @@ export async function readBgen(path: string, options: FilesetOptions): Promise<G
   async function* blocks(): AsyncGenerator<EncodedGenotypes> {
     const shape = [header.variants, header.samples] as const;
     for await (const result of runVariantPass(
-      { kernel: DECODE, params, tasks, shape, stage: `Reading ${path}` },
+      { kernel: DECODE, params, tasks, shape, distributed: true, stage: `Reading ${path}` },
       options,
     ))
       yield* result.blocks;

@@ -1,13 +1,10 @@
-import { asStage, type Kernel } from "@duckomics/core";
+import { asStage, type Pass } from "@duckomics/core";
 import { defaultSession, type OpenOptions } from "@duckomics/duckdb-frame/engine";
 
 /** Fewer calls than this are done before a worker has started. */
 const MIN_THREADED_CALLS = 2 ** 25;
 
-export interface VariantPass<Params, Task, Result> {
-  readonly kernel: Kernel<Params, Task, Result>;
-  readonly params: Params;
-  readonly tasks: Iterable<Task> | AsyncIterable<Task>;
+export interface VariantPass<Params, Task, Result> extends Pass<Params, Task, Result> {
   readonly stage: string;
   readonly shape: readonly [variants: number, samples: number];
 }

@@ -16,7 +16,7 @@ import type { IndexBlock } from "./pgen-index.js";
 import { RecordDecoder, widenCalls } from "./pgen-record.js";
 
 export interface DecodeParams {
-  readonly path: string;
+  readonly file: string;
   readonly isBed: boolean;
   readonly samples: number;
   readonly males: Int32Array;
@@ -34,7 +34,7 @@ export interface DecodeTask extends IndexBlock {
 }
 
 export function decodePlink(
-  { path, isBed, samples, males, splits }: DecodeParams,
+  { file: path, isBed, samples, males, splits }: DecodeParams,
   scope: KernelScope,
 ): (task: DecodeTask) => { variants: number; blocks: EncodedGenotypes[] } {
   const file = new BinaryFile(path);

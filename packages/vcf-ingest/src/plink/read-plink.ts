@@ -32,11 +32,11 @@ export async function readPlink(path: string, options: FilesetOptions): Promise<
   const index = openIndex(path, { variants: shape[0], samples: shape[1], variantFile, sampleFile });
   const males = Int32Array.from(samples.sex.keys()).filter((i) => samples.sex[i] === SEX.male);
   const splits = options.multiallelic !== "merge";
-  const params = { path, isBed, samples: shape[1], males, splits };
+  const params = { file: path, isBed, samples: shape[1], males, splits };
   async function* blocks(): AsyncGenerator<EncodedGenotypes> {
     const tasks = cutTasks(index, variants, variantsPerBlock(shape[1]), splits);
     for await (const result of runVariantPass(
-      { kernel: DECODE, params, tasks, shape, stage: `Reading ${path}` },
+      { kernel: DECODE, params, tasks, shape, distributed: true, stage: `Reading ${path}` },
       options,
     ))
       yield* result.blocks;

@@ -14,7 +14,7 @@ export async function temporaryParquet<T>(
   const files: string[] = [];
   try {
     const written = await write(() => {
-      const file = session.tempPath(".parquet");
+      const file = session.sharedPath(".parquet");
       files.push(file);
       return file;
     });

@@ -37,6 +37,8 @@ export class Session implements AsyncDisposable {
   #database?: Promise<Database>;
   #applied?: { settings: SessionSettings; reserved: number; done: Promise<void> };
   #tempFolder?: string;
+  /** For each of Spark's directories, the private folder in it. */
+  readonly #sharedFolders = new Map<string, string>();
   #tempPaths = 0;
   #reserved = 0;
   #closed = false;
@@ -110,6 +112,15 @@ export class Session implements AsyncDisposable {
     return join(this.#tempFolder, `${this.#tempPaths++}${suffix}`);
   }
 
+  /** The same, for a file that the tasks of a pass read or write. On Spark it is in a folder that the workers share. */
+  sharedPath(suffix = ""): string {
+    const parent = this.#settings.spark?.directory;
+    if (parent === undefined) return this.tempPath(suffix);
+    const folder = this.#sharedFolders.get(parent) ?? createTempFolder(parent);
+    this.#sharedFolders.set(parent, folder);
+    return join(folder, `${this.#tempPaths++}${suffix}`);
+  }
+
   /** Loads an official DuckDB extension: from `extensionDirectory` if that is set, and else installing it. */
   async loadExtension(name: string): Promise<void> {
     const { extensionDirectory } = this.#settings;
@@ -133,6 +144,7 @@ export class Session implements AsyncDisposable {
     await database?.close();
     await this.executor.close();
     if (this.#tempFolder) removeTempFolder(this.#tempFolder);
+    for (const folder of this.#sharedFolders.values()) removeTempFolder(folder);
   }
 
   [Symbol.asyncDispose](): Promise<void> {

@@ -17,7 +17,7 @@ export function demoCommand(description: string): Command {
       runJob(flags, async (job) => {
         checkLocalOutput(dir);
         job.note("Simulating six samples: three donors, with and without a treatment...");
-        const sheet = await generateStudy(defaultSession().tempPath());
+        const sheet = await generateStudy(defaultSession().sharedPath());
 
         const raw = join(dir, "raw");
         await writeParquet(await importExperiment(sheet, job.run), raw, job);

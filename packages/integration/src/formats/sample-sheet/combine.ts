@@ -17,6 +17,7 @@ import type { ImportOptions } from "../format.js";
 import { withFeatureTypesApart } from "../shared/feature-types.js";
 import { FeatureUnion } from "./feature-union.js";
 import { inSample, type SampleReader, type SampleSheet } from "./read-sheet.js";
+import { samplePaths } from "./spread-imports.js";
 import { stackColumns } from "./stack-columns.js";
 import { type Piece, stackCounts } from "./stack-counts.js";
 
@@ -94,12 +95,14 @@ export async function combineSamples(
   const [barcodes, sampleOfCell]: [string[], number[]] = [[], []];
   let mainExpName: string | undefined;
   const { length } = sheet.rows;
+  const paths = samplePaths(sheet, reader, options);
+  await using _imports = { [Symbol.asyncDispose]: async () => void (await paths.return(undefined)) };
   for (const [i, row] of sheet.rows.entries()) {
     const step = asStage(run, "Reading the samples", i / length, (i + 1) / length);
     const quiet = { ...run, onProgress: undefined };
     try {
       const whole = await withFeatureTypesApart(
-        oneExperiment(await reader.open(row.path, { ...options, ...step })),
+        oneExperiment(await reader.open((await paths.next()).value as string, { ...options, ...step })),
         quiet,
       );
       await checkCounts(whole, { ...quiet, assay });

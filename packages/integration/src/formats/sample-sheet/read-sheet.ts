@@ -37,6 +37,8 @@ export interface SampleSheet {
 /** Opens a sample's path. The sheet is one format among others, so it is given this and cannot import it. */
 export interface SampleReader {
   recognises(path: string): Promise<boolean>;
+  /** Whether it is to be imported, by a format that a Spark worker knows too. */
+  isBuiltIn(path: string, options: ImportOptions): Promise<boolean>;
   open(path: string, options: ImportOptions): Promise<unknown>;
 }
 

@@ -60,7 +60,10 @@ export async function* runPass(job: Job, pass: Pass): AsyncGenerator<Outcome> {
   const inline = inputs.reduce((sum, input) => sum + expectedBytes(input), 0) <= MAX_INLINE_BYTES;
   const linesRead = new Map(inputs.map((input) => [input, input.headerLines]));
   try {
-    const results = executor.run({ kernel: CONVERT, params, tasks: tasks(), inline, maxThreads }, options);
+    const results = executor.run(
+      { kernel: CONVERT, params, tasks: tasks(), inline, maxThreads, distributed: true },
+      options,
+    );
     for await (const result of results) {
       const origin = origins.shift() as Origin;
       linesRead.set(origin.input, (linesRead.get(origin.input) as number) + result.lines);
