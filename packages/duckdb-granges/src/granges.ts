@@ -37,7 +37,7 @@ import * as windows from "./verbs/windows.js";
 
 /**
  * Lazy genomic ranges, 1-based and closed, with GenomicRanges' rules. A range whose end is its start - 1 has
- * zero width. Each method delegates to a verb; docs/how-to/ranges.md describes them all.
+ * zero width.
  */
 export class GRanges extends Ranged {
   /** @internal For containers, whose `subsetByOverlaps` takes the same options. */

@@ -1,5 +1,8 @@
+// Every name in the tables of equivalents under docs/coming-from must exist, with the options that it is shown with.
+import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { REPOSITORY } from "@duckomics/testing";
 import * as duckomics from "duckomics";
 import { expect, it } from "vitest";
@@ -7,27 +10,57 @@ import { readPages } from "../src/pages.js";
 import { saveModule } from "../src/run-page.js";
 import { typeErrors } from "../src/type-errors.js";
 
-const PAGE = "docs/coming-from/bioconductor.md";
+/** The variables that the tables use. */
+const VARIABLES = `
+  declare const sce: SingleCellExperiment, cohort: RangedSummarizedExperiment, mae: MultiAssayExperiment;
+  declare const m: DuckDBMatrix, df: Frame, gr: GRanges, grl: GRangesList, lake: DuckLake;
+  declare const path: string, x: number, rows: number[], cols: number[], groups: string[], values: number[];`;
 
-/** The code in the column "duckomics" of each table of names. */
-function counterparts(text: string): string[] {
-  return (text.match(/(^\|.*\n)+/gm) ?? []).flatMap((table) => {
+const codeIn = (cell = "") => [...cell.matchAll(/`(.+?)`/g)].map(([, code]) => code);
+
+/** The code in the column "duckomics" of a page's tables. A command gains the flags in the column "Options". */
+function counterparts(page) {
+  const tables = readFileSync(join(REPOSITORY, page.path), "utf8").match(/(^\|.*\n)+/gm);
+  return tables.flatMap((table) => {
     const [header, , ...rows] = table.split("\n").map((line) => line.split("|").map((cell) => cell.trim()));
-    if (!header.includes("Note")) return [];
-    return rows
-      .flatMap((cells) => [...(cells[header.indexOf("duckomics")] ?? "").matchAll(/`(.+?)`/g)])
-      .map(([, code]) => code);
+    return rows.flatMap((cells) =>
+      codeIn(cells[header.indexOf("duckomics")]).map((code) =>
+        [code, ...codeIn(cells[header.indexOf("Options")])].join(" "),
+      ),
+    );
   });
 }
 
-it("every counterpart of an R or scanpy name exists, with its options", () => {
-  const page = readPages().find(({ path }) => path === PAGE);
-  const found = counterparts(readFileSync(join(REPOSITORY, PAGE), "utf8"));
-  expect(found.length).toBeGreaterThan(200);
+const pages = readPages().filter(({ path }) => path.startsWith("docs/coming-from/"));
+const shown = pages.flatMap(counterparts);
+const isCommand = (code) => code.startsWith("duckomics ");
+
+it("each page has a table of equivalents", () => {
+  expect(pages.length).toBe(6);
+  for (const page of pages) expect(counterparts(page).length, page.path).toBeGreaterThan(15);
+});
+
+it("every function and method exists, with its options", () => {
   const program = [
     `import { ${Object.keys(duckomics)}, type DuckLake } from "duckomics";`,
-    ...page.checked.split("\n").filter((line) => line.startsWith("declare")),
-    ...found.map((code) => `void (${code});`),
+    VARIABLES,
+    ...shown.filter((code) => !isCommand(code)).map((code) => `void (${code});`),
   ];
-  expect(typeErrors([saveModule(page, program.join("\n"), ".tables.ts")])).toBe("");
+  expect(typeErrors([saveModule(pages[0], program.join("\n"), ".tables.ts")])).toBe("");
+});
+
+it("every command exists, with its flags", async () => {
+  const program = join(REPOSITORY, "tools", "docs", "node_modules", ".bin", "duckomics");
+  const helps = new Map();
+  for (const line of shown.filter(isCommand)) {
+    const [command] = line.match(/(?<=^duckomics )(ranges )?\w+/);
+    if (!helps.has(command))
+      helps.set(command, (await promisify(execFile)(program, [...command.split(" "), "--help"])).stdout);
+    const help = helps.get(command);
+    expect(help).toContain(`Usage: duckomics ${command} `);
+    // The range commands take bedtools' -wa for --wa.
+    for (const [, flag] of line.matchAll(/ (-[\w-]+)/g))
+      expect(help, line).toMatch(RegExp(`^ +-?${flag}[ ,]`, "m"));
+  }
+  expect(helps.size).toBeGreaterThan(5);
 });
