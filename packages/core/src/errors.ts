@@ -1,10 +1,10 @@
 import { checkNotMoved } from "./bundling.js";
 import { isRemotePath, redactError, redactPath, redactUrls } from "./secrets.js";
 
-/** What went wrong, for programs to branch on. docs/engine.md says when each occurs. */
-/** What went wrong, for programs to branch on. docs/reference/settings.md says when each occurs. */
 // Here, because every package loads this module first, and a bundler drops one that is imported only for its effect.
 checkNotMoved();
+
+/** What went wrong, for programs to branch on. docs/reference/settings.md says when each occurs. */
 export type ErrorCode =
   | "INVALID_ARGUMENT"
   | "INVALID_INPUT"

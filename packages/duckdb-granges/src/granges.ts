@@ -92,10 +92,12 @@ export class GRanges extends Ranged {
     return this.#each(intra.shift(by));
   }
 
+  /** A part of each range. 1 is its lowest base and -1 its highest. */
   narrow(options: intra.NarrowOptions): GRanges {
     return this.#each(intra.narrow(check.narrow(options)));
   }
 
+  /** Gives each range this width, keeping its start, end or center along the strand. */
   resize(width: intra.Bases, options: intra.ResizeOptions = {}): GRanges {
     return this.#each(intra.resize(width, check.resize(options)));
   }
@@ -105,10 +107,12 @@ export class GRanges extends Ranged {
     return this.#each(intra.flank(width, check.flank(options)));
   }
 
+  /** The bases around each range's first base along the strand: by default 2,000 upstream and 200 downstream. */
   promoters(options: intra.PromoterOptions = {}): GRanges {
     return this.#each(intra.around("first", check.promoters(options)));
   }
 
+  /** As `promoters`, around each range's last base. */
   terminators(options: intra.PromoterOptions = {}): GRanges {
     return this.#each(intra.around("last", check.promoters(options)));
   }
@@ -123,10 +127,12 @@ export class GRanges extends Ranged {
     return this.#each(intra.trim);
   }
 
+  /** Cuts each range into `n` pieces, or into pieces of at most `width`. */
   tile(options: windows.TileOptions): GRangesList {
     return new GRangesList(this.opener(windows.tile(check.tile(options))), this.session, this.knownLength);
   }
 
+  /** Windows of `width` bases along each range, `step` bases apart. */
   slidingWindows(options: { width: number; step?: number }): GRangesList {
     return new GRangesList(
       this.opener(windows.slidingWindows(check.slidingWindows(options))),
@@ -165,18 +171,22 @@ export class GRanges extends Ranged {
     return this.derive(inter.coverage);
   }
 
+  /** The bases that either set covers, as merged ranges. */
   union(other: GRanges, options: StrandOptions = {}): GRanges {
     return this.derive(against(other, inter.union(check.strand(options))));
   }
 
+  /** The bases that both sets cover, from 1 to the sequence's length. */
   intersect(other: GRanges, options: StrandOptions = {}): GRanges {
     return this.derive(against(other, inter.intersect(check.strand(options))));
   }
 
+  /** The bases that only this set covers, from 1 to the sequence's length. */
   setdiff(other: GRanges, options: StrandOptions = {}): GRanges {
     return this.derive(against(other, inter.setdiff(check.strand(options))));
   }
 
+  /** Joins each pair. A pair on different sequences or opposite strands is an error, as is a gap without `fillGap`. */
   punion(other: GRanges, options: StrandOptions & { fillGap?: boolean } = {}): GRanges {
     return this.#each(against(other, pairwise.punion(check.punion(options))));
   }
@@ -186,10 +196,12 @@ export class GRanges extends Ranged {
     return this.#each(against(other, pairwise.pintersect(check.strand(options))));
   }
 
+  /** Each range without its partner's bases. It is an error if that would cut a range in two. */
   psetdiff(other: GRanges, options: StrandOptions = {}): GRanges {
     return this.#each(against(other, pairwise.psetdiff(check.strand(options))));
   }
 
+  /** The gap within each pair. A pair on different sequences or opposite strands is an error. */
   pgap(other: GRanges, options: StrandOptions = {}): GRanges {
     return this.#each(against(other, pairwise.pgap(check.strand(options))));
   }
@@ -209,10 +221,12 @@ export class GRanges extends Ranged {
     return this.compute(ordering.order(check.sort(options)), options);
   }
 
+  /** The first of each set of ranges with equal coordinates. */
   unique(options: StrandOptions = {}): GRanges {
     return this.derive(ordering.unique(check.strand(options)));
   }
 
+  /** Whether each range has the coordinates of an earlier one. */
   duplicated(options: StrandOptions & RunOptions = {}): Promise<boolean[]> {
     return this.compute(ordering.duplicated(check.strand(options)), options);
   }
@@ -227,6 +241,7 @@ export class GRanges extends Ranged {
     return this.#hits(subject, overlaps.overlapSearch(check.findOverlaps(options)));
   }
 
+  /** The number of subject ranges that each range overlaps. */
   countOverlaps(subject: GRanges, options: overlaps.OverlapOptions & RunOptions = {}): Promise<Float64Array> {
     return this.compute(against(subject, overlaps.countOverlaps(check.overlaps(options))), options);
   }
@@ -239,6 +254,7 @@ export class GRanges extends Ranged {
     return Array.from(await this.compute(count, options), Boolean);
   }
 
+  /** The ranges that overlap a subject range, or with `invert` those that do not. */
   subsetByOverlaps(subject: GRanges, options: overlaps.OverlapOptions & { invert?: boolean } = {}): this {
     return this.derive(against(subject, overlaps.subsetByOverlaps(check.subsetByOverlaps(options))));
   }
@@ -248,21 +264,36 @@ export class GRanges extends Ranged {
     return this.frameOf(against(subject, joinOverlaps(check.joinOverlaps(options))));
   }
 
-  /** The subject range that each range comes directly before, along the strand. */
+  /**
+   * The subject range that each range comes directly before, along the strand.
+   *
+   * Of equally near ones it gives the first.
+   */
   precede(subject: GRanges, options: NearestOptions = {}): Frame<Hit> {
     return this.#hits(subject, neighbourSearch("downstream", check.nearest(options)));
   }
 
-  /** The subject range that each range comes directly after, along the strand. */
+  /**
+   * The subject range that each range comes directly after, along the strand.
+   *
+   * Of equally near ones it gives the last.
+   */
   follow(subject: GRanges, options: NearestOptions = {}): Frame<Hit> {
     return this.#hits(subject, neighbourSearch("upstream", check.nearest(options)));
   }
 
-  /** Without a subject, the nearest other range of these. */
+  /**
+   * Without a subject, the nearest other range of these.
+   *
+   * Ties are broken as in GenomicRanges. Between one range on each side it takes the earlier, and `select: "all"`
+   * takes those downstream. Among several that overlap or touch it takes the one that starts first, or the last if
+   * there is no subject or the sequence has fewer queries than subjects.
+   */
   nearest(subject?: GRanges, options: NearestOptions = {}): Frame<Hit> {
     return this.#hits(subject ?? this, nearestSearch(check.nearest(options), !subject, false));
   }
 
+  /** As `nearest`, with the number of bases between the two. */
   distanceToNearest(subject?: GRanges, options: NearestOptions = {}): Frame<DistanceHit> {
     return this.#hits(subject ?? this, nearestSearch(check.nearest(options), !subject, true));
   }

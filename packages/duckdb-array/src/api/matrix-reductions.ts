@@ -65,10 +65,12 @@ export abstract class MatrixReductions extends DuckDBArray {
     return this.#one(1, "mean", options);
   }
 
+  /** Divided by n - 1. */
   rowVars(options?: ReduceOptions): Promise<Float64Array> {
     return this.#one(0, "variance", options);
   }
 
+  /** Divided by n - 1. */
   colVars(options?: ReduceOptions): Promise<Float64Array> {
     return this.#one(1, "variance", options);
   }
@@ -114,7 +116,11 @@ export abstract class MatrixReductions extends DuckDBArray {
     return this.quantiles(0, probabilities, options);
   }
 
-  /** How far each row's counts are from a constant share of each column's total. */
+  /**
+   * How far each row's counts are from a constant share of each column's total.
+   *
+   * Any missing count makes every result NaN.
+   */
   rowDeviances(options?: DevianceOptions): Promise<Float64Array> {
     return deviances(this.plan, 0, options);
   }

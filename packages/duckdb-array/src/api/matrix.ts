@@ -156,6 +156,7 @@ export class DuckDBMatrix extends MatrixReductions {
 
   /** The product with a vector or a matrix. It is worked out at once, not lazily. */
   matmul(other: NumberList, options?: RunOptions): Promise<Float64Array>;
+  /** A sparse product streams to a temporary file if this matrix fits in memory. Any other is dense, in memory. */
   matmul(other: DuckDBMatrix, options?: RunOptions): Promise<DuckDBMatrix>;
   matmul(other: NumberList | DuckDBMatrix, options?: RunOptions): Promise<Float64Array | DuckDBMatrix> {
     return this.execute(async (execution) => {

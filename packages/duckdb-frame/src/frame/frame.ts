@@ -333,7 +333,12 @@ export class Frame<Row = AnyRow> extends TableOutputs<Row> {
     return this.#set("symdiff", other);
   }
 
-  /** Adds the rows of other frames. Columns are matched by name, and are missing where a frame lacks them. */
+  /**
+   * Adds the rows of other frames. Columns are matched by name, and are missing where a frame lacks them.
+   *
+   * Integers widen, integers and fractions give `float64`, and factors pool their levels. It is an error if that
+   * would round an integer, or mix numbers with text.
+   */
   bindRows<Other>(...others: Frame<Other>[]): Frame<Stacked<Row, Other>> {
     return this.#with(others, bindRows);
   }

@@ -52,6 +52,11 @@ function queryTag(session?: Session): QueryTag {
 /**
  * A lazy frame from a query. Interpolated values are always data, and frames are tables.
  *
+ * The query's rows stream through `select`, `rename`, `head`, row functions and aggregates that ignore order. Any
+ * other verb first copies them to a temporary table, to fix their order. `sql.id` quotes a name, and
+ * `sql.using(session)` is the tag for another session. `sql.expr` gives one value for each row, so it cannot
+ * `unnest`.
+ *
  * @example
  * sql`SELECT CHROM, count(*) AS n FROM ${variants} WHERE QUAL > ${minimum} GROUP BY 1 ORDER BY 1`
  */

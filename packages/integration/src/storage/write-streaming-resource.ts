@@ -62,6 +62,9 @@ const checkStreaming = checkOptions<StreamingResourceOptions>()(
  * Writes a table that arrives in blocks as one resource's folder, a part for each block that has rows. The
  * folder holds only `_INCOMPLETE` until the end. A folder that is being overwritten stays as it was until then.
  *
+ * All blocks need the same columns, in any order. If a later block needs a wider type, such as fractions after
+ * integers, the earlier parts are rewritten at the end.
+ *
  * @returns The resource, for `writeDatapackage`.
  */
 export async function writeStreamingResource(

@@ -10,6 +10,7 @@ import { type AnyFrame, checkFrame, numberColumns, resultFrame } from "../inputs
 export interface OutlierOptions {
   /** How many median absolute deviations from the median make an outlier. By default 3. */
   nmads?: number;
+  /** Which side of the median has outliers. By default both. */
   type?: "both" | "lower" | "higher";
   /** Judges the values' base-2 logarithms. */
   log?: boolean;
@@ -17,7 +18,9 @@ export interface OutlierOptions {
   subset?: Selector;
   /** Each batch gets thresholds of its own. One with no value in `subset` takes those of all batches together. */
   batch?: GroupLabels;
+  /** With `batch`: uses one median for all the batches. */
   shareMedians?: boolean;
+  /** With `batch`: uses one median absolute deviation for all the batches. */
   shareMads?: boolean;
   /** The minimum distance from the median that makes an outlier; with `log`, on that scale. */
   minDiff?: number;
@@ -97,7 +100,9 @@ export function isOutlier(
 }
 
 export interface QCFilterOptions extends RunOptions, Omit<OutlierOptions, "type" | "log"> {
+  /** The column of library sizes. By default `sum`. */
   sumField?: string;
+  /** The column with the number of detected genes. By default `detected`. */
   detectedField?: string;
   /** Columns in which a high value is bad, such as `subsets_Mito_percent`. `true` takes every such percentage. */
   subFields?: boolean | string | readonly string[];

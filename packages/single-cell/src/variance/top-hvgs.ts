@@ -12,7 +12,9 @@ export interface TopHVGOptions extends RunOptions {
   varField?: string;
   /** A gene must exceed this. By default 0; `null` lets all pass. */
   varThreshold?: number | null;
+  /** The column for `fdrThreshold`. By default `FDR`. */
   fdrField?: string;
+  /** Keeps only genes with a false discovery rate up to this. By default there is no limit. */
   fdrThreshold?: number;
 }
 

@@ -28,7 +28,9 @@ export interface TimeTravel {
 }
 
 export interface CommitOptions extends RunOptions {
+  /** Kept with the snapshot. */
   message?: string;
+  /** Kept with the snapshot. */
   author?: string;
 }
 

@@ -54,6 +54,9 @@ const checkLoadOptions = checkOptions<LoadVcfOptions>()(
 /**
  * Converts VCF or BCF to Parquet once, and registers the files with a lake's table in one transaction.
  *
+ * The table is named `table`, `schema.table`, `lake.table` or `lake.schema.table`, or by a list of those parts if
+ * they contain dots. A load that loses to another writer commits again by itself, without converting again.
+ *
  * @example
  * await ducklakeLoadVcf(lake, "variants", "more.vcf.gz", { tidyFormat: true, allowEvolution: true });
  */

@@ -23,7 +23,11 @@ def read_anndata(path: PathLike, *, assay: str | None = None, experiment: str | 
     """Reads an experiment into memory, with samples as rows.
 
     `assay` becomes `X`, by default the first, and the others are layers. `experiment` chooses a member
-    of a study, or an alternative experiment. One `LeftOutWarning` lists what AnnData has no place for.
+    of a study, or an alternative experiment. One `LeftOutWarning` lists what AnnData has no place for:
+    other experiments, a study's tables and layers, table assays, embeddings' attributes, a graph's other
+    columns, a graph with a repeated edge, and the lengths of sequences.
+
+    Assays are CSR matrices of the stored type. Ranges are columns of `var`.
     """
     package = Package(path)
     left_out: list[str] = []

@@ -24,7 +24,9 @@ _MAX_SPARSE_EMBEDDING_VALUES = 2**27
 def write_anndata(adata: AnnData, path: PathLike, *, assay: str = "X") -> None:
     """Writes a package at `path`, which must not exist. `assay` is the name that `X` gets.
 
-    One `LeftOutWarning` lists what the format has no place for.
+    Matrices may be dense, sparse or backed. One `LeftOutWarning` lists what the format has no place for:
+    columns of mixed types; in `obsm` and `varm`, arrays of text or of more than two axes, and sparse ones
+    of over 2^27 cells; in `uns`, infinities, integers past 2^53, arrays of over 131,072 values, and objects.
     """
     if adata.X is not None and assay in adata.layers:
         raise PackageError(f"A layer is called {assay!r} too. Set assay to another name for X.")

@@ -29,6 +29,9 @@ def read_spark(spark: SparkSession, path: PathLike) -> dict[str, DataFrame]:
 
     Those of a nested package have its name in front, as in "ADT/counts". Parquet without a descriptor,
     such as a converted VCF, is "data". Every executor must see the files at the same path.
+
+    Indices are `long`, factors are text, and an unsigned integer is the next wider type, or for 64 bits
+    `decimal(20,0)`. Spark refuses timestamps in nanoseconds.
     """
     root = Path(path).resolve()
     if not (root / DESCRIPTOR).exists():

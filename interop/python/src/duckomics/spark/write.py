@@ -29,6 +29,7 @@ def write_spark(
 
     `features` and `samples` choose the rows and columns, by distinct integers in `__feature__` and
     `__sample__`. They are numbered from 1 in that order, and an assay keeps its entries that are in both.
+    A repeated index or coordinate is refused. Columns from `read_spark` keep their levels, names and ranges.
     """
     for name, assay in assays.items():
         _check_assay(name, assay)

@@ -45,6 +45,10 @@ export interface VcfToParquetResult {
 /**
  * Converts one or more VCF or BCF files to a Parquet file, or with `partitionBy` to a folder of them.
  *
+ * The output is the same, byte for byte, on any number of threads. Plain and BGZF text is decompressed on every
+ * core, and gzip and BCF on one. The files have minimum and maximum statistics but no Bloom filters, so partition
+ * by `SAMPLE_ID` to let a query skip other samples.
+ *
  * @example
  * await vcfToParquet("cohort.vcf.gz", "cohort.parquet", { tidyFormat: true, threads: 8 });
  */

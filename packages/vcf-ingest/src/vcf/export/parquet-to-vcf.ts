@@ -11,6 +11,9 @@ export interface ParquetToVcfOptions extends OpenOptions, WriteOptions {}
 /**
  * Writes what `vcfToParquet` wrote, wide or tidy, as VCF again. A path that ends in `.gz` or `.bgz` gets BGZF.
  *
+ * It keeps values but not their spelling. Records from several inputs are merged by contig and position, and their
+ * tidy rows become one record where all the site columns agree.
+ *
  * @example
  * await parquetToVcf("cohort.parquet", "cohort.vcf.gz");
  */
