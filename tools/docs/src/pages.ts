@@ -17,10 +17,10 @@ export interface Page {
   python: string;
 }
 
-/** The pages of this checkout, or of another one at `root`. */
+/** The pages of this checkout, or of another one at `root`. The tutorials are left to `followTutorial`. */
 export function readPages(root: string = REPOSITORY): Page[] {
   const docs = readdirSync(join(root, "docs"), { recursive: true, encoding: "utf8" }).filter(
-    (name) => name.endsWith(".md") && !name.startsWith("api/"),
+    (name) => name.endsWith(".md") && !name.startsWith("tutorials/"),
   );
   const paths = [
     "README.md",

@@ -11,9 +11,17 @@ export async function writeApiReference(folder: string): Promise<string> {
     name: "duckomics",
     entryPoints: [join(REPOSITORY, "packages", "*")],
     entryPointStrategy: "packages",
-    packageOptions: { excludeInternal: true, excludeProtected: true, disableSources: true, readme: "none" },
+    // The build has checked the types already.
+    packageOptions: {
+      skipErrorChecking: true,
+      excludeInternal: true,
+      excludeProtected: true,
+      disableSources: true,
+      readme: "none",
+    },
     readme: "none",
     navigationLinks: { Manual: "/" },
+    includeHierarchySummary: false,
     logLevel: "Warn",
   });
   const project = await app.convert();
@@ -31,8 +39,16 @@ export async function writeApiReference(folder: string): Promise<string> {
     const link = `[Details](/api/${router.getFullUrl(declaration)}){target="_self"}`;
     return `\n### ${declaration.name}\n\n${summaryOf(declaration)} ${link}\n`;
   };
-  return (project.children ?? [])
-    .map((found) => `\n## ${found.name}\n${functionsAndClasses(found).map(entry).join("")}`)
+  // Most names are exported twice. They are listed under `duckomics`, from which most readers import them.
+  const packages = (project.children ?? []).toSorted(
+    (a, b) => Number(b.name === "duckomics") - Number(a.name === "duckomics"),
+  );
+  const listed = new Set<string>();
+  return packages
+    .map((found) => {
+      const fresh = functionsAndClasses(found).filter(({ name }) => !listed.has(name) && listed.add(name));
+      return fresh.length > 0 ? `\n## ${found.name}\n${fresh.map(entry).join("")}` : "";
+    })
     .join("");
 }
 

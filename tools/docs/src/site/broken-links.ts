@@ -24,7 +24,9 @@ export function brokenLinks(site: string): BrokenLink[] {
     return ids ? hash !== "" && !ids.has(decodeURIComponent(hash.slice(1))) : !existsSync(join(site, path));
   };
   return pages.flatMap(({ path, html }) => {
-    const links = [...html.matchAll(/<(?:a|img)(?: [^>]*?)? (?:href|src)="([^"]*)"/g)].map(([, link]) => link);
+    const links = [...html.matchAll(/<(?:a|img)(?: [^>]*?)? (?:href|src)="([^"]*)"/g)].map(
+      ([, link]) => link,
+    );
     return [...new Set(links)].filter((link) => isBroken(link, path)).map((link) => ({ page: path, link }));
   });
 }

@@ -18,7 +18,10 @@ appendFileSync(join(SOURCE, "reference", "commands.md"), await commandReference(
 // VitePress copies `public` into the site as it is.
 appendFileSync(join(SOURCE, "reference", "api.md"), await writeApiReference(join(SOURCE, "public", "api")));
 mkdirSync(join(SOURCE, ".vitepress"));
-writeFileSync(join(SOURCE, ".vitepress", "config.ts"), 'export { default } from "../../src/site/config.js";\n');
+writeFileSync(
+  join(SOURCE, ".vitepress", "config.ts"),
+  'export { default } from "../../src/site/config.js";\n',
+);
 await build(SOURCE);
 
 const broken = brokenLinks(SITE);
