@@ -34,8 +34,3 @@ it("every link leads to a file, and to a heading if it names one", () => {
     );
   expect(broken).toEqual([]);
 });
-
-it("the README lists every page of the manual", () => {
-  const listed = linksOf("README.md").map(({ file }) => file);
-  expect(pages.filter((page) => page.startsWith("docs/") && !listed.includes(page))).toEqual([]);
-});

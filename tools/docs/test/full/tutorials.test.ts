@@ -36,7 +36,8 @@ describe.skipIf(!hasShared)("every command, number and picture comes out as show
     const text = readFileSync(join(TUTORIALS, name), "utf8");
     const folder = scratch(/^mkdir (\S+)/m.exec(text)[1]);
     install(folder);
-    for (const [file, copy] of Object.entries(DOWNLOADS[name])) symlinkSync(sharedPath("data", copy), join(folder, file));
+    for (const [file, copy] of Object.entries(DOWNLOADS[name]))
+      symlinkSync(sharedPath("data", copy), join(folder, file));
 
     const { page, pictures, unprintedNumbers } = await followTutorial(text, folder);
     await expect.soft(page).toMatchFileSnapshot(join(TUTORIALS, name));
