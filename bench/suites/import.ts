@@ -42,9 +42,9 @@ export default async function imports(bench: Bench): Promise<void> {
     ["count table", await countTableWorkload(bench), "pandas"],
   ];
   for (const [name, input, peer] of counts) {
-    await bench.section(name, () =>
-      bench.scratch((folder) => compareImport(bench, name, input, peer, folder)),
-    );
+    await bench.section(name, async () => {
+      await bench.scratch((folder) => compareImport(bench, name, input, peer, folder));
+    });
   }
   for (const format of ["csv", "json"] as const) {
     const file = await longTableWorkload(bench, format);
@@ -72,9 +72,9 @@ async function largeAnnData(bench: Bench): Promise<void> {
   };
   await bench.section("h5ad in", () =>
     bench.scratch(async (folder) => {
-      const stored = join(folder, "package");
-      const run = await timeIsolated(SELF, "importToPackage", join(source, "counts.h5ad"), stored);
-      checkAnswers("h5ad in", await (await readParquet(stored)).assay().colSums(), await counts.colSums());
+      const run = await compareImport(bench, "h5ad in", join(source, "counts.h5ad"), "scanpy", folder);
+      const stored = await readParquet(join(folder, "package"));
+      checkAnswers("h5ad in", await stored.assay().colSums(), await counts.colSums());
       report("h5ad in", run, MAX_H5AD_GIGABYTES);
     }),
   );
@@ -96,13 +96,14 @@ export async function exportWorkload(workload: MatrixWorkload, output: string): 
   return null;
 }
 
+/** Imports into the folder's `package`, and gives our own measurement. */
 async function compareImport(
   bench: Bench,
   name: string,
   input: string,
   peer: string,
   folder: string,
-): Promise<void> {
+): Promise<Measurement<unknown>> {
   const output = join(folder, "package");
   const ours = await timeIsolated(SELF, "importToPackage", input, output);
   const run = await timeProgram(PYTHON, [PEER, input, join(folder, "counts.h5ad")]);
@@ -123,6 +124,7 @@ async function compareImport(
   const bytes = sizeOf(join(output, `assay_${experiment.assayNames[0]}`));
   const entries = (await stored.gt(0).colSums()).reduce((a, b) => a + b);
   bench.figure(`${name}, stored`, bytes / entries, "bytes per entry", MAX_BYTES_PER_ENTRY);
+  return ours;
 }
 
 export async function importToPackage(input: string, output: string): Promise<null> {

@@ -43,7 +43,7 @@ export function planFromChunked(matrix: ChunkedMatrix, options: FromChunkedOptio
   const { session = defaultSession(), signal, onProgress, file = values.path } = options;
   const shape = checkShape(matrix.shape, 2);
   const [height, width] = shape;
-  const pointers = Float64Array.from(matrix.pointers);
+  const pointers = new Float64Array(matrix.pointers);
   const count = pointers[width];
   checkPointers(pointers, width, count);
   const layout = { ...ASSAY_COLUMNS, indexType: indexTypeFor(shape), valueType: values.kind };
@@ -56,13 +56,13 @@ export function planFromChunked(matrix: ChunkedMatrix, options: FromChunkedOptio
     throw invalidInput(`${JSON.stringify(indices.name)} ${problem}.`, { file });
   }
 
+  const pass = {
+    kernel: ENCODE_COMPRESSED,
+    params: { indices, values, height, columns, file },
+    tasks: tasksOf(pointers),
+    inline: count < MIN_THREADED_ENTRIES,
+  };
   async function* groups(): AsyncGenerator<EncodedGroup> {
-    const pass = {
-      kernel: ENCODE_COMPRESSED,
-      params: { indices, values, height, columns: columns as NonNullable<typeof columns>, file },
-      tasks: tasksOf(pointers),
-      inline: count < MIN_THREADED_ENTRIES,
-    };
     let [done, inPart] = [0, 0];
     for await (const encoded of session.executor.run(pass, { signal })) {
       for (const group of encoded) {

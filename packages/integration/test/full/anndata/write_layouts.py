@@ -1,4 +1,4 @@
-"""Stores one sparse matrix in each way that h5py can, as the layers of .h5ad files in FOLDER. Prints it as JSON."""
+"""Stores one sparse matrix in many layouts, as the layers of .h5ad files in FOLDER. Prints it as JSON."""
 
 import json
 import sys
