@@ -17,7 +17,6 @@ export * from "./genotypes/convert";
 export * from "./genotypes/count";
 export * from "./genotypes/pairs";
 export * from "./genotypes/products";
-export * from "./genotypes/vcf-text";
 export * from "./linalg/cross-products";
 export * from "./linalg/gram";
 export * from "./linalg/products";
@@ -36,6 +35,9 @@ export * from "./scan/select";
 export * from "./scan/tally";
 export * from "./scan/unshuffle";
 export { sortPositions } from "./sort";
+export * from "./vcf/calls";
+export * from "./vcf/info";
+export * from "./vcf/samples";
 
 /** Where the compiler's own constants end, and the workspace's arrays may start. */
 export function heapStart(): usize {

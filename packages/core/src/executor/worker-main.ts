@@ -9,6 +9,10 @@ const port = parentPort as MessagePort;
 const runners = new Map<number, Promise<Runner>>();
 let queue = Promise.resolve();
 
+// V8 drops all its compiled code for typed arrays when a buffer is first handed over, so that is best done before there is any.
+const handedOver = new ArrayBuffer(0);
+structuredClone(handedOver, { transfer: [handedOver] });
+
 port.on("message", (request: Request) => {
   queue = queue.then(() => handle(request));
 });

@@ -13,7 +13,11 @@ export interface Codec {
 const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } };
 
 const LOADERS: Record<CodecName, () => Promise<Codec["compress"]>> = {
-  zstd: async () => compressZstd,
+  zstd: async () => {
+    // The first use of the addons makes V8 drop its compiled code for typed arrays, so it is best had early.
+    compressZstd(new Uint8Array(1));
+    return compressZstd;
+  },
   snappy: async () => (await import("snappyjs")).default.compress,
   gzip: async () => gzipSync,
   brotli: async () => (bytes) => brotliCompressSync(bytes, BROTLI),

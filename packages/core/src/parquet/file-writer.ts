@@ -89,7 +89,8 @@ export class ParquetFileWriter {
 
   async #writeData(): Promise<void> {
     this.#bufferedDataBytes = 0;
-    await appendFile(this.path, Buffer.concat(this.#bufferedData.splice(0)));
+    const parts = this.#bufferedData.splice(0);
+    await appendFile(this.path, parts.length === 1 ? parts[0] : Buffer.concat(parts));
   }
 }
 

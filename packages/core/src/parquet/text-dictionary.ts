@@ -29,13 +29,13 @@ export class TextDictionary {
     return this.#add(source, start, end);
   }
 
-  /** Like `codeOf`, and quicker, for one to three bytes above zero, which `key` holds packed. */
-  shortCodeOf(key: number, source: Uint8Array, start: number, end: number): number {
+  /** Like `codeOf`, and quicker, for one to three bytes above zero, which `key` holds from its lowest byte up. */
+  shortCodeOf(key: number): number {
     const recent = this.#recent;
     const slot = (Math.imul(key, 0x9e3779b1) >>> 26) << 1;
     if (recent[slot] !== key) {
       recent[slot] = key;
-      recent[slot + 1] = this.codeOf(source, start, end);
+      recent[slot + 1] = this.codeOf(Uint8Array.of(key, key >> 8, key >> 16), 0, 4 - (Math.clz32(key) >> 3));
     }
     return recent[slot + 1];
   }

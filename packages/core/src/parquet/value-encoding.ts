@@ -1,6 +1,7 @@
 // Chooses between a dictionary and plain values for a column, and finds its bounds.
 import type { ByteWriter } from "./byte-writer.js";
 import type { ColumnBuilder } from "./column-builder.js";
+import { widthFor } from "./hybrid.js";
 
 export interface Dictionary {
   readonly size: number;
@@ -18,6 +19,7 @@ export interface ValueEncoding {
 
 /** Integers this close together are their own codes, which saves hashing them. */
 const MAX_DIRECT_SPAN = 4096;
+const MAX_UNUSED_ENTRIES = 32;
 const MAX_HASHED_ENTRIES = 65_536;
 const MAX_BOUND_BYTES = 256;
 
@@ -85,7 +87,11 @@ function integerRange(words: Int32Array, count: number): [number, number] {
   return [min, max];
 }
 
-function rangeDictionary(min: number, max: number, { words, values }: ColumnBuilder): Dictionary {
+function rangeDictionary(least: number, max: number, { words, values }: ColumnBuilder): Dictionary {
+  // From zero, the values are their own codes. That is worth a few entries, where it makes the codes no wider.
+  const isNearZero =
+    least > 0 && least <= MAX_UNUSED_ENTRIES && widthFor(max + 1) === widthFor(max - least + 1);
+  const min = isNearZero ? 0 : least;
   const size = max - min + 1;
   const entries = new Int32Array(size).map((_, code) => min + code);
   const codes = min === 0 ? words : sharedCodes;

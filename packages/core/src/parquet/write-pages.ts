@@ -77,9 +77,18 @@ export function* repeatedPages(
   }
 }
 
+/** How many levels are `level`, which is the highest: 1 or 3. */
 function countOf(levels: Uint8Array, level: number, start: number, end: number): number {
+  const words = new DataView(levels.buffer, levels.byteOffset, levels.length);
+  const shift = level >> 1;
   let count = 0;
-  for (let i = start; i < end; i++) count += +(levels[i] === level);
+  let i = start;
+  for (; (end - i) % 4 > 0; i++) count += +(levels[i] === level);
+  for (; i < end; i += 4) {
+    const word = words.getInt32(i, true);
+    // The multiplication adds up the four bytes in the top one.
+    count += Math.imul(word & (word >> shift) & 0x01010101, 0x01010101) >> 24;
+  }
   return count;
 }
 

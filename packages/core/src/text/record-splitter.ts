@@ -1,4 +1,5 @@
-import Papa from "papaparse";
+import { createRequire } from "node:module";
+import type Papa from "papaparse";
 import { type DuckomicsError, invalidInput, limitExceeded } from "../errors.js";
 
 /** One row of a delimited file. */
@@ -29,7 +30,9 @@ export class RecordSplitter {
     this.#file = file;
     this.#delimiter = delimiter;
     this.#quote = quote;
-    this.#parser = new Papa.Parser({ delimiter, newline: "\n", fastMode: quote ? undefined : true });
+    // Loaded here and not imported, since Node takes 20 ms to find the exports of such a module.
+    const { Parser }: typeof Papa = createRequire(import.meta.url)("papaparse");
+    this.#parser = new Parser({ delimiter, newline: "\n", fastMode: quote ? undefined : true });
     const escaped = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, "0")}`;
     const space = `[^\\S${escaped}]`;
     this.#space = new RegExp(space);

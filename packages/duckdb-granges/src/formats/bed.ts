@@ -60,9 +60,7 @@ class Cells {
     const known = dictionary.size;
     values.open(row);
     values.addWord(
-      to === from + 1
-        ? dictionary.shortCodeOf(bytes[from], bytes, from, to)
-        : dictionary.codeOf(bytes, from, to),
+      to === from + 1 ? dictionary.shortCodeOf(bytes[from]) : dictionary.codeOf(bytes, from, to),
     );
     const isSettled = this.notStrand && this.notNumber && !this.integers;
     if (dictionary.size > known && !isSettled) this.#narrowTypes(bytes.toString("utf8", from, to), line);

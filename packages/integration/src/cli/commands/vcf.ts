@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { writeAtomically } from "@duckomics/core";
-import { parquetToVcf, scanVcf, vcfToParquet } from "@duckomics/vcf-ingest";
+import { scanVcf, vcfToParquet } from "@duckomics/vcf-ingest/convert";
 import type { Command } from "commander";
 import { type CommonFlags, counted, createCommand, type Job, runJob } from "../command.js";
 import { type ConversionFlags, conversionOptions, vcfInputs, withConversionOptions } from "../vcf-flags.js";
@@ -28,6 +28,7 @@ async function run(paths: string[], flags: VcfFlags, job: Job): Promise<void> {
   if (flags.toVcf) {
     if (paths.length > 1 || flags.scan || Object.values({ ...options, threads: 0 }).some(Boolean))
       throw new Error("--to-vcf takes one table, and no options of conversion.");
+    const { parquetToVcf } = await import("@duckomics/vcf-ingest");
     const { records } = await parquetToVcf(paths[0], output, job);
     job.note(`Wrote ${counted(records, "record")} to ${output}.`);
     return;

@@ -23,6 +23,7 @@ const MIN_NORMAL_FLOAT_BITS = 0x00800000;
 export class BcfDecoder {
   readonly filter?: RegionFilter;
   readonly #table: Table;
+  readonly #records: Uint8Array;
   readonly #names: BcfDictionaries;
   readonly #infoReaders = new Map<number, InfoReader>();
   readonly #formatReaders = new Map<number, FieldReader | undefined>();
@@ -30,13 +31,15 @@ export class BcfDecoder {
   /** The values of the current record that were formatted as text. */
   readonly #text = new ByteWriter();
 
-  constructor(table: Table, names: BcfDictionaries) {
+  constructor(table: Table, records: Uint8Array, names: BcfDictionaries) {
     this.#table = table;
+    this.#records = records;
     this.#names = names;
     this.filter = table.plan.regions && new RegionFilter(table.plan.regions);
   }
 
-  decode(records: Uint8Array, added: () => void): number {
+  decode(added: () => void): number {
+    const records = this.#records;
     const cursor = new BcfCursor(records);
     let count = 0;
     try {

@@ -3,7 +3,7 @@ import { ColumnBuilder, type ColumnShape, type ValueKind } from "@duckomics/core
 import { type VcfField, widerKind } from "../schema/field.js";
 import { ASCII, isMissing, textOf } from "./ascii.js";
 import { hasEscapes, unescapeValue } from "./escapes.js";
-import { genotypeRun, integerRun } from "./sample-runs.js";
+import type { SampleKernel } from "./sample-kernel.js";
 import type { AnomalyKind, InputPlan } from "./task.js";
 
 const { COLON, COMMA, DOT, LINE_FEED, MINUS, NINE, PERCENT, SEMICOLON, ZERO } = ASCII;
@@ -69,6 +69,11 @@ export class FieldReader {
     this.#separator = separatorOf(field.group, plan);
   }
 
+  /** Its type, if it is declared and stored as a number of 32 bits. */
+  get plainKind(): "int32" | "float32" | undefined {
+    return this.#floats ? "float32" : this.#integers ? "int32" : undefined;
+  }
+
   /** Reads the value at `start` into a row, and returns where it ends. */
   read(bytes: Uint8Array, start: number, row: number): number {
     const { column } = this;
@@ -85,17 +90,17 @@ export class FieldReader {
     return this.#numeric ? this.#readNumbers(bytes, start, column) : this.#readText(bytes, start, column);
   }
 
-  /** Reads each sample's next value, as `SampleRun` describes. The record's line has `length` bytes. */
-  readSamples(bytes: Uint8Array, cursors: Int32Array, firstRow: number, length: number): void {
-    for (let sample = 0; sample < cursors.length; sample++) {
-      const { column } = this;
-      const integers = this.#integers && column.list === this.#declaredList;
-      if (integers || (this.#isGenotype && !column.list)) {
-        column.close(firstRow + sample);
-        column.reserve(column.list ? length : cursors.length);
-        sample = (integers ? integerRun : genotypeRun)(bytes, cursors, sample, column);
-      }
-      if (sample === cursors.length || cursors[sample] < 0) continue;
+  /** Reads each sample's next value, and moves its cursor on. The kernel, if it has the record, reads all that it can. */
+  readSamples(bytes: Uint8Array, cursors: Int32Array, firstRow: number, kernel?: SampleKernel): void {
+    const { column } = this;
+    const integers = this.#integers && column.list === this.#declaredList;
+    let sample = 0;
+    if (kernel && (integers || (this.#isGenotype && !column.list))) {
+      column.close(firstRow);
+      sample = integers ? kernel.readIntegers(column) : kernel.readGenotypes(column);
+    }
+    for (; sample < cursors.length; sample++) {
+      if (cursors[sample] < 0) continue;
       const end = this.read(bytes, cursors[sample], firstRow + sample);
       cursors[sample] = bytes[end] === COLON ? end + 1 : -1;
     }

@@ -62,6 +62,23 @@ export class InfoReader {
     return end;
   }
 
+  /** The type of number that `addWord` may store for this record, if a value needs nothing more. */
+  plainKind(record: number): "int32" | "float32" | undefined {
+    const { whole } = this;
+    const isPlain = whole && !whole.isReplaced && !whole.undeclared && this.#parts.length === 0;
+    return isPlain && record !== this.#lastRecord ? whole.plainKind : undefined;
+  }
+
+  /** Adds the bits of a number of the `plainKind`, whose text is from `start` to `end`. */
+  addWord(word: number, start: number, end: number, row: number, record: number): void {
+    const { column } = this.whole as FieldReader;
+    column.open(row);
+    column.addWord(word);
+    this.#lastRecord = record;
+    this.#lastStart = start;
+    this.#lastEnd = end;
+  }
+
   /** Gives each part one item for each transcript, so that the lists stay aligned. */
   #readParts(bytes: Uint8Array, start: number, end: number, row: number): void {
     let parts = this.#layouts[0];

@@ -1,6 +1,7 @@
 // The work of one thread: inflates a piece, decodes its records and encodes them as row groups.
 import { deserialize } from "node:v8";
 import { loadCodec } from "@duckomics/core/parquet";
+import { Workspace } from "@duckomics/numerics";
 import { inflate } from "../input/bgzf.js";
 import { BcfDecoder } from "./bcf-decoder.js";
 import { encodeTable } from "./encode-table.js";
@@ -26,9 +27,11 @@ export function convertPieces({ output, inputs }: ConvertParams): (task: Task) =
 
 async function convertPiece(table: Table, { piece, scanOnly }: Task): Promise<TaskResult> {
   const codec = await loadCodec(table.plan.compression);
-  // Loaded only for packing, since every thread pays for its imports.
-  using workspace = table.packer && (await import("@duckomics/numerics")).Workspace.open();
-  const decoder = table.plan.bcf ? new BcfDecoder(table, table.plan.bcf) : new VcfDecoder(table, workspace);
+  const { bytes, blocks } = piece;
+  const records = blocks ? inflate({ bytes, ...blocks }).subarray(blocks.start, blocks.end) : bytes;
+  const { bcf } = table.plan;
+  using workspace = Workspace.open();
+  const decoder = bcf ? new BcfDecoder(table, records, bcf) : new VcfDecoder(table, records, workspace);
   const maxRecords = recordsPerGroup(table.plan);
   table.records = 0;
   const groups: PartitionGroup[][] = [];
@@ -36,9 +39,7 @@ async function convertPiece(table: Table, { piece, scanOnly }: Task): Promise<Ta
     if (table.rows > 0 && !scanOnly && table.widened.length === 0) groups.push(encodeTable(table, codec));
     table.clear();
   };
-  const { bytes, blocks } = piece;
-  const records = blocks ? inflate({ bytes, ...blocks }).subarray(blocks.start, blocks.end) : bytes;
-  const lines = decoder.decode(records, () => {
+  const lines = decoder.decode(() => {
     table.records++;
     if (++table.rows >= maxRecords) flush();
   });

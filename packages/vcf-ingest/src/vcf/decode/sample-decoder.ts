@@ -8,6 +8,7 @@ import { MAX_FORMAT_TAGS } from "../limits.js";
 import type { AlleleCounts } from "./allele-counts.js";
 import { ASCII, endOfValue, isMissing, textOf } from "./ascii.js";
 import type { FieldReader } from "./field-reader.js";
+import { MIN_KERNEL_SAMPLES, SampleKernel } from "./sample-kernel.js";
 import type { Table } from "./table.js";
 
 const { COLON, LINE_FEED, TAB } = ASCII;
@@ -20,48 +21,55 @@ export class SampleDecoder {
   readonly #formats = new TextDictionary();
   readonly #readers: (FieldReader | undefined)[][] = [];
   readonly #neededTags: (CallTag | undefined)[][] = [];
-  readonly #kernel?: TextKernel;
+  readonly #callKernel?: TextKernel;
+  readonly #valueKernel?: SampleKernel;
   #viewed?: { bytes: Uint8Array; words: DataView };
 
-  constructor(table: Table, workspace?: Workspace) {
+  /** `text` is the address of the piece in the workspace. */
+  constructor(table: Table, workspace: Workspace, text: number, textBytes: number) {
     this.#table = table;
-    this.#kernel = table.packer && workspace && new TextKernel(table.packer, workspace);
-    this.#cursors = new Int32Array(table.plan.samples.length);
+    const { packer, plan } = table;
+    if (packer) this.#callKernel = new TextKernel(packer, workspace, text);
+    else if (plan.places.length >= MIN_KERNEL_SAMPLES)
+      this.#valueKernel = new SampleKernel(plan, workspace, text, textBytes);
+    this.#cursors = new Int32Array(plan.samples.length);
   }
 
   /** Starts at the end of INFO, and returns the end of the last sample. `alleles` is for `Table.alleleCounts`. */
-  read(bytes: Uint8Array, from: number, alleles = 0): number {
+  read(bytes: Uint8Array, from: number, lineEnd: number, alleles = 0): number {
     const table = this.#table;
-    const cursors = this.#cursors;
     if (bytes[from] !== TAB) throw cutShort(table, bytes[from], 8);
     const formatEnd = endOfValue(bytes, from + 1, TAB);
-    const end = findSamples(table, bytes, this.#wordsOf(bytes), formatEnd, cursors);
+    let end = bytes[formatEnd] === TAB ? (this.#valueKernel?.load(formatEnd, lineEnd) ?? -1) : -1;
+    const kernel = end >= 0 ? this.#valueKernel : undefined;
+    const cursors = kernel?.cursors ?? this.#cursors;
+    if (!kernel) end = findSamples(table, bytes, this.#wordsOf(bytes), formatEnd, cursors);
     if (table.alleleCounts)
-      this.#countAlleles(bytes, textOf(bytes, from + 1, formatEnd), table.alleleCounts, alleles);
+      countAlleles(bytes, cursors, textOf(bytes, from + 1, formatEnd), table.alleleCounts, alleles);
     if (!table.wantsFormat) return end;
 
     const readers = this.#readersOf(bytes, from + 1, formatEnd);
     const last = readers.findLastIndex(Boolean);
     for (let key = 0; key <= last; key++) {
       const reader = readers[key];
-      if (reader) reader.readSamples(bytes, cursors, table.rows * cursors.length, end - from);
+      if (reader) reader.readSamples(bytes, cursors, table.rows * cursors.length, kernel);
       else
         for (let i = 0; i < cursors.length; i++)
           if (cursors[i] >= 0) cursors[i] = nextValue(bytes, cursors[i]);
     }
-    if (last === readers.length - 1) this.#checkNoSurplus(bytes);
+    if (last === readers.length - 1) this.#checkNoSurplus(bytes, cursors);
     return end;
   }
 
   /** Like `read`, for a table that packs genotypes. */
-  pack(packer: GenotypePacker, bytes: Uint8Array, from: number, lineEnd: number, alts: number): number {
+  pack(packer: GenotypePacker, bytes: Uint8Array, from: number, alts: number): number {
     if (bytes[from] !== TAB) throw cutShort(this.#table, bytes[from], 8);
     const formatEnd = endOfValue(bytes, from + 1, TAB);
     const code = this.#formats.codeOf(bytes, from + 1, formatEnd);
     this.#neededTags[code] ??= packer.neededTags(parseFormat(bytes, from + 1, formatEnd));
     const needed = this.#neededTags[code];
-    if (this.#kernel && bytes[formatEnd] === TAB && packer.countsAlleles(needed)) {
-      const end = this.#kernel.add(bytes, formatEnd + 1, lineEnd, alts);
+    if (this.#callKernel && bytes[formatEnd] === TAB && packer.countsAlleles(needed)) {
+      const end = this.#callKernel.add(formatEnd + 1, alts);
       if (end >= 0) return end;
     }
     const end = findSamples(this.#table, bytes, this.#wordsOf(bytes), formatEnd, this.#cursors);
@@ -75,16 +83,6 @@ export class SampleDecoder {
     return this.#viewed.words;
   }
 
-  #countAlleles(bytes: Uint8Array, format: string, counts: AlleleCounts, alleles: number): void {
-    const key = format.split(":", MAX_FORMAT_TAGS).indexOf("GT");
-    if (key < 0) return;
-    counts.start(alleles);
-    for (let at of this.#cursors) {
-      for (let passed = 0; passed < key && at >= 0; passed++) at = nextValue(bytes, at);
-      if (at >= 0) counts.add(bytes, at);
-    }
-  }
-
   #readersOf(bytes: Uint8Array, start: number, end: number): (FieldReader | undefined)[] {
     const code = this.#formats.codeOf(bytes, start, end);
     this.#readers[code] ??= parseFormat(bytes, start, end).map((tag) => this.#table.formatReader(tag));
@@ -93,8 +91,7 @@ export class SampleDecoder {
     return readers;
   }
 
-  #checkNoSurplus(bytes: Uint8Array): void {
-    const cursors = this.#cursors;
+  #checkNoSurplus(bytes: Uint8Array, cursors: Int32Array): void {
     for (let i = 0; i < cursors.length; i++) {
       for (let start = cursors[i]; start >= 0; start = nextValue(bytes, start)) {
         if (isMissing(bytes, start, endOfValue(bytes, start, COLON))) continue;
@@ -103,6 +100,22 @@ export class SampleDecoder {
         );
       }
     }
+  }
+}
+
+function countAlleles(
+  bytes: Uint8Array,
+  cursors: Int32Array,
+  format: string,
+  counts: AlleleCounts,
+  alleles: number,
+): void {
+  const key = format.split(":", MAX_FORMAT_TAGS).indexOf("GT");
+  if (key < 0) return;
+  counts.start(alleles);
+  for (let at of cursors) {
+    for (let passed = 0; passed < key && at >= 0; passed++) at = nextValue(bytes, at);
+    if (at >= 0) counts.add(bytes, at);
   }
 }
 

@@ -1,26 +1,15 @@
 import { isUtf8 } from "node:buffer";
 import { invalidInput, NumberParser } from "@duckomics/core";
-import { TextDictionary } from "@duckomics/core/parquet";
 import type { Workspace } from "@duckomics/numerics";
 import { withPlace } from "../errors.js";
 import { RegionFilter } from "../input/regions.js";
 import { ASCII, addList, endOfValue, isMissing, textOf } from "./ascii.js";
 import { lastPosition } from "./extent.js";
-import type { InfoReader } from "./info-reader.js";
+import { InfoDecoder } from "./info-decoder.js";
 import { columnCount, cutShort, SampleDecoder } from "./sample-decoder.js";
 import type { Table } from "./table.js";
 
-const { COMMA, EQUALS, HASH, LINE_FEED, QUOTE, RETURN, SEMICOLON, SPACE, TAB } = ASCII;
-
-interface InfoTag {
-  readonly name: Uint8Array;
-  readonly reader: InfoReader;
-  /** The tag that followed this one last time, which most records repeat. */
-  next: InfoTag | undefined;
-}
-
-/** Past this many, a tag that is not wanted is looked up anew each time, and takes no room. */
-const MAX_REMEMBERED_TAGS = 2 ** 14;
+const { COMMA, HASH, LINE_FEED, QUOTE, RETURN, SEMICOLON, SPACE, TAB } = ASCII;
 
 /** Decodes one piece, so that what it remembers of tags and contigs cannot grow with the file. */
 export class VcfDecoder {
@@ -29,22 +18,23 @@ export class VcfDecoder {
   readonly #number = new NumberParser();
   /** Where each of the eight fixed columns starts. */
   readonly #starts = new Int32Array(8);
-  readonly #infoCodes = new TextDictionary();
-  readonly #infoTags: InfoTag[] = [];
-  /** Stands before each record's first tag. */
-  readonly #infoStart: Pick<InfoTag, "next"> = { next: undefined };
+  readonly #bytes: Uint8Array;
+  readonly #info: InfoDecoder;
   readonly #samples: SampleDecoder;
 
-  /** The workspace is for a table that packs genotypes. */
-  constructor(table: Table, workspace?: Workspace) {
+  constructor(table: Table, records: Uint8Array, workspace: Workspace) {
     this.#table = table;
-    this.#samples = new SampleDecoder(table, workspace);
+    this.#bytes = cleanLines(records);
+    const text = workspace.put(this.#bytes);
+    this.#info = new InfoDecoder(table, workspace, text);
+    // Last, since it keeps views of the workspace, which allocating may move.
+    this.#samples = new SampleDecoder(table, workspace, text, this.#bytes.length);
     this.filter = table.plan.regions && new RegionFilter(table.plan.regions);
   }
 
   /** Adds the records to the table, calls `added` after each, and returns the number of lines. */
-  decode(records: Uint8Array, added: () => void): number {
-    const bytes = cleanLines(records);
+  decode(added: () => void): number {
+    const bytes = this.#bytes;
     // A Buffer's search is the system's, and many times faster than a typed array's.
     const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
     let lines = 0;
@@ -151,50 +141,20 @@ export class VcfDecoder {
   #readValues(bytes: Uint8Array, from: number, lineEnd: number): number {
     const { wantsInfo, alleleCounts, packer, rows, plan } = this.#table;
     if (alleleCounts) {
-      const end = this.#samples.read(bytes, endOfValue(bytes, from, TAB), 1 + this.#countAlts(bytes));
+      const end = this.#samples.read(
+        bytes,
+        endOfValue(bytes, from, TAB),
+        lineEnd,
+        1 + this.#countAlts(bytes),
+      );
       alleleCounts.finish(rows);
-      this.#readInfo(bytes, from);
+      this.#info.read(bytes, from);
       return end;
     }
-    const at = wantsInfo ? this.#readInfo(bytes, from) : endOfValue(bytes, from, TAB);
-    if (packer) return this.#samples.pack(packer, bytes, at, lineEnd, this.#countAlts(bytes));
-    if (plan.places.length > 0) return this.#samples.read(bytes, at);
+    const at = wantsInfo ? this.#info.read(bytes, from) : endOfValue(bytes, from, TAB);
+    if (packer) return this.#samples.pack(packer, bytes, at, this.#countAlts(bytes));
+    if (plan.places.length > 0) return this.#samples.read(bytes, at, lineEnd);
     return bytes[at] === TAB ? endOfValue(bytes, at + 1, TAB) : at;
-  }
-
-  #readInfo(bytes: Uint8Array, from: number): number {
-    const { rows, records } = this.#table;
-    let previous = this.#infoStart;
-    for (let start = from; ; ) {
-      let tag = previous.next;
-      let at = start;
-      if (tag) {
-        const { name } = tag;
-        while (at - start < name.length && bytes[at] === name[at - start]) at++;
-        if (at - start < name.length) tag = undefined;
-      }
-      let byte = bytes[at];
-      for (; byte !== EQUALS && byte !== SEMICOLON && byte > LINE_FEED; byte = bytes[++at]) tag = undefined;
-      if (!tag && (byte === EQUALS || !isMissing(bytes, start, at))) {
-        tag = this.#infoTag(bytes, start, at);
-        if (!isMissing(bytes, start, at)) previous.next = tag;
-      }
-      if (tag) {
-        at = tag.reader.read(bytes, byte === EQUALS ? at + 1 : at, rows, records);
-        previous = tag;
-      } else at = endOfValue(bytes, at, SEMICOLON);
-      if (bytes[at] !== SEMICOLON) return at;
-      start = at + 1;
-    }
-  }
-
-  #infoTag(bytes: Uint8Array, start: number, end: number): InfoTag | undefined {
-    const code = this.#infoCodes.codeOf(bytes, start, end);
-    if (this.#infoTags[code]) return this.#infoTags[code];
-    const reader = this.#table.infoReader(textOf(bytes, start, end));
-    if (code >= MAX_REMEMBERED_TAGS && !reader.isWanted) return undefined;
-    this.#infoTags[code] = { name: bytes.slice(start, end), reader, next: undefined };
-    return this.#infoTags[code];
   }
 }
 

@@ -1,6 +1,6 @@
 // Reads calls from VCF text.
 import { invalidInput, NumberParser } from "@duckomics/core";
-import type { Workspace } from "@duckomics/numerics";
+import type { WasmExports, Workspace } from "@duckomics/numerics";
 import { ASCII, endOfValue, textOf } from "../decode/ascii.js";
 import type { Call, Values } from "./call.js";
 import type { GenotypePacker } from "./packer.js";
@@ -70,67 +70,55 @@ function unreadable(tag: CallTag, bytes: Uint8Array, start: number, expected: st
 /** Packs the commonest records with a kernel: those whose GT comes first, and is haploid or diploid. */
 export class TextKernel {
   readonly #packer: GenotypePacker;
-  readonly #workspace: Workspace;
-  readonly #calls: number;
-  readonly #haploid: number;
-  /** The address and size of the room for a record's text, and views of the memory, which allocating may move. */
-  #text = 0;
-  #capacity = 0;
-  #memory: Uint8Array = new Uint8Array(0);
-  #callsView: Uint8Array = new Uint8Array(0);
-  #haploidView: Uint8Array = new Uint8Array(0);
-  #haploidWords: Int32Array = new Int32Array(0);
+  readonly #wasm: WasmExports;
+  readonly #text: number;
+  /** These lie in the workspace, at their `byteOffset`. */
+  readonly #calls: Uint8Array;
+  readonly #haploid: Uint8Array;
+  readonly #haploidWords: Int32Array;
 
-  constructor(packer: GenotypePacker, workspace: Workspace) {
+  /** `text` is the address of the piece. Nothing may be allocated in the workspace afterwards. */
+  constructor(packer: GenotypePacker, workspace: Workspace, text: number) {
+    const { stride, maskStride } = packer.builder;
+    const [calls, haploid] = [workspace.allocate(stride), workspace.zeros(maskStride)];
     this.#packer = packer;
-    this.#workspace = workspace;
-    this.#calls = workspace.allocate(packer.builder.stride);
-    this.#haploid = workspace.zeros(packer.builder.maskStride);
+    this.#wasm = workspace.wasm;
+    this.#text = text;
+    this.#calls = workspace.view(Uint8Array, calls, stride);
+    this.#haploid = workspace.view(Uint8Array, haploid, maskStride);
+    this.#haploidWords = workspace.view(Int32Array, haploid, maskStride / 4);
   }
 
   /** Adds the record whose samples start at `start`, and gives where they end. If it cannot, it adds nothing and gives -1. */
-  add(bytes: Uint8Array, start: number, lineEnd: number, alts: number): number {
+  add(start: number, alts: number): number {
     const packer = this.#packer;
     if (alts > 9) return -1;
-    if (lineEnd + 1 - start > this.#capacity) this.#reserve(2 * (lineEnd + 1 - start));
-    this.#memory.set(bytes.subarray(start, lineEnd + 1));
     const variants = packer.variantsOf(alts);
     let end = 0;
     for (let allele = 1; allele <= variants; allele++) {
       const last = variants > 1 ? allele : 9;
-      end = this.#workspace.wasm.packGenotypeText(
-        this.#text,
+      end = this.#wasm.packGenotypeText(
+        this.#text + start,
         packer.samples.length,
         allele,
         last,
         alts,
-        this.#calls,
-        this.#haploid,
+        this.#calls.byteOffset,
+        this.#haploid.byteOffset,
       );
       const hasHaploid = this.#hasHaploid();
-      if (end > 0) packer.builder.addCalls(this.#callsView, hasHaploid ? this.#haploidView : undefined);
+      if (end > 0) packer.builder.addCalls(this.#calls, hasHaploid ? this.#haploid : undefined);
       if (hasHaploid) this.#haploidWords.fill(0);
       // Every allele's turn reads the same text, so only the first can fail.
       if (end === 0) return -1;
     }
     packer.countRecord(alts);
-    return start + end - this.#text;
+    return end - this.#text;
   }
 
   #hasHaploid(): boolean {
     const words = this.#haploidWords;
     for (let i = 0; i < words.length; i++) if (words[i] !== 0) return true;
     return false;
-  }
-
-  #reserve(capacity: number): void {
-    const workspace = this.#workspace;
-    const { stride, maskStride } = this.#packer.builder;
-    if (this.#text > 0) workspace.top = this.#text;
-    [this.#text, this.#capacity] = [workspace.allocate(capacity), capacity];
-    this.#memory = workspace.view(Uint8Array, this.#text, capacity);
-    this.#callsView = workspace.view(Uint8Array, this.#calls, stride);
-    this.#haploidView = workspace.view(Uint8Array, this.#haploid, maskStride);
-    this.#haploidWords = workspace.view(Int32Array, this.#haploid, maskStride / 4);
   }
 }

@@ -1,12 +1,6 @@
 // Packs the GT values of one VCF record as calls of two bits.
+import { BAR, COLON, columnEnds, DOT, LINE_FEED, SLASH, TAB, ZERO } from "./bytes";
 
-const TAB: u32 = 9;
-const LINE_FEED: u32 = 10;
-const DOT: u32 = 46;
-const SLASH: u32 = 47;
-const ZERO: u32 = 48;
-const COLON: u32 = 58;
-const BAR: u32 = 124;
 const MISSING: u32 = 3;
 
 /**
@@ -81,6 +75,6 @@ function countAllele(byte: u32, first: u32, last: u32, maxAllele: u32): u32 {
 function columnEnd(from: usize): usize {
   let at = from;
   let ends = 0;
-  for (; ends === 0; at += 16) ends = i8x16.bitmask(i8x16.le_u(v128.load(at), i8x16.splat(LINE_FEED as i8)));
+  for (; ends === 0; at += 16) ends = columnEnds(v128.load(at));
   return at - 16 + ctz(ends);
 }
