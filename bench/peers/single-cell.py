@@ -8,22 +8,10 @@ With `wilcoxon`, the rank tests take the place of variable genes, PCA and the t-
 import json
 import sys
 import time
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import scanpy as sc
-from scipy.sparse import csr_matrix
-from scipy.stats import median_abs_deviation
-
-
-def integers(name: str) -> np.ndarray:
-    return np.fromfile(Path(sys.argv[1]) / name, dtype=np.int32)
-
-
-def is_low(metric: pd.Series) -> pd.Series:
-    logs = np.log2(metric.astype(float))
-    return logs < np.median(logs) - 3 * median_abs_deviation(logs, scale="normal")
+from scanpy_workload import is_low, load_cells
 
 
 def run(data: sc.AnnData) -> sc.AnnData:
@@ -50,13 +38,8 @@ def areas(data: sc.AnnData) -> np.ndarray:
 
 
 ranks = sys.argv[3:] == ["wilcoxon"]
-pointers, genes = integers("pointers.i32"), int(sys.argv[2])
-counts = csr_matrix(
-    (integers("values.i32").astype(np.float32), integers("indices.i32"), pointers),
-    shape=(len(pointers) - 1, genes),
-)
-cells = sc.AnnData(counts)
-cells.obs["group"] = pd.Categorical(integers("groups.i32").astype(str))
+genes = int(sys.argv[2])
+cells = load_cells(sys.argv[1], genes)
 cells.var["mito"] = np.arange(genes) >= genes - 13
 
 # A small run first, so that numba's compiling is not timed.

@@ -7,28 +7,18 @@ import json
 import logging
 import sys
 import time
-from pathlib import Path
 
 import harmonypy
 import numpy as np
 import pandas as pd
 import scanpy as sc
+from scanpy_workload import is_low, load_cells
 from scipy.sparse import csr_array, csr_matrix
-from scipy.stats import median_abs_deviation
 from sklearn.metrics import adjusted_rand_score
 
 logging.disable(logging.INFO)
 # pynndescent gives sparse arrays, on which scanpy 1.11 calls this method of sparse matrices.
 csr_array.getnnz = csr_matrix.getnnz
-
-
-def integers(name: str) -> np.ndarray:
-    return np.fromfile(Path(sys.argv[1]) / name, dtype=np.int32)
-
-
-def is_low(metric: pd.Series) -> pd.Series:
-    logs = np.log2(metric.astype(float))
-    return logs < np.median(logs) - 3 * median_abs_deviation(logs, scale="normal")
 
 
 def run(data: sc.AnnData) -> sc.AnnData:
@@ -53,11 +43,8 @@ def run(data: sc.AnnData) -> sc.AnnData:
     return data
 
 
-pointers, genes, samples = integers("pointers.i32"), int(sys.argv[2]), int(sys.argv[3])
-count = len(pointers) - 1
-values = integers("values.i32").astype(np.float32)
-cells = sc.AnnData(csr_matrix((values, integers("indices.i32"), pointers), shape=(count, genes)))
-cells.obs["group"] = integers("groups.i32")
+cells, samples = load_cells(sys.argv[1], int(sys.argv[2])), int(sys.argv[3])
+count = cells.n_obs
 cells.obs["sample"] = pd.Categorical((np.arange(count) * samples // count).astype(str))
 
 # A small run first, so that numba's compiling is not timed.
