@@ -5,7 +5,7 @@ import type { Readable } from "node:stream";
 import { createTempFolder, type RunOptions, removeTempFolder } from "@duckomics/core";
 import type { Frame } from "@duckomics/duckdb-frame";
 import { which } from "@duckomics/duckdb-frame/engine";
-import { prependNames } from "@duckomics/single-cell/internal";
+import { isSpatialEmbedding, prependNames } from "@duckomics/single-cell/internal";
 import { annotationsOf, categoriesOf, describeCell } from "./cells/annotations.js";
 import { embeddingsOf, pointsOf } from "./cells/embeddings.js";
 import { dotsOf, valuesOf } from "./cells/expression.js";
@@ -79,7 +79,11 @@ async function overviewOf(snapshot: Snapshot, revision: number, options: RunOpti
       count: experiment.shape[1],
       genes: experiment.shape[0],
       annotations: await annotationsOf(snapshot, options),
-      embeddings: [...embeddingsOf(snapshot)].map(([name, { shape }]) => ({ name, dimensions: shape[1] })),
+      embeddings: [...embeddingsOf(snapshot)].map(([name, { shape }]) => ({
+        name,
+        dimensions: shape[1],
+        isSpatial: isSpatialEmbedding(name),
+      })),
       imageScale: image?.scale,
     },
     scan: scan && { hits: scan.hits },

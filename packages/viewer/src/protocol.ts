@@ -87,7 +87,11 @@ export interface Overview {
     readonly count: number;
     readonly genes: number;
     readonly annotations: readonly Annotation[];
-    readonly embeddings: readonly { readonly name: string; readonly dimensions: number }[];
+    readonly embeddings: readonly {
+      readonly name: string;
+      readonly dimensions: number;
+      readonly isSpatial: boolean;
+    }[];
     readonly imageScale?: number;
   };
   readonly scan?: { readonly hits: string };

@@ -3,7 +3,14 @@ import type { Frame } from "@duckomics/duckdb-frame";
 import { which } from "@duckomics/duckdb-frame/engine";
 import { pick } from "@duckomics/numerics/statistics";
 import { type BarcodeRanks, barcodeRanks, emptyDrops, isUnfiltered } from "@duckomics/single-cell";
-import { countsOf, findValley, librarySizes, numberColumns, toFrame } from "@duckomics/single-cell/internal";
+import {
+  countsOf,
+  findValley,
+  isSpatialEmbedding,
+  librarySizes,
+  numberColumns,
+  toFrame,
+} from "@duckomics/single-cell/internal";
 import type { SingleCellExperiment } from "../experiment/single-cell-experiment.js";
 import type { AnalysisSettings } from "./settings.js";
 
@@ -22,7 +29,7 @@ export interface CellCalling {
 
 /** Spots and segmented cells are no droplets: none is empty by chance, and none is a doublet. */
 export function isSpatial(sce: SingleCellExperiment): boolean {
-  return sce.reducedDimNames.some((name) => /^(X_)?spatial$/i.test(name));
+  return sce.reducedDimNames.some(isSpatialEmbedding);
 }
 
 /** The positions of one sample's cells, or `undefined` if every barcode is one. `known` are their totals. */

@@ -72,6 +72,16 @@ export async function librarySizes(data: ExpressionData, options: AssayOptions):
   return stats.sum;
 }
 
+/** Like `librarySizes`, and gives nothing for values that are not counts. */
+export async function librarySizesIfCounts(
+  data: ExpressionData,
+  options: AssayOptions,
+): Promise<Float64Array | undefined> {
+  const counts = countsOf(data, options);
+  const stats = await counts.colStats(countStatistics(counts), runOptions(options));
+  return evidence(stats, options) === undefined ? stats.sum : undefined;
+}
+
 /** The same check, for a method that needs no totals. It reads all the cells only if the first ones fail. */
 export async function checkCounts(data: ExpressionData, options: AssayOptions): Promise<void> {
   const counts = countsOf(data, options);

@@ -11,6 +11,11 @@ export interface ReducedDimOptions extends RunOptions {
   name?: string;
 }
 
+/** Whether an embedding holds places in a tissue, by the name that scanpy and our importers give it. */
+export function isSpatialEmbedding(name: string): boolean {
+  return /^(X_)?spatial$/i.test(name);
+}
+
 /** The embedding that was given, or that the options name in the experiment that was. */
 export function embeddingOf(
   method: string,

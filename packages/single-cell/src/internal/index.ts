@@ -9,7 +9,7 @@ export { DEFAULT_MIN_COUNT } from "../differential/test-genes.js";
 export { findValley } from "../droplets/valley.js";
 export { countsName, countsOf, logCountsOf, selectionOf } from "../inputs/assay.js";
 export { checkLimit, checkNumber, checkSeed, typeError } from "../inputs/checks.js";
-export { checkCounts, librarySizes } from "../inputs/counts.js";
+export { checkCounts, librarySizes, librarySizesIfCounts } from "../inputs/counts.js";
 export { isCellExperiment } from "../inputs/experiment.js";
 export * from "../inputs/genes.js";
 export {
@@ -19,6 +19,7 @@ export {
   groupsOfLabels,
   membersOf,
 } from "../inputs/groups.js";
+export { isSpatialEmbedding } from "../inputs/points.js";
 export * from "../inputs/tables.js";
 export * from "../markers/cluster-tests.js";
 export { MAX_GROUPS } from "../markers/design.js";

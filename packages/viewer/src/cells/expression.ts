@@ -1,8 +1,8 @@
 // The values of genes, as they are shown and tested.
-import { asStage, DuckomicsError, type RunOptions } from "@duckomics/core";
+import { asStage, type RunOptions } from "@duckomics/core";
 import type { DuckDBMatrix } from "@duckomics/duckdb-array";
 import type { Experiment } from "@duckomics/single-cell";
-import { centred, codeLabels, countsOf, librarySizes, scaled } from "@duckomics/single-cell/internal";
+import { centred, codeLabels, countsOf, librarySizesIfCounts, scaled } from "@duckomics/single-cell/internal";
 import type { Dot, Field, Responses } from "../protocol.js";
 import { present, type Snapshot } from "../snapshot.js";
 import { categoriesOf, columnValues } from "./annotations.js";
@@ -18,15 +18,11 @@ export function expressionOf(
     const experiment = modalitiesOf(snapshot).get(modality) as Experiment;
     if (experiment.assayNames.includes("logcounts")) return experiment.assay("logcounts");
     const values = countsOf(experiment, {});
-    try {
-      const totals = await librarySizes(experiment, asStage(options, "Normalising the counts"));
-      // A cell without counts is all zeros under any factor.
-      const factors = centred(totals).map((factor) => factor || 1);
-      return scaled(values, factors, {});
-    } catch (error) {
-      if (error instanceof DuckomicsError && error.problem.endsWith("not raw counts.")) return values;
-      throw error;
-    }
+    const totals = await librarySizesIfCounts(experiment, asStage(options, "Normalising the counts"));
+    if (!totals) return values;
+    // A cell without counts is all zeros under any factor.
+    const factors = centred(totals).map((factor) => factor || 1);
+    return scaled(values, factors, {});
   });
 }
 

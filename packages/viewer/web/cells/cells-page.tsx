@@ -18,8 +18,6 @@ import { useValues } from "./use-values.js";
 
 type Cells = NonNullable<Overview["cells"]>;
 
-const SPATIAL = /^(X_)?spatial$/i;
-
 export function CellsPage(props: PageProps): VNode {
   const { cells, advice } = props.overview;
   if (cells?.embeddings.length) return <CellMap {...props} cells={cells} />;
@@ -32,9 +30,10 @@ export function CellsPage(props: PageProps): VNode {
 }
 
 function usualAxes({ embeddings }: Cells): Axes {
-  const [{ name }] = [SPATIAL, /umap/i, /t.?sne/i, /./].flatMap((pattern) =>
-    embeddings.filter((each) => pattern.test(each.name)),
-  );
+  const [{ name }] = [
+    ...embeddings.filter(({ isSpatial }) => isSpatial),
+    ...[/umap/i, /t.?sne/i, /./].flatMap((pattern) => embeddings.filter((each) => pattern.test(each.name))),
+  ];
   return { embedding: name, x: 0, y: 1 };
 }
 
@@ -53,7 +52,7 @@ function CellMap(props: PageProps & { cells: Cells }): VNode {
         ? undefined
         : { column: grouping };
   const axes = view.axes ?? usualAxes(cells);
-  const isSpatial = SPATIAL.test(axes.embedding);
+  const isSpatial = cells.embeddings.some((each) => each.name === axes.embedding && each.isSpatial);
 
   const points = useAnswer("points", axes, revision);
   const cloud = useMemo(() => points.latest && cloudOf(points.latest, isSpatial), [points.latest]);
