@@ -17,6 +17,7 @@ import { annotateCells } from "@duckomics/single-cell";
 import { toFrame } from "@duckomics/single-cell/internal";
 import { columnChecksums } from "../analyze/checksums.js";
 import { isPlainObject } from "../experiment/parts/metadata.js";
+import { SingleCellExperiment } from "../experiment/single-cell-experiment.js";
 import { SummarizedExperiment } from "../experiment/summarized-experiment.js";
 import { SAMPLE_READER } from "../formats/import-experiment.js";
 import { isPackage } from "../storage/is-package.js";
@@ -87,8 +88,11 @@ export async function annotate(
   const { types, session } = await writeAtomically(out, packageOutput(options), async (folder) => {
     const cells = await open(input, "annotate", options);
     const added = await findTypes(cells, name, options);
-    const files = typeof input === "string" ? await copyReport(input, folder, options) : [];
-    await writeResults(await withColumns(cells, added, name, run), folder, files, run);
+    const annotated = await withColumns(cells, added, name, run);
+    const report = typeof input === "string" ? await readReport(input, options) : undefined;
+    if (report !== undefined)
+      await writeFile(join(folder, REPORT_FILE), await updateReport(report, annotated, name, run));
+    await writeResults(annotated, folder, report === undefined ? [] : [REPORT_FILE], run);
     return { types: await added.pull(name, run), session: cells.session };
   });
   const sizes = new Map<string | null, number>();
@@ -180,18 +184,29 @@ async function withColumns(
 }
 
 /** The report of an analysis goes with its package. Without this, annotating in place would lose it. */
-async function copyReport(input: string, folder: string, options: OpenOptions): Promise<string[]> {
-  if (!(await isPackage(input))) return [];
+async function readReport(input: string, options: OpenOptions): Promise<string | undefined> {
+  if (!(await isPackage(input))) return undefined;
   return usePackage(input, openOptions(options), async ({ store }) => {
-    if (!store.descriptor.duckomics?.files?.includes(REPORT_FILE)) return [];
+    if (!store.descriptor.duckomics?.files?.includes(REPORT_FILE)) return undefined;
     try {
       const content = await store.file({ name: "report", path: REPORT_FILE });
-      await writeFile(join(folder, REPORT_FILE), await readContent(content, options.signal));
+      return (await readContent(content, options.signal)).toString();
     } catch (error) {
       // It may have been moved away, to be sent to someone.
-      if (error instanceof DuckomicsError && error.code === "NOT_FOUND") return [];
+      if (error instanceof DuckomicsError && error.code === "NOT_FOUND") return undefined;
       throw error;
     }
-    return [REPORT_FILE];
   });
+}
+
+/** Only a report of `analyze` has clusters to name. Any other stays as it is. */
+async function updateReport(
+  report: string,
+  cells: SummarizedExperiment,
+  name: string,
+  options: RunOptions,
+): Promise<string> {
+  if (!(cells instanceof SingleCellExperiment && cells.reducedDimNames.includes("UMAP"))) return report;
+  if (!(await cells.colData.names(options)).includes("cluster")) return report;
+  return (await import("./report-section.js")).withCellTypes(report, cells, name, options);
 }

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { invalid, runOptions } from "@duckomics/core";
-import { type Frame, formatTable, sql as query } from "@duckomics/duckdb-frame";
+import { type Frame, formatTable, frame, sql as query } from "@duckomics/duckdb-frame";
 import {
   defaultSession,
   id,
@@ -41,6 +41,9 @@ export function printQuery(
     for (const [i, table] of [...tables.values()].entries()) {
       await execution.run(sql`CREATE VIEW ${id(names[i])} AS FROM ${table}`);
     }
+    // DuckDB's own list would also have the tables that the views are built from.
+    if (/^\s*show\s+tables\s*;?\s*$/i.test(text))
+      return printFrame(frame({ name: names.toSorted() }), format, job);
     const statement = rawSql(`${text.replace(/;\s*$/, "")}\n`);
     await printFrame(query`${statement}`, format, job, () => execution.run(sql`SELECT 1`));
   }, job.run);

@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { checkOutput, type RunOptions, runOptions, writeAtomically } from "@duckomics/core";
-import type { Frame } from "@duckomics/duckdb-frame";
+import { type Frame, frame } from "@duckomics/duckdb-frame";
 import type { Association, AssociationModel, ClumpRow } from "@duckomics/genetics";
 import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
 import { readParquet } from "../storage/read-parquet.js";
@@ -59,23 +59,25 @@ export async function gwas(
     return findings;
   });
   const tables = await readParquet<Map<string, unknown>>(out, { session: cohort.session });
-  const { trait, tested, inflation, threshold } = findings;
   return {
     associations: tables.get("associations") as GwasResult["associations"],
     loci: tables.get("loci") as GwasResult["loci"],
-    model: trait.model,
-    samples: trait.samples.length,
-    variants: tested,
-    inflation,
-    threshold,
+    ...summaryOf(findings),
     report: resolve(out, REPORT_FILE),
   };
+}
+
+type Summary = Pick<GwasResult, "model" | "samples" | "variants" | "inflation" | "threshold">;
+
+function summaryOf({ trait, tested, inflation, threshold }: Findings): Summary {
+  return { model: trait.model, samples: trait.samples.length, variants: tested, inflation, threshold };
 }
 
 async function tablesOf(findings: Findings, options: RunOptions): Promise<Map<string, unknown>> {
   const { quality, relatives } = findings;
   return new Map<string, unknown>([
     ["associations", findings.associations],
+    ["summary", frame([summaryOf(findings)], { session: findings.associations.session })],
     ["loci", findings.clumps.drop("row")],
     ["by_genotype", findings.byGenotype],
     ...(await qualityTables(findings, { CALL_RATE: quality.callRate, F: quality.inbreeding }, options)),

@@ -6,6 +6,7 @@ import * as Plot from "@observablehq/plot";
 import { max, sum } from "d3-array";
 import { COLOURS, chart, type PageElement } from "../report/elements.js";
 import type { ManhattanPlotOptions } from "./plot-options.js";
+import { GENOME_WIDE } from "./plot-options.js";
 
 const SIZE = { width: 1130, height: 380, marginLeft: 44, marginRight: 16, marginTop: 44 };
 /** Points are rounded to a grid of about a pixel. */
@@ -26,7 +27,7 @@ interface Chromosome {
 }
 
 export async function manhattanChart(results: Frame, options: ManhattanPlotOptions): Promise<PageElement> {
-  const { title, threshold = 5e-8, labels = [] } = options;
+  const { title, threshold = GENOME_WIDE, labels = [] } = options;
   const heights = await readSignificance("plotManhattan", results, options);
   const { chromosomes, of, positions } = await readPlaces(results, heights, options);
   const sorted = chromosomes.toSorted((a, b) => rankOf(a.name) - rankOf(b.name));

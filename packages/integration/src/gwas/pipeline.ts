@@ -18,6 +18,7 @@ import { numberColumns } from "@duckomics/single-cell/internal";
 import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
 import { summarizeByGenotype } from "./by-genotype.js";
 import type { GwasOptions } from "./options.js";
+import { GENOME_WIDE } from "./plot-options.js";
 import { filterSamples, filterVariants, type SampleQuality, type Screening } from "./quality.js";
 import { Sieve } from "./sieve.js";
 import { filterRelatives, findComponents, independentVariants } from "./structure.js";
@@ -26,7 +27,6 @@ const COMPONENTS = 10;
 const SAMPLES_PER_COMPONENT = 20;
 /** The mixed model takes its kinship from all the variants, up to this many, and beyond from the independent ones. */
 const MAX_KINSHIP_VARIANTS = 50_000;
-const GENOME_WIDE = 5e-8;
 const SUGGESTIVE = 1e-5;
 const CLUMPING = { p2: 0.01, r2: 0.1, window: 1_000_000 };
 

@@ -12,3 +12,6 @@ export interface ManhattanPlotOptions extends QQPlotOptions {
   /** Names for the highest point at each of some places. One that would overlap an earlier one is left out. */
   labels?: readonly { CHROM: string; POS: number | null; text: string }[];
 }
+
+/** The usual threshold of genome-wide significance. */
+export const GENOME_WIDE = 5e-8;

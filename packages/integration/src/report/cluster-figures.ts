@@ -1,6 +1,7 @@
 import { type RunOptions, runOptions } from "@duckomics/core";
 import { groupsOf, numberColumns } from "@duckomics/single-cell/internal";
 import type { Findings } from "../analyze/pipeline.js";
+import type { SingleCellExperiment } from "../experiment/single-cell-experiment.js";
 import { type Categories, type Colouring, embeddingChart } from "../plots/charts/embedding-chart.js";
 import { PALETTE_SIZE } from "../plots/charts/palette.js";
 import { MAX_DOTS } from "../plots/charts/scatter.js";
@@ -14,18 +15,27 @@ export function clustersOf({ clusters: { labels, sizes } }: Findings): Categorie
   return { names: sizes.map((_, i) => String(i + 1)), codes: labels.map((label) => label - 1), sizes };
 }
 
-/** The UMAP by cluster, by sample, by condition and by batch. The depth fills a place that is left. */
-export async function clusterSection(findings: Findings, options: RunOptions): Promise<PageElement> {
-  const { experiment, settings, clusters } = findings;
-  const run = runOptions(options);
-  const layout = await experiment.reducedDim("UMAP").toDense(run);
-  const [x, y] = [0, 1].map((axis) => layout.filter((_, at) => at % 2 === axis));
-  const draw = (title: string, caption: string, colouring: Colouring, labels: boolean): PageElement =>
+/** Reads the UMAP once, and gives a function that draws it in any colouring. */
+export async function umapFigures(
+  experiment: SingleCellExperiment,
+  options: RunOptions,
+): Promise<(title: string, caption: string, colouring: Colouring, labels: boolean) => PageElement> {
+  const embedding = experiment.reducedDim("UMAP");
+  const layout = await embedding.toDense(options);
+  const [x, y] = [0, 1].map((axis) => layout.filter((_, at) => at % embedding.shape[1] === axis));
+  return (title, caption, colouring, labels) =>
     figure(
       title,
       caption,
       embeddingChart({ x, y, axes: ["UMAP 1", "UMAP 2"], colouring, labels, width: 550 }),
     );
+}
+
+/** The UMAP by cluster, by sample, by condition and by batch. The depth fills a place that is left. */
+export async function clusterSection(findings: Findings, options: RunOptions): Promise<PageElement> {
+  const { experiment, settings, clusters } = findings;
+  const run = runOptions(options);
+  const draw = await umapFigures(experiment, run);
 
   const sizes = `${formatNumber(Math.min(...clusters.sizes))} to ${countOf(clusters.sizes[0], "cell")}`;
   const about =
@@ -61,7 +71,7 @@ export async function clusterSection(findings: Findings, options: RunOptions): P
   }
   const notes = [
     "Each dot is a cell, placed by UMAP so that similar cells lie together. The distances between islands mean little.",
-    ...(x.length > MAX_DOTS ? ["Cells that would cover each other are drawn as one dot."] : []),
+    ...(experiment.shape[1] > MAX_DOTS ? ["Cells that would cover each other are drawn as one dot."] : []),
   ];
   return section("Clusters", notes.join(" "), element("div.pairs", ...figures));
 }

@@ -4,7 +4,6 @@ import { agg, type Frame, sql } from "@duckomics/duckdb-frame";
 import type { Dataset } from "@duckomics/viewer";
 
 const HITS = "hits";
-const GENOME_WIDE = { score: -Math.log10(5e-8), label: "p = 5e-8" };
 
 /** Other tables stay as they are, with no scan. */
 export async function scanOf(
@@ -28,7 +27,11 @@ export async function scanOf(
     const hits = loci
       .rename({ name: "variant" })
       .mutate({ ...about, members: sql.expr`len(members)::INTEGER` });
-    return { tables: withHits(hits), scan: { tests, hits: HITS, threshold: GENOME_WIDE, byGenotype } };
+    const [p] = (await tables.get("summary")?.pull("threshold", options)) ?? [];
+    const threshold = p
+      ? { score: -Math.log10(p), label: `p = ${p.toExponential(1).replace(".0", "")}` }
+      : undefined;
+    return { tables: withHits(hits), scan: { tests, hits: HITS, threshold, byGenotype } };
   }
   if (!qtls || !byGenotype) return { tables };
   const tested = qtls.filter(sql.expr`variant IS NOT NULL`);

@@ -155,3 +155,23 @@ describe("a reference", () => {
     expect(Array.from(scores.ids, (score: number) => score > 0)).toEqual(cluster.map((one) => one === 1));
   });
 });
+
+test("the report of an analysis gains the types of its clusters, once, and as text", async () => {
+  const folder = scratch();
+  const report = join(folder, "report.html");
+  mkdirSync(folder);
+  writeFileSync(report, "<header></header><section>Clusters</section>");
+  const UMAP = dk.Embedding.fromRows(cluster.map((one, cell) => [one, cell]));
+  await writeResults(study().with({ reducedDims: { UMAP } }), folder, ["report.html"], {});
+  await run(folder, { labels: { 1: "Old</section>" }, overwrite: true }, folder);
+  await run(folder, { labels: { 1: "T <cells> $&", 2: "B" }, overwrite: true }, folder);
+  const page = readFileSync(report, "utf8");
+  const rows = [...page.matchAll(/<tr><td>(.*?)<\/td><\/tr>/g)].map(([, row]) => row.split("</td><td>"));
+  expect(rows).toEqual([
+    ["1", "T &lt;cells&gt; $&amp;", "3", "100%"],
+    ["2", "B", "2", "100%"],
+    ["3", "(no type)", "1", ""],
+  ]);
+  expect(page).not.toContain("Old");
+  expect(page).toMatch(/<\/section><section>Clusters<\/section>$/);
+});

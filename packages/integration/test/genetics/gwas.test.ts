@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { useScratch } from "@duckomics/testing";
+import { samplePath, useScratch } from "@duckomics/testing";
 import { RELATIVES, simulateCohort } from "@duckomics/testing/simulate-cohort";
 import { beforeAll, describe, expect, it } from "vitest";
 import { frame, gwas, inflationFactor, plotManhattan, plotQQ, readParquet } from "../../src/index.js";
+import { scanOf } from "../../src/view/genome-scan.js";
 import { duckomics } from "../support/cli.js";
 
 const scratch = useScratch();
@@ -138,4 +139,19 @@ describe("plots", () => {
       await expect(draw([0.5, 7])).rejects.toThrow("from 0 to 1");
     }
   });
+});
+
+it("the viewer draws the line of significance where gwas did, which for a panel is not 5e-8", async () => {
+  const out = scratch();
+  const { threshold, variants } = await gwas(samplePath("people.bed"), out, {
+    ...quiet,
+    phenotypes: samplePath("people.tsv"),
+    trait: "height",
+    panel: true,
+    mixed: false,
+    pcs: 0,
+  });
+  expect(threshold).toBe(0.05 / variants);
+  const { scan } = await scanOf(await readParquet(out), {});
+  expect(scan.threshold).toEqual({ score: -Math.log10(threshold), label: "p = 4.5e-5" });
 });
