@@ -11,12 +11,12 @@ export interface ListedCommand {
 export const COMMANDS: readonly ListedCommand[] = [
   {
     name: "demo",
-    description: "generate a small study, and run the whole workflow on it",
+    description: "simulate a small single-cell study and analyse it",
     load: async () => (await import("./commands/demo.js")).demoCommand,
   },
   {
     name: "import",
-    description: "store counts or genotypes from another tool as a package",
+    description: "convert counts or genotypes from another tool to a package",
     load: async () => (await import("./commands/import.js")).importCommand,
   },
   {
@@ -26,17 +26,17 @@ export const COMMANDS: readonly ListedCommand[] = [
   },
   {
     name: "validate",
-    description: "check a package's descriptor, and its data against the descriptor",
+    description: "check that a package is complete and undamaged",
     load: async () => (await import("./commands/validate.js")).validateCommand,
   },
   {
     name: "sql",
-    description: "run a DuckDB query, in which each resource is a view of its name",
+    description: "query a package or a table with SQL",
     load: async () => (await import("./commands/sql.js")).sqlCommand,
   },
   {
     name: "analyze",
-    description: "take single-cell counts to clusters, a UMAP, markers, a comparison and a report",
+    description: "analyse single cells: quality control, clusters, UMAP and markers",
     load: async () => (await import("./commands/analyze.js")).analyzeCommand,
   },
   {
@@ -46,22 +46,22 @@ export const COMMANDS: readonly ListedCommand[] = [
   },
   {
     name: "annotate",
-    description: "give each cell a type, from names for the clusters or from a reference",
+    description: "assign cell types, from cluster names or a reference",
     load: async () => (await import("./commands/annotate.js")).annotateCommand,
   },
   {
     name: "compare",
-    description: "find the genes that differ between the conditions of a bulk study",
+    description: "test for differential expression in bulk RNA-seq",
     load: async () => (await import("./commands/compare.js")).compareCommand,
   },
   {
     name: "gwas",
-    description: "test every variant against a trait, with quality control and a report",
+    description: "run a genome-wide association study",
     load: async () => (await import("./commands/gwas.js")).gwasCommand,
   },
   {
     name: "qtl",
-    description: "map the cis-QTLs of every phenotype, with a report",
+    description: "map cis-QTLs, such as eQTLs",
     load: async () => (await import("./commands/qtl.js")).qtlCommand,
   },
   {
@@ -71,7 +71,7 @@ export const COMMANDS: readonly ListedCommand[] = [
   },
   {
     name: "ranges",
-    description: "compare and merge range files, as bedtools does",
+    description: "intersect and merge genomic ranges, as bedtools does",
     load: async () => (await import("./commands/ranges.js")).rangesCommand,
   },
   {
@@ -81,7 +81,7 @@ export const COMMANDS: readonly ListedCommand[] = [
   },
   {
     name: "lake",
-    description: "load VCF files into a DuckLake, and look at it",
+    description: "keep a growing cohort's variants in a DuckLake",
     load: async () => (await import("./commands/lake.js")).lakeCommand,
   },
   {

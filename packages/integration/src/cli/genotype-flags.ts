@@ -8,29 +8,32 @@ export function withGenotypeOptions(command: Command): Command {
   return command
     .optionsGroup("Genotypes:")
     .addOption(
-      new Option("--multiallelic <how>", "a row for each ALT allele (default), or one for all").choices([
-        "split",
-        "merge",
-      ]),
+      new Option(
+        "--multiallelic <how>",
+        "split a multiallelic site into a row for each ALT allele (default), or merge its ALT alleles",
+      ).choices(["split", "merge"]),
     )
     .addOption(
-      new Option("--dosage-field <name>", "VCF: the field that gives the dosages").choices([
+      new Option("--dosage-field <name>", "VCF: the FORMAT field to take dosages from").choices([
         "GT",
         "DS",
         "GP",
       ]),
     )
-    .option("--min-gq <n>", "VCF: a call with a lower genotype quality becomes missing", threshold)
-    .option("--min-dp <n>", "VCF: a call with a lower depth becomes missing", threshold)
-    .option("--table <name>", "read this table of a lake, whose catalog is the input")
-    .option("--sample-file <file>", "the .fam, .psam or .sample file, if it has another name")
+    .option("--min-gq <n>", "VCF: set calls with a lower genotype quality (GQ) to missing", threshold)
+    .option("--min-dp <n>", "VCF: set calls with a lower read depth (DP) to missing", threshold)
+    .option("--table <name>", "DuckLake: the table to read, when <input> is the catalog")
+    .option(
+      "--sample-file <file>",
+      "the .fam, .psam or .sample file, if its name differs from the genotype file's",
+    )
     .option(
       "--autosomes <n>",
-      "PLINK and BGEN: the species' pairs of autosomes (default: 22)",
+      "PLINK and BGEN: the species' number of autosomes, like PLINK's --chr-set (default: 22)",
       positiveInteger,
     )
     .addOption(
-      new Option("--ref-allele <which>", "BGEN: the allele that is REF (default: first)").choices([
+      new Option("--ref-allele <which>", "BGEN: which allele is the reference (default: first)").choices([
         "first",
         "last",
       ]),

@@ -5,14 +5,30 @@ import { COMMANDS } from "./command-list.js";
 
 const { version } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
 const program = new Command("duckomics")
-  .description("Genomics data larger than memory, as Parquet, through DuckDB.")
+  .description(
+    "Analyses single-cell, bulk and genetic data, even when it is larger than memory. Data and results are stored as packages: folders of Parquet files.",
+  )
+  .addHelpText(
+    "after",
+    `
+An input may be a path, or an https:// or s3:// URL.
+
+Examples:
+  # Try it on simulated data
+  duckomics demo
+
+  # See the options of one command
+  duckomics analyze --help`,
+  )
   .version(version);
 
 // The program's own options take no values, so the first word that is neither one of them nor `help` is the command.
 const chosen = process.argv.slice(2).find((word) => !word.startsWith("-") && word !== "help");
 for (const { name, description, load } of COMMANDS) {
   program.addCommand(
-    name === chosen ? (await load())(description) : new Command(name).description(description),
+    name === chosen
+      ? (await import("./help.js")).withHelp((await load())(description))
+      : new Command(name).description(description),
   );
 }
 

@@ -23,7 +23,7 @@ export type Format = "table" | keyof typeof WRITERS;
 const MAX_TABLE_ROWS = 10_000;
 
 export function formatOption(): Option {
-  return new Option("--format <format>", "how to print")
+  return new Option("--format <format>", "the output format")
     .choices(["table", ...Object.keys(WRITERS)])
     .default("table");
 }

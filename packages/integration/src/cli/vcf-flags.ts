@@ -34,20 +34,24 @@ function shard(text: string): [number, number] {
 
 export function withConversionOptions(command: Command): Command {
   return command
-    .option("--tidy", "one row for each record and sample")
-    .option("--region <regions>", "only records that overlap these, such as chr1:1000-2000,chr2", repeated)
+    .option("--tidy", "write one row for each variant and sample (default: one for each variant)")
     .option(
-      "--index <file>",
-      "the .tbi or .csi for --region, if it is elsewhere; once for each input",
+      "--region <regions>",
+      "keep only variants in these regions, such as chr1:1000-2000,chr2",
       repeated,
     )
-    .option("--columns <names>", "only these columns, separated by commas", commaSeparated)
-    .option("--samples <names>", "only these samples, separated by commas", commaSeparated)
+    .option(
+      "--index <file>",
+      "the .tbi or .csi index, if it is not beside the input; give one for each input",
+      repeated,
+    )
+    .option("--columns <names>", "keep only these columns, separated by commas", commaSeparated)
+    .option("--samples <names>", "keep only these samples, separated by commas", commaSeparated)
     .option("--partition-by <names>", "write a folder for each value of these columns", commaSeparated)
     .option("--compression <name>", "zstd (default), snappy, gzip, brotli or uncompressed")
-    .option("--row-group-size <rows>", "the maximum number of rows in a row group", positiveInteger)
-    .option("--shard <i/n>", "convert only part i of n, counted from 0", shard)
-    .option("--schema <file>", "use the schema that vcf --scan wrote");
+    .option("--row-group-size <rows>", "the maximum number of rows in a Parquet row group", positiveInteger)
+    .option("--shard <i/n>", "split the work into n jobs, and do job i (from 0 to n - 1)", shard)
+    .option("--schema <file>", "use the column types that vcf --scan wrote, so that all shards agree");
 }
 
 export async function conversionOptions(
@@ -81,6 +85,9 @@ async function readSchema(file: string): Promise<VcfSchema> {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    throw new DuckomicsError("INVALID_INPUT", "it is not a schema that --scan wrote.", { file, cause });
+    throw new DuckomicsError("INVALID_INPUT", "this is not a schema that duckomics vcf --scan wrote.", {
+      file,
+      cause,
+    });
   }
 }

@@ -74,6 +74,11 @@ const checkImportOptions = checkOptions<ImportOptions>()(
   "s3",
 );
 
+/** What can be imported, in words. */
+export function inputKinds(): string[] {
+  return formats.map(({ name }) => name);
+}
+
 /** Adds a kind of input. It is asked before those already known. */
 export function registerImporter(importer: Importer): void {
   formats.unshift(importer);
@@ -123,9 +128,9 @@ function isRemoteFile(path: string): boolean {
 async function requireFormat(path: string, options: ImportOptions): Promise<Format> {
   const format = await formatOf(path, options);
   if (format) return format;
-  throw new DuckomicsError("UNSUPPORTED", "it is not a kind of input that can be imported.", {
+  throw new DuckomicsError("UNSUPPORTED", "its format is not one that can be imported.", {
     file: path,
-    remedy: `The kinds are: ${formats.map(({ name }) => name).join("; ")}. A package is opened with readParquet.`,
+    remedy: `These can be imported: ${inputKinds().join("; ")}. A package needs no import: open it with readParquet.`,
   });
 }
 

@@ -16,27 +16,51 @@ type Flags = CommonFlags & Omit<AnalyzeOptions, "batch"> & { batch?: string[] | 
 
 export function analyzeCommand(description: string): Command {
   return createCommand("analyze", description, { writes: true })
-    .argument("<input>", "a sample sheet (columns sample and path), a package, or anything that import reads")
-    .argument("<out>", "the package to write, with report.html in it")
-    .option("--batch <column>", "remove this column's effect with Harmony; can be repeated", repeated)
-    .option("--no-batch", "correct nothing, though an earlier analysis of the input did")
-    .option("--compare <column>", "find the genes that differ between this column's conditions")
-    .option("--baseline <condition>", "the condition to compare the others with")
-    .option("--covariate <column>", "adjust the comparison for this column; can be repeated", repeated)
-    .option("--categorical <column>", "take this covariate's numbers for categories", repeated)
-    .option("--continuous <column>", "take this covariate's numbers for measurements", repeated)
+    .argument(
+      "<input>",
+      "raw counts: a sample sheet (a table with the columns sample and path), a package, or any input of import",
+    )
+    .argument("<out>", "the folder to write the results to")
+    .optionsGroup("Samples and conditions:")
     .option("--sample <column>", "the column that names each cell's sample (default: sample)")
-    .option("--where <condition>", "analyse only some cells, in SQL, such as \"cell_type = 'T cells'\"")
+    .option("--batch <column>", "correct for this batch column with Harmony; can be repeated", repeated)
+    .option("--no-batch", "do not repeat the batch correction of an earlier analysis")
+    .option(
+      "--compare <column>",
+      "test for differential expression between the conditions in this column, within each cluster",
+    )
+    .option("--baseline <condition>", "the reference condition, such as control")
+    .option(
+      "--covariate <column>",
+      "adjust the comparison for this column, such as donor; can be repeated",
+      repeated,
+    )
+    .option("--categorical <column>", "treat this numeric covariate as categories", repeated)
+    .option("--continuous <column>", "treat this numeric covariate as continuous", repeated)
+    .optionsGroup("Choosing cells:")
+    .option(
+      "--where <condition>",
+      "analyse only the cells that meet this SQL condition, such as \"cell_type = 'T cells'\"",
+    )
     .option("--assay <name>", "the assay of raw counts (default: counts, or else the first)")
-    .option("--call-cells", "tell cells from empty droplets (default: in samples that are unfiltered)")
-    .option("--no-call-cells", "take every barcode for a cell")
-    .option("--nmads <x>", "how many deviations from the median fail quality control (default: 3)", number)
-    .option("--keep-doublets", "do not look for doublets")
-    .option("--hvgs <n>", "how many variable genes to use (default: 2000)", positiveInteger)
-    .option("--components <n>", "how many principal components to use (default: 30)", positiveInteger)
-    .option("-k, --k <n>", "how many neighbours each cell has (default: 15)", positiveInteger)
-    .option("--resolution <x>", "a higher value gives more clusters (default: 1)", number)
-    .option("--seed <n>", "for every random step (default: 0)", number)
+    .option("--call-cells", "remove empty droplets with emptyDrops (default: only from unfiltered samples)")
+    .option("--no-call-cells", "treat every barcode as a cell")
+    .option(
+      "--nmads <x>",
+      "drop cells more than this many median absolute deviations (MADs) from the median of a quality metric (default: 3)",
+      number,
+    )
+    .option("--keep-doublets", "do not remove doublets")
+    .optionsGroup("Clustering and report:")
+    .option("--hvgs <n>", "the number of highly variable genes (default: 2000)", positiveInteger)
+    .option("--components <n>", "the number of principal components (default: 30)", positiveInteger)
+    .option("-k, --k <n>", "the number of nearest neighbours (default: 15)", positiveInteger)
+    .option(
+      "--resolution <x>",
+      "the resolution of clustering; higher gives more clusters (default: 1)",
+      number,
+    )
+    .option("--seed <n>", "the random seed (default: 0)", number)
     .option("--title <text>", "the report's heading (default: the name of <out>)")
     .action((input: string, out: string, flags: Flags) =>
       runJob(flags, async (job) => {

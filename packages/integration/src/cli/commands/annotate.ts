@@ -5,19 +5,19 @@ import { type CommonFlags, counted, createCommand, ownFlags, runJob } from "../c
 
 export function annotateCommand(description: string): Command {
   return createCommand("annotate", description, { writes: true })
-    .argument("<dir>", "a package, such as the result of analyze, or anything that import reads")
-    .argument("<out>", "the package to write; with --overwrite, it may be <dir>")
-    .option("--labels <table>", "a table with a row for each cluster: its number, and its name")
-    .option("--by <column>", "the column of the cells that the table names (default: cluster)")
-    .option("--encoding <name>", "the table's encoding, if it is not UTF-8")
-    .option("--reference <path>", "instead of a table: cells or bulk samples of known types")
-    .option("--reference-labels <column>", "the column of the reference that has its types")
+    .argument("<dir>", "the cells: the result of analyze, another package, or any input of import")
+    .argument("<out>", "the folder to write the result to; with --overwrite, it may be <dir> itself")
+    .option("--labels <table>", "a table with two columns: the cluster, and its cell type")
+    .option("--by <column>", "the cells' column that holds the clusters (default: cluster)")
+    .option("--encoding <name>", "the encoding of the table, such as windows-1252 (default: UTF-8)")
+    .option("--reference <path>", "cells or bulk samples of known types, to use instead of --labels")
+    .option("--reference-labels <column>", "the reference's column that holds its cell types")
     .option(
       "--assay <name>",
       "the assay to compare with the reference (default: logcounts, or else the counts)",
     )
-    .option("--reference-assay <name>", "the same, of the reference")
-    .option("--name <column>", "the column to add (default: cell_type)")
+    .option("--reference-assay <name>", "the reference's assay (default: as for --assay)")
+    .option("--name <column>", "the name of the new column (default: cell_type)")
     .action((dir: string, out: string, flags: CommonFlags & AnnotateOptions) =>
       runJob(flags, async (job) => {
         const { sizes } = await annotate(dir, out, { ...ownFlags(flags), ...job });

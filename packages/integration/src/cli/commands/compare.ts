@@ -15,27 +15,37 @@ type Flags = CommonFlags &
 
 export function compareCommand(description: string): Command {
   return createCommand("compare", description, { writes: true })
-    .argument("<counts>", "a package of raw counts, or anything that import reads")
-    .argument("<out>", "the package to write, with report.html in it")
-    .requiredOption("--by <column>", "the column of the samples that holds their condition")
+    .argument("<counts>", "raw counts: a count table, a package, or any other input of import")
+    .argument("<out>", "the folder to write the results to")
+    .requiredOption("--by <column>", "the column that holds each sample's condition (required)")
     .option(
       "--baseline <condition>",
-      "what the others are compared with (default: the control, or else the first)",
+      "the reference condition (default: one named like a control, or else the first)",
     )
-    .option("--condition <condition>", "test only this one (default: each of them)")
+    .option("--condition <condition>", "compare only this condition with the baseline (default: all of them)")
     .option(
       "--covariate <column>",
-      "also allow for this, such as a batch or a donor; may be repeated",
+      "adjust for this column, such as batch or donor; can be repeated",
       repeated,
     )
-    .option("--categorical <column>", "a covariate whose numbers name categories", repeated)
-    .option("--continuous <column>", "a covariate whose whole numbers are measurements", repeated)
-    .option("--samples <table>", "a table with a row for each sample, matched by name")
-    .option("--sample-column <name>", "the column of that table which holds the names")
-    .option("--tx2gene <table>", "sum a quantifier's transcripts into genes, by this table or GTF file")
-    .option("--no-lengths", "ignore a quantifier's transcript lengths, as for 3' tag libraries")
+    .option("--categorical <column>", "treat this numeric covariate as categories", repeated)
+    .option("--continuous <column>", "treat this numeric covariate as continuous", repeated)
+    .option("--samples <table>", "a table that describes the samples, one in each row, matched by name")
+    .option(
+      "--sample-column <name>",
+      "the column of --samples that holds the sample names (default: detected)",
+    )
+    .option(
+      "--tx2gene <table>",
+      "sum the transcripts of salmon, kallisto or RSEM into genes, using this table or GTF file",
+    )
+    .option("--no-lengths", "do not correct for transcript length, as suits 3' tag libraries")
     .option("--assay <name>", "the assay of raw counts (default: counts, or else the first)")
-    .option("--min-count <n>", "the count that a gene needs to be tested (default: 10)", positiveInteger)
+    .option(
+      "--min-count <n>",
+      "test only genes with about this count in enough samples (default: 10)",
+      positiveInteger,
+    )
     .option("--title <text>", "the report's heading (default: the name of <out>)")
     .action((counts: string, out: string, flags: Flags) =>
       runJob(flags, async (job) => {

@@ -12,7 +12,7 @@ import { announce } from "./analyze.js";
 
 export function demoCommand(description: string): Command {
   return createCommand("demo", description, { writes: true })
-    .argument("[dir]", "where to put the results", "duckomics-demo")
+    .argument("[dir]", "the folder to write the results to", "duckomics-demo")
     .action((dir: string, flags: CommonFlags) =>
       runJob(flags, async (job) => {
         checkLocalOutput(dir);

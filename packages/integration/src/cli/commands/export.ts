@@ -11,16 +11,21 @@ import { openTable } from "../open-table.js";
 
 export function exportCommand(description: string): Command {
   return createCommand("export", description, { writes: true })
-    .argument("<dir>", "the package or, for CSV, a lone table")
-    .argument("<output>", EXPORTERS.map(({ output }) => output).join(", or "))
+    .argument("<dir>", "a package, or a single table to write as CSV")
+    .argument("<output>", `what to write: ${EXPORTERS.map(({ output }) => output).join("; ")}`)
     .addOption(
-      new Option("--format <name>", "whatever the output's name says").choices(EXPORTERS.map(({ id }) => id)),
+      new Option("--format <name>", "the format, instead of choosing it by the output's name").choices(
+        EXPORTERS.map(({ id }) => id),
+      ),
     )
-    .option("--assay <name>", "the assay that becomes X or matrix.mtx")
-    .option("--experiment <name>", "which of a study's experiments")
-    .option("--table <name>", "CSV: which table, such as colData or markers (default: as the file is named)")
-    .option("--no-escape-formulas", "CSV: leave text that a spreadsheet would run as it is")
-    .option("--zarr-version <n>", "Zarr: 2 or 3 (default: 2)", number)
+    .option("--assay <name>", "the assay to write as the main matrix, such as AnnData's X")
+    .option("--experiment <name>", "the experiment to write, if the package has several")
+    .option(
+      "--table <name>",
+      "CSV: the table to write, such as colData or markers (default: the one that the output is named after)",
+    )
+    .option("--no-escape-formulas", "CSV: do not put ' before text that a spreadsheet would run as a formula")
+    .option("--zarr-version <n>", "Zarr: the format's version, 2 or 3 (default: 2)", number)
     .action((dir: string, output: string, flags: CommonFlags & ExportOptions) =>
       runJob(flags, async (job) => {
         const isTable =

@@ -18,20 +18,29 @@ interface GenoFlags
 export function genoCommand(description: string): Command {
   return createCommand("geno", description, { writes: true })
     .argument("<input>", "a .geno file, or the folder of a versioned LMDB store")
-    .argument("<dir>", "the package to write")
-    .option("--long", "store a row for each call, and add genotypes_long with chr, cM and Mb")
-    .option("--dataset-id <name>", "the dataset_id to write (default: the panel's own name)")
-    .option("--database <file>", "also make markers_latest and genotypes_latest in this DuckDB file")
-    .option("--mat <symbol>", "the maternal symbol, in place of the file's @mat line")
-    .option("--pat <symbol>", "the paternal symbol")
-    .option("--het <symbol>", "the heterozygous symbol")
-    .option("--unk <symbol>", "the symbol of an unknown call")
+    .argument("<dir>", "the folder to write the package to")
+    .option(
+      "--long",
+      "store one row for each marker and sample, and add the table genotypes_long with positions",
+    )
+    .option("--dataset-id <name>", "the value of the column dataset_id (default: the panel's own name)")
+    .option(
+      "--database <file>",
+      "also create the views markers_latest and genotypes_latest in this DuckDB file",
+    )
+    .option("--mat <symbol>", "the symbol of the maternal genotype (default: the file's @mat line)")
+    .option("--pat <symbol>", "the symbol of the paternal genotype (default: @pat)")
+    .option("--het <symbol>", "the symbol of a heterozygote (default: @het)")
+    .option("--unk <symbol>", "the symbol of a missing genotype (default: @unk)")
     .option("--encoding <name>", "the file's encoding (default: UTF-8)")
     .addOption(new Option("--decimal <mark>", "the decimal mark of the positions").choices([".", ","]))
-    .option("--dataset <name>", "which of a store's datasets")
-    .option("--store-version <n>", "which version of it (default: the latest)", positiveInteger)
+    .option("--dataset <name>", "LMDB: the dataset to convert, if the store has several")
+    .option("--store-version <n>", "LMDB: the version to convert (default: the latest)", positiveInteger)
     .addOption(
-      new Option("--positions <unit>", "the unit of an older store's positions").choices(["cM", "Mb"]),
+      new Option(
+        "--positions <unit>",
+        "LMDB: the unit of the positions, if the store does not record it",
+      ).choices(["cM", "Mb"]),
     )
     .action((input: string, dir: string, flags: GenoFlags) =>
       runJob(flags, async (job) => {

@@ -2,8 +2,7 @@ import { checkOutput } from "@duckomics/core";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { SummarizedExperiment } from "../../experiment/summarized-experiment.js";
 import type { ImportOptions } from "../../formats/format.js";
-import { importExperiment } from "../../formats/import-experiment.js";
-import { FORMATS } from "../../formats/list.js";
+import { importExperiment, inputKinds } from "../../formats/import-experiment.js";
 import { STRANDEDNESS } from "../../formats/quantifier/strandedness.js";
 import { TOOLS } from "../../formats/quantifier/tools.js";
 import { packageOutput, writeParquet } from "../../storage/write-parquet.js";
@@ -19,39 +18,58 @@ export function importCommand(description: string): Command {
     .usage("[options] <input...> <dir>")
     .argument(
       "<input>",
-      `${FORMATS.map(({ name }) => name).join("; ")}. Several files of genotypes make one cohort`,
+      "a file or folder of a kind listed below; several genotype files are joined into one cohort",
     )
-    .argument("<dir...>", "the package to write, after the last input")
-    .option("--samples <table>", "a table with a row for each sample, matched by name")
-    .option("--sample-column <name>", "the column of that table which holds the names")
-    .option("--features <gtf>", "a GTF, GFF3 or BED file that places the features, matched by name")
-    .option("--feature-key <name>", "the attribute which holds their names (default: gene_id)")
-    .option("--feature-type <type>", "the kind of feature to take from it (default: exon)")
-    .option("--encoding <name>", "of text files, such as windows-1252 (default: UTF-8)")
+    .argument("<dir...>", "last, the folder to write the package to")
+    .addHelpText(
+      "after",
+      `\nKinds of input:\n${inputKinds()
+        .map((kind) => `  ${kind}`)
+        .join("\n")}`,
+    )
+    .option(
+      "--samples <table>",
+      "a table that describes the samples or cells, one in each row, matched by name",
+    )
+    .option("--sample-column <name>", "the column of --samples that holds the names (default: detected)")
+    .option("--features <gtf>", "a GTF, GFF3 or BED file with the genes' positions, matched by name")
+    .option(
+      "--feature-key <name>",
+      "the attribute of --features that holds the gene names (default: gene_id)",
+    )
+    .option("--feature-type <type>", "the feature type to read from --features (default: exon)")
+    .option("--encoding <name>", "the encoding of text files, such as windows-1252 (default: UTF-8)")
     .addOption(
-      new Option("--orientation <layout>", "of a square Matrix Market file").choices([
-        "features-by-cells",
-        "cells-by-features",
-      ]),
+      new Option(
+        "--orientation <layout>",
+        "whether a square .mtx file has features or cells in its rows",
+      ).choices(["features-by-cells", "cells-by-features"]),
     )
     .optionsGroup("Count tables:")
-    .option("--id-column <name>", "the column that names the features")
-    .option("--annotations <names>", "the columns that are not samples, separated by commas", (text) =>
-      text === "" ? [] : commaSeparated(text),
+    .option("--id-column <name>", "the column that holds the gene names or ids")
+    .option(
+      "--annotations <names>",
+      "the columns that describe genes and are not samples, separated by commas",
+      (text) => (text === "" ? [] : commaSeparated(text)),
     )
-    .option("--header", "the first row names the samples")
-    .option("--no-header", "the first row is counts")
-    .option("--delimiter <character>", "what separates cells; \\t is a tab", (text) =>
+    .option("--header", "the first row holds the sample names")
+    .option("--no-header", "the table has no header row")
+    .option("--delimiter <character>", "the column separator; write \\t for a tab", (text) =>
       text.replace("\\t", "\t"),
     )
-    .addOption(new Option("--decimal <mark>", "the decimal mark").choices([".", ","]))
-    .option("--skip <n>", "the number of lines above the table", wholeNumber)
-    .option("--no-quote", "a double quote is an ordinary character")
-    .optionsGroup("Quantifiers:")
-    .option("--tx2gene <table>", "sum transcripts into genes, by this table or GTF file")
-    .addOption(new Option("--quantifier <name>", "whose files to read from a folder").choices(TOOLS))
+    .addOption(new Option("--decimal <mark>", "the decimal mark (default: detected)").choices([".", ","]))
+    .option("--skip <n>", "the number of lines to skip above the table", wholeNumber)
+    .option("--no-quote", "treat double quotes as ordinary characters")
+    .optionsGroup("Output of salmon, kallisto, RSEM, STAR or QoRTs:")
+    .option("--tx2gene <table>", "sum transcripts into genes, using this table or GTF file")
     .addOption(
-      new Option("--strandedness <kind>", "STAR's column (default: as the counts show)").choices(
+      new Option(
+        "--quantifier <name>",
+        "the tool whose files to read, if the folder has those of several",
+      ).choices(TOOLS),
+    )
+    .addOption(
+      new Option("--strandedness <kind>", "STAR: the library's strandedness (default: detected)").choices(
         STRANDEDNESS,
       ),
     );

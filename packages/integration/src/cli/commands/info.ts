@@ -26,7 +26,7 @@ interface Description {
 export function infoCommand(description: string): Command {
   return createCommand("info", description)
     .argument("<path>", "a package, a Parquet file, or a folder of Parquet files")
-    .option("--json", "print JSON")
+    .option("--json", "print the description as JSON")
     .action((path: string, flags: CommonFlags & { json?: boolean }) =>
       runJob(flags, async (job) => {
         const description = (await isPackage(path))

@@ -36,12 +36,12 @@ export function lakeCommand(description: string): Command {
   const tables = listing("tables", "list the tables", async (lake) =>
     frame({ table: await lake.tableNames() }),
   );
-  const snapshots = listing("snapshots", "list the commits", (lake) => lake.snapshots());
+  const snapshots = listing("snapshots", "list the snapshots", (lake) => lake.snapshots());
   const files = listing("files", "list a table's Parquet files", (lake, table, version) =>
     lake.files(table, { version }),
   )
-    .argument("<table>", "table or schema.table")
-    .option("--at <version>", "as of this snapshot", positiveInteger);
+    .argument("<table>", TABLE)
+    .option("--at <version>", "list the files as they were at this snapshot", positiveInteger);
   for (const sub of [load(), merge(), tables, snapshots, files, query()]) command.addCommand(sub);
   return command;
 }
@@ -58,16 +58,18 @@ function withLake(
   });
 }
 
-const CATALOG = "a file, sqlite:FILE, or postgres:dbname=NAME... (with the password in PGPASSWORD)";
+const CATALOG =
+  "the lake's catalog: a file, sqlite:FILE, or postgres:dbname=NAME (with the password in PGPASSWORD)";
+const TABLE = "the table's name, or schema.table";
 
 function writer(name: string, description: string, writes: boolean): Command {
   return createCommand(name, description, { writes })
     .argument("<catalog>", CATALOG)
-    .argument("<table>", "table or schema.table")
+    .argument("<table>", TABLE)
     .argument("<vcf...>", "VCF or BCF files, URLs, or - for standard input")
-    .option("--allow-evolution", "add columns, and widen FLOAT to DOUBLE, as the files need")
-    .option("--message <text>", "the commit's message")
-    .option("--author <name>", "the commit's author");
+    .option("--allow-evolution", "let new files add columns to the table, or widen its number types")
+    .option("--message <text>", "a message to record with the snapshot")
+    .option("--author <name>", "an author to record with the snapshot");
 }
 
 function reader(name: string, description: string): Command {
@@ -79,10 +81,13 @@ function commitOptions({ allowEvolution, message, author }: WriteFlags, job: Job
 }
 
 function load(): Command {
-  return withConversionOptions(writer("load", "add the files' rows to a table, as one snapshot", true))
-    .option("--data-path <path>", "a new lake's folder or s3:// prefix (default: <catalog>.files)")
-    .option("--output-path <path>", "where to put the Parquet; it must not exist, and becomes the lake's")
-    .option("--replace-samples", "drop all earlier rows of the files' samples")
+  return withConversionOptions(writer("load", "add VCF or BCF files to a table", true))
+    .option(
+      "--data-path <path>",
+      "the folder or s3:// prefix for a new lake's data (default: <catalog>.files)",
+    )
+    .option("--output-path <path>", "a new path for this load's Parquet, which the lake will then own")
+    .option("--replace-samples", "first delete the table's rows for the samples in these files")
     .option("--allow-duplicates", "add rows even if the table has them already")
     .action((catalog: string, table: string, paths: string[], flags: WriteFlags) =>
       withLake(catalog, flags, { dataPath: flags.dataPath }, async (lake, job) => {
@@ -104,9 +109,13 @@ function load(): Command {
 }
 
 function merge(): Command {
-  return writer("merge", "update the rows that the files' rows match, and add the others", false)
-    .option("--tidy", "one row for each record and sample")
-    .option("--on <names>", "the key columns (default: CHROM,POS,REF,ALT and any SAMPLE_ID)", commaSeparated)
+  return writer("merge", "update a table from VCF or BCF files", false)
+    .option("--tidy", "the table has one row for each variant and sample")
+    .option(
+      "--on <names>",
+      "the columns to match rows by (default: CHROM,POS,REF,ALT and any SAMPLE_ID)",
+      commaSeparated,
+    )
     .action((catalog: string, table: string, paths: string[], flags: WriteFlags) =>
       withLake(catalog, flags, {}, async (lake, job) => {
         const rows = await readVcf(vcfInputs(paths), {
@@ -137,8 +146,8 @@ function listing<Row>(
 }
 
 function query(): Command {
-  return reader("sql", "run a DuckDB query over the lake")
-    .argument("<query>", "a SELECT, such as: FROM lake.variants AT (VERSION => 1)")
+  return reader("sql", "query the lake with SQL")
+    .argument("<query>", "an SQL query, in quotes")
     .action((catalog: string, text: string, flags: ReadFlags) =>
       withLake(catalog, flags, { readOnly: true }, async (lake, job) => {
         const plain = (await lake.tableNames()).filter((name) => !name.includes("."));

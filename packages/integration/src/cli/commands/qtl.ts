@@ -6,22 +6,39 @@ import { type CommonFlags, counted, createCommand, number, ownFlags, runJob } fr
 export function qtlCommand(description: string): Command {
   return createCommand("qtl", description, { writes: true })
     .usage("[options] <genotypes...> <phenotypes> <out>")
-    .argument("<genotypes>", "a package, or anything that import reads, such as a file for each chromosome")
-    .argument("<phenotypes>", "a phenotype BED file, or a package with a range for each row")
-    .argument("<out...>", "the package to write, with report.html and qtls.tsv.gz in it")
-    .option("--covariates <table>", "a table to adjust for, with the samples in rows or in columns")
-    .option("--window <bases>", "how far from a phenotype a variant may lie (default: 1000000)", number)
-    .option("--permutations <n>", "for each phenotype (default: 1000)", number)
-    .option("--seed <n>", "of the permutations (default: 0)", number)
-    .option("--normalize", "replace each adjusted phenotype by the normal quantiles of its ranks")
-    .option("--pcs <n>", "how many components of the genotypes to adjust for (default: 0)", number)
-    .option("--maf <x>", "the lowest minor allele frequency (default: 0.01)", number)
-    .option("--call-rate <x>", "the lowest call rate of a variant (default: 0.9)", number)
-    .option("--fdr <x>", "the q-value up to which a phenotype has a QTL (default: 0.05)", number)
-    .option("--nominal <p>", "also write every pair whose nominal p-value is at most this", number)
-    .option("--assay <name>", "the assay of a package of phenotypes (default: the first)")
-    .option("--encoding <name>", "of the tables, such as windows-1252 (default: UTF-8)")
-    .option("--decimal <mark>", "the tables' decimal mark, where their numbers leave it open")
+    .argument(
+      "<genotypes>",
+      "a VCF, BCF, PLINK, BGEN or .geno file (or one for each chromosome), or a package",
+    )
+    .argument(
+      "<phenotypes>",
+      "a phenotype BED file (#chr, start, end, id, then one column for each sample), or a package with genomic ranges",
+    )
+    .argument("<out...>", "last, the folder to write the results to, including qtls.tsv.gz")
+    .option("--covariates <table>", "a table of covariates, with the samples in rows or in columns")
+    .option(
+      "--window <bases>",
+      "the cis window: test variants within this distance of a phenotype (default: 1000000)",
+      number,
+    )
+    .option("--permutations <n>", "the number of permutations for each phenotype (default: 1000)", number)
+    .option("--seed <n>", "the random seed (default: 0)", number)
+    .option(
+      "--normalize",
+      "apply a rank-based inverse normal transform to each phenotype, after adjusting it",
+    )
+    .option("--pcs <n>", "the number of genetic principal components to adjust for (default: 0)", number)
+    .option("--maf <x>", "the minimum minor allele frequency (default: 0.01)", number)
+    .option("--call-rate <x>", "the minimum call rate of a variant (default: 0.9)", number)
+    .option("--fdr <x>", "the false discovery rate at which a QTL is significant (default: 0.05)", number)
+    .option(
+      "--nominal <p>",
+      "also write the table pairs: every variant and phenotype with a nominal p-value up to this",
+      number,
+    )
+    .option("--assay <name>", "the assay to use, if <phenotypes> is a package (default: the first)")
+    .option("--encoding <name>", "the encoding of the tables, such as windows-1252 (default: UTF-8)")
+    .option("--decimal <mark>", "the tables' decimal mark, . or , (default: detected)")
     .option("--title <text>", "the report's heading (default: the name of <out>)")
     .action((first: string, second: string, others: string[], flags: CommonFlags & QtlOptions) =>
       runJob(flags, async (job) => {

@@ -15,8 +15,8 @@ import { type Format, formatOption, printQuery } from "../print-query.js";
 
 export function sqlCommand(description: string): Command {
   return createCommand("sql", description)
-    .argument("<path>", "a package, or a table, which is the view data")
-    .argument("<query>", "a SELECT, or DESCRIBE, SUMMARIZE or SHOW TABLES")
+    .argument("<path>", "a package, or a Parquet, CSV, JSON or BED file")
+    .argument("<query>", "a SELECT, DESCRIBE, SUMMARIZE or SHOW TABLES statement, in quotes")
     .addOption(formatOption())
     .action((path: string, text: string, flags: CommonFlags & { format: Format }) =>
       runJob(flags, async (job) => printQuery(await tablesAt(path, job.run), text, flags.format, job)),

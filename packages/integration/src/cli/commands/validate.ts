@@ -5,7 +5,7 @@ import { type CommonFlags, createCommand, runJob } from "../command.js";
 
 export function validateCommand(description: string): Command {
   return createCommand("validate", description)
-    .argument("<dir>", "the package")
+    .argument("<dir>", "the package's folder")
     .action((dir: string, flags: CommonFlags) =>
       runJob(flags, async (job) => {
         const problems = await validatePackage(dir, job.run);

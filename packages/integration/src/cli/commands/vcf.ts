@@ -15,9 +15,9 @@ const VARIANT_FILE = /\.(vcf|bcf)(\.b?gz)?$/i;
 export function vcfCommand(description: string): Command {
   return withConversionOptions(createCommand("vcf", description, { writes: true }))
     .usage("[options] <input...> <output>")
-    .argument("<paths...>", "the inputs (files, URLs, or - for standard input), and then the output")
-    .option("--scan", "write the schema that holds every value, as JSON, for shards to share")
-    .option("--to-vcf", "the other way: write a converted table as .vcf or .vcf.gz")
+    .argument("<paths...>", "the VCF or BCF files (- is standard input), and last the output")
+    .option("--scan", "only find the column types, and write them as JSON for --schema")
+    .option("--to-vcf", "convert Parquet back to .vcf or .vcf.gz")
     .action((paths: string[], flags: VcfFlags) => runJob(flags, (job) => run(paths, flags, job)));
 }
 
@@ -27,7 +27,7 @@ async function run(paths: string[], flags: VcfFlags, job: Job): Promise<void> {
   if (paths.length === 0) throw new Error("Give an input, and then the output.");
   if (flags.toVcf) {
     if (paths.length > 1 || flags.scan || Object.values({ ...options, threads: 0 }).some(Boolean))
-      throw new Error("--to-vcf takes one table, and no options of conversion.");
+      throw new Error("--to-vcf takes one Parquet input, and none of the options for converting to Parquet.");
     const { parquetToVcf } = await import("@duckomics/vcf-ingest");
     const { records } = await parquetToVcf(paths[0], output, job);
     job.note(`Wrote ${counted(records, "record")} to ${output}.`);

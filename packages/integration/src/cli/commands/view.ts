@@ -7,15 +7,11 @@ type Flags = CommonFlags & ViewOptions & { open: boolean };
 
 export function viewCommand(description: string): Command {
   return createCommand("view", description)
-    .argument("<input>", "a package, its URL, or anything that import reads")
-    .option(
-      "--port <n>",
-      "the port to listen on, on this machine only (default: any free one)",
-      positiveInteger,
-    )
-    .option("--no-open", "only print the address, and start no browser")
-    .option("--experiment <name>", "which experiment of a study to show (default: the first)")
-    .option("--read-only", "save no names into the package")
+    .argument("<input>", "a package, or any input of import")
+    .option("--port <n>", "the local port to serve the page on (default: any free one)", positiveInteger)
+    .option("--no-open", "print the page's address without opening a browser")
+    .option("--experiment <name>", "the experiment to show, if the package has several (default: the first)")
+    .option("--read-only", "do not let the page save cell names to the package")
     .action((input: string, flags: Flags) =>
       runJob(flags, async (job) => {
         const { open, ...options } = ownFlags(flags);

@@ -7,7 +7,7 @@ export const annData: Format = {
   import: async (path, options) => (await import("../shared/import-hdf5.js")).importHdf5(path, options),
   exporter: {
     id: "h5ad",
-    output: "a name that ends in .h5ad",
+    output: "an AnnData .h5ad file",
     recognises: (path) => /\.h5ad$/i.test(path),
     write: async (...args) => (await import("./write-stores.js")).writeH5ad(...args),
   },
@@ -19,7 +19,7 @@ export const annDataZarr: Format = {
   import: async (path, options) => (await import("./read-zarr.js")).importZarr(path, options),
   exporter: {
     id: "zarr",
-    output: "a name that ends in .zarr",
+    output: "an AnnData .zarr folder",
     recognises: (path) => /\.zarr[/\\]?$/i.test(path),
     write: async (...args) => (await import("./write-stores.js")).writeZarr(...args),
   },

@@ -9,7 +9,7 @@ export const tenxFolder: Format = {
   import: async (path, options) => (await import("./read.js")).importTenx(path, options),
   exporter: {
     id: "10x",
-    output: "a folder, whose name has no ending",
+    output: "a 10x folder, whose name has no ending",
     // A folder called out.vcf would pass for a file that it is not. A number, as in sample.1, is no ending.
     recognises: (path) => !/^\.([a-z][a-z\d]*|7z)$/i.test(extname(path)) || /[/\\]$/.test(path),
     write: async (...args) => (await import("./write.js")).writeTenxFolder(...args),

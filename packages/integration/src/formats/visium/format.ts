@@ -9,7 +9,7 @@ export const visium: Format = {
 };
 
 export const visiumSample: Format = {
-  name: "that table, for one of several samples in a folder",
+  name: "a Visium tissue_positions file, to choose one of several samples in a folder",
   recognises: (path, isFolder) => !isFolder && POSITIONS_NAME.test(path),
   import: importVisium,
   isTable: true,
