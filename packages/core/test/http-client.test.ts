@@ -140,7 +140,9 @@ describe("a server", () => {
     server.script.push(null, ({ response }) =>
       response.writeHead(206, { ...server.headers, "content-range": "bytes 0-1/1000" }).end("01"),
     );
-    await expect((await openByteSource(`${server.url}/a`)).read(5, 2)).rejects.toThrow(/other bytes/);
+    await expect((await openByteSource(`${server.url}/a`)).read(5, 2)).rejects.toThrow(
+      /a different part of the file/,
+    );
   });
 
   it("that redirects passes no credentials to the next", async () => {

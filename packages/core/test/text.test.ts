@@ -145,7 +145,9 @@ describe("NumberReader", () => {
 
 it("does not guess whether a # line with the table's shape is a comment", async () => {
   const spaced = "# id,name\na,b\nc,d\n";
-  await expect(table(spaced)).rejects.toThrow(/line 1: .* Set skip to 1 to leave it out, or to 0 to read it/);
+  await expect(table(spaced)).rejects.toThrow(
+    /line 1: .* Set skip to 1 to leave the line out, or to 0 to read it/,
+  );
   await expect(table("#1,x\n2,y\n", { header: false })).rejects.toThrow(
     /may be a comment or part of the table/,
   );
@@ -157,6 +159,8 @@ it("does not guess whether a # line with the table's shape is a comment", async 
 it.each(["#id,x\n#a,1\nb,2\n", "#id,x\n#a,\nb,2\n", '"# made, then saved"\n#\nid\na\n'])(
   "asks which of the # lines of %j belong to the table",
   async (text) => {
-    await expect(table(text)).rejects.toThrow(/line 1: .* Set skip to 2 to leave it out, or to 0 to read it/);
+    await expect(table(text)).rejects.toThrow(
+      /line 1: .* Set skip to 2 to leave the line out, or to 0 to read it/,
+    );
   },
 );

@@ -90,7 +90,7 @@ it.each([
 it("refuses pointers that do not fit", async () => {
   const withPointers = (...pointers) => matrixFromChunked(small({ pointers: Float64Array.from(pointers) }));
   await expect(withPointers(0, 4, 4)).rejects.toThrow(/some come more than once/);
-  await expect(withPointers(0, 3, 2)).rejects.toThrow(/The pointers fall/);
+  await expect(withPointers(0, 3, 2)).rejects.toThrow(/pointers must never decrease/);
   await expect(withPointers(0, 1.5, 4)).rejects.toThrow(/not whole/);
   await expect(withPointers(0, 4)).rejects.toThrow(/must be 3 pointers/);
 });

@@ -69,7 +69,8 @@ export class GRanges extends Ranged {
     columns: Record<string, RowFunction<AnyRow, Parameters>>,
     parameters?: Parameters,
   ): GRanges {
-    if (Object.hasOwn(columns, "width")) throw invalid("width follows from start and end.", "Use resize().");
+    if (Object.hasOwn(columns, "width"))
+      throw invalid("width follows from start and end, so it cannot be set.", "Use resize().");
     const changed = this.toFrame({ width: true }).mutate(columns, parameters).drop("width");
     return this.#each(withMutated(changed, Object.hasOwn(columns, "names")));
   }

@@ -53,7 +53,11 @@ export class Editor {
   nameCells(request: Request<"nameCells">, options: RunOptions): Promise<Responses["nameCells"]> {
     const [column, name] = [request.column.trim(), request.name.trim() || null];
     return this.#inTurn(async (snapshot) => {
-      if (column === "") throw invalid("The names need a column.", "Type one, such as cell_type.");
+      if (column === "")
+        throw invalid(
+          "The names need a column to be saved in.",
+          "Type the column's name, such as cell_type.",
+        );
       const cells = Uint32Array.from(which(await maskOf(snapshot, request.selection, options), Boolean));
       if (cells.length === 0) throw invalid("No cell is selected.");
       const unseen = this.#history.filter((edit) => (edit.undoneAt ?? edit.revision) > request.revision);
@@ -75,7 +79,10 @@ export class Editor {
       const edit = standing.find((each) => each.revision === revision);
       if (!edit) throw conflict("This can no longer be undone.", "Name the cells again instead.");
       if (overlaps(standing.slice(standing.indexOf(edit) + 1), edit.column, edit.cells))
-        throw conflict("These cells have been named again since.", "Undo that first.");
+        throw conflict(
+          "These cells have been named again since that change.",
+          "Undo the later change first.",
+        );
       await this.#write(edit.column, edit.cells, (i) => edit.before[i], edit.madeColumn, options);
       edit.undoneAt = this.revision;
       return null;
@@ -111,7 +118,10 @@ export class Editor {
     if (!dataset.saveColumn) throw new DuckomicsError("UNSUPPORTED", "This data cannot be edited.");
     const annotation = (await annotationsOf(this.#snapshot, options)).find(({ name }) => name === column);
     if (annotation?.holdsNames === false)
-      throw invalid(`The column ${JSON.stringify(column)} holds other things than names.`, "Choose another.");
+      throw invalid(
+        `The column ${JSON.stringify(column)} holds other things than names, such as numbers.`,
+        "Choose another.",
+      );
     const names: Name[] = annotation
       ? await experiment.colData.pull(column, options)
       : new Array(experiment.shape[1]).fill(null);

@@ -92,7 +92,7 @@ test("sorts and filters, with what was typed as data", async () => {
   expect(await genesOf({ filters: [[ODD, "3"]] })).toEqual(["=cmd()"]);
   expect(await genesOf({ filters: [["gene", "' OR true --"]] })).toEqual([]);
   await expect(genesOf({ filters: [["FDR", "<0,05"]] })).rejects.toThrow(
-    /^400 .*no filter for the numbers in FDR/,
+    /^400 .*not a valid filter for the numbers in FDR/,
   );
   await expect(genesOf({ table: { name: "../x.parquet" } })).rejects.toThrow(/^404 /);
   await expect(genesOf({ sql: "SELECT 1" })).rejects.toThrow(/^400 /);

@@ -286,7 +286,7 @@ async function checkStatus({ label: file }: RemoteLocation, response: Response):
   const seconds = Math.ceil(requestedWait(response) / 1000);
   const remedy =
     response.status < 500 && response.status !== 429
-      ? "Check the address, and the signature or the credentials and region."
+      ? "Check the address. If the file is private, also check the URL's signature, or your S3 credentials and region."
       : `Try again${seconds > 1 ? ` in ${seconds} seconds` : ""}.`;
   throw new DuckomicsError("IO", `the server answered with HTTP ${response.status}.`, { file, remedy });
 }
@@ -306,12 +306,17 @@ async function* readBody(
 }
 
 function wrongRange({ label: file }: RemoteLocation): DuckomicsError {
-  return new DuckomicsError("IO", "the server sends other bytes than those asked for.", { file });
+  return new DuckomicsError("IO", "the server sent a different part of the file than the one requested.", {
+    file,
+  });
 }
 
 function changed({ label: file }: RemoteLocation): DuckomicsError {
   const problem = "it was changed or removed after it was opened.";
-  return new DuckomicsError("STALE_SOURCE", problem, { file, remedy: "Open it again." });
+  return new DuckomicsError("STALE_SOURCE", problem, {
+    file,
+    remedy: "Open it again, or run the command again.",
+  });
 }
 
 function unreachable({ label: file }: RemoteLocation, error: unknown): DuckomicsError {

@@ -92,10 +92,14 @@ export function guardOutput(path: string, current = path): () => void {
   const identity = identityOf(current);
   return () => {
     if (identityOf(path) === identity) return;
-    throw new DuckomicsError("STALE_SOURCE", "another writer changed it during this write.", {
-      file: path,
-      remedy: "Try again.",
-    });
+    throw new DuckomicsError(
+      "STALE_SOURCE",
+      "another writer changed it while this output was being written.",
+      {
+        file: path,
+        remedy: "Try again.",
+      },
+    );
   };
 }
 
@@ -216,7 +220,11 @@ function placeFolder(staging: string, target: string, old?: string): void {
     if (old && existsSync(old) && !existsSync(target)) renamePath(old, target);
     else if (["ENOTEMPTY", "EEXIST", "ENOENT"].includes(systemCode(error) ?? "")) {
       if (old) rmSync(old, { recursive: true, force: true });
-      throw targetExists(target, "another writer got there first.", "Try again when it has finished.");
+      throw targetExists(
+        target,
+        "another writer got there first: some other process is writing to the same path.",
+        "Try again when it has finished.",
+      );
     }
     throw error;
   }

@@ -46,7 +46,11 @@ export async function writeFileSet(
         .map((target, i) => [target, replaced[i]])
         .filter(([target]) => existsSync(target));
       if (aside.length > 0 && !overwrite)
-        throw new DuckomicsError("TARGET_EXISTS", "another writer got there first.", { file: aside[0][0] });
+        throw new DuckomicsError(
+          "TARGET_EXISTS",
+          "another writer got there first: some other process is writing to the same path.",
+          { file: aside[0][0] },
+        );
       renameAll([...aside, ...targets.map((target, i) => [staged[i], target]).reverse()]);
       isPlaced = true;
     });

@@ -15,7 +15,7 @@ export async function readWhole<T>(paths: readonly string[], work: () => Promise
     if (file === undefined) return;
     throw new DuckomicsError("STALE_SOURCE", "it was overwritten while it was being opened.", {
       file,
-      remedy: "Open it again.",
+      remedy: "Open it again, or run the command again.",
     });
   };
   return work().finally(confirm);

@@ -43,7 +43,7 @@ export function mayBeSentence(comment: TextRecord, text: string): boolean {
 
 /** For the lines from the 0-based `from` up to `to`. */
 export function mayBeComment(file: string, from: number, to: number): DuckomicsError {
-  const remedy = `Set skip to ${to} to leave it out, or to ${from} to read it.`;
+  const remedy = `Set skip to ${to} to leave the line out, or to ${from} to read it (import --skip).`;
   return invalidInput("it starts with #, and may be a comment or part of the table.", {
     file,
     line: from + 1,

@@ -21,7 +21,7 @@ export const NUMBER_PATTERNS = {
 const { ambiguous, grouped } = NUMBER_PATTERNS;
 const AMBIGUOUS = new RegExp(`^(?:${ambiguous["."]}|${ambiguous[","]})$`);
 const GROUPED = { ".": new RegExp(`^${grouped["."]}$`), ",": new RegExp(`^${grouped[","]}$`) };
-export const DECIMAL_REMEDY = 'Say which is the decimal mark, with decimal: "." or decimal: ",".';
+export const DECIMAL_REMEDY = 'Say which is the decimal mark, with decimal: "." or decimal: "," (--decimal).';
 
 /** Whether a cell is a number in digits, under either decimal mark. */
 export function looksNumeric(cell: string): boolean {

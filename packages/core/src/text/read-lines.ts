@@ -30,7 +30,8 @@ const MAX_LINE_CHARACTERS = 64_000_000;
 const MAX_BLANK_CHARACTERS = 16_000_000;
 /** Pieces differ a little in size, and this lets one buffer serve them all. */
 const SPARE_BYTES = 4096;
-const ENCODING_REMEDY = 'Save it as UTF-8 text, or give its encoding, such as encoding: "windows-1252".';
+const ENCODING_REMEDY =
+  'Save it as UTF-8 text, or give its encoding, such as encoding: "windows-1252" (--encoding).';
 
 /** Loaded on first use, since it has a module for each family of encodings. */
 let encodings: typeof import("@exodus/bytes/encoding.js") | undefined;

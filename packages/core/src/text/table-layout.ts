@@ -173,11 +173,14 @@ function lacksRowNameCell(
   if (body.every(({ cells }) => cells[width - 1] === "")) return false;
   const texts = body.map(({ line }) => lines[line - 1]);
   if (guessedDelimiter === "," && texts.every((text) => /^[-+]?\d+,/.test(text))) {
-    throw invalidInput("it has one cell more than the header: a comma may be a decimal mark.", {
-      file,
-      line: body[0].line,
-      remedy: 'Name every column or, for one column of decimals, set delimiter: ";" and decimal: ",".',
-    });
+    throw invalidInput(
+      "this row has one cell more than the header: a comma may be a decimal mark, and not a separator.",
+      {
+        file,
+        line: body[0].line,
+        remedy: 'Name every column or, for one column of decimals, set delimiter: ";" and decimal: ",".',
+      },
+    );
   }
   return new Set(body.map(({ cells }) => cells[0])).size > body.length >> 1;
 }

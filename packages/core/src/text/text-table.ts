@@ -49,7 +49,8 @@ export async function openTextTable(input: string, options: TextTableOptions = {
   const layout = findLayout(file, await readHead(file, options), options);
   if (layout.titles.length > 0) {
     const titles = layout.titles.map(({ cells }) => cells.join(" ").trim().slice(0, 60));
-    const remedy = "If it is part of the table, set skip.";
+    const remedy =
+      "If it is part of the table, set skip (import --skip) to the number of lines above the header.";
     warn(options, `${file}: skipped ${listNames(titles, 3)} as a title above the header. ${remedy}`);
   }
   return { ...layout, file, records: (overrides) => readRecords(file, layout, { ...options, ...overrides }) };
@@ -69,7 +70,8 @@ export async function checkTableFile(file: string): Promise<void> {
   const refuse = (problem: string, remedy: string): Error =>
     new DuckomicsError("UNSUPPORTED", problem, { file, remedy });
   // Plain .xls is left out: many pipelines give that name to tab-separated text.
-  if (/\.(xls[xmb]|ods|numbers)$/i.test(file)) throw refuse("it is a spreadsheet.", "Save the sheet as CSV.");
+  if (/\.(xls[xmb]|ods|numbers)$/i.test(file))
+    throw refuse("it is a spreadsheet, and only text tables can be read.", "Save the sheet as CSV.");
   if (found.isFile() || found.isDirectory()) return;
   throw refuse("a table is read more than once, so it cannot come from a pipe.", "Save it to a file first.");
 }
@@ -132,6 +134,6 @@ function raggedRow(file: string, { line, cells }: TextRecord, layout: TableLayou
   const count = cells.length < layout.width ? cells.length : filledWidth(cells);
   const model = layout.header ? `the header on line ${layout.bodyLine - 1}` : `line ${layout.bodyLine}`;
   const problem = `it has ${count} ${count === 1 ? "cell" : "cells"}, and ${model} has ${layout.width}.`;
-  const remedy = `Correct the row, or set delimiter (now ${JSON.stringify(layout.delimiter)}) or skip, the number of lines above the table.`;
+  const remedy = `Correct the row, or set delimiter (now ${JSON.stringify(layout.delimiter)}) or skip, the number of lines above the table (import --delimiter, --skip).`;
   return invalidInput(problem, { file, line, remedy });
 }

@@ -109,7 +109,8 @@ export function checkPointers(pointers: ArrayLike<number>, lines: number, count:
   if (!fits)
     throw invalid(`There must be ${lines + 1} pointers that run from 0 to ${count}, the number of values.`);
   for (let line = 0; line < lines; line++) {
-    if (!(pointers[line] <= pointers[line + 1])) throw invalid(`The pointers fall after position ${line}.`);
+    if (!(pointers[line] <= pointers[line + 1]))
+      throw invalid(`The pointers must never decrease, and they fall after position ${line}.`);
     if (!Number.isInteger(pointers[line + 1]))
       throw invalid(`The pointer ${pointers[line + 1]} is not whole.`);
   }

@@ -108,7 +108,10 @@ export function compress(
 ): CompressedMatrix {
   const indices = coords[1 - major];
   if (!(indices instanceof Int32Array)) {
-    throw tooLarge(`Compressed indices end at 2^31, and the matrix is ${shape.join(" x ")}.`, "Use toCoo().");
+    throw tooLarge(
+      `CSC and CSR arrays can only hold indices below 2^31, and the matrix is ${shape.join(" x ")}.`,
+      "Use toCoo().",
+    );
   }
   const lines = coords[major];
   const pointers = new Int32Array(shape[major] + 1);

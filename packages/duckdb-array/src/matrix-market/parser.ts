@@ -168,7 +168,7 @@ export class MatrixMarketParser {
     if (index === 0)
       throw this.#lineError(
         `the ${name} is 0, so the file looks zero-based.`,
-        "Matrix Market counts from 1.",
+        "Matrix Market counts from 1: add 1 to each row and column number.",
       );
     throw this.#lineError(
       `${JSON.stringify(word.slice(0, 40))} is not one of the header's ${extent} ${name}s.`,
@@ -180,7 +180,7 @@ export class MatrixMarketParser {
     const value = /^([+-]?nan|na)$/i.test(word) ? Number.NaN : parseNumber(word.replace(/d/i, "e"));
     if (value === undefined) throw this.#lineError(`${JSON.stringify(word.slice(0, 40))} is not a number.`);
     if (field !== "integer" || !/\d/.test(word) || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
-    const remedy = 'Change "integer" to "real" in the first line to accept that.';
+    const remedy = 'To accept rounding, change "integer" to "real" in the first line.';
     throw this.#lineError(`the integer ${word} is past 2^53, and would be rounded.`, remedy);
   }
 
@@ -194,7 +194,7 @@ export class MatrixMarketParser {
     const remedy =
       this.#seen < count
         ? "It may be cut short: copy or download it again."
-        : "Correct the header, or write it again.";
+        : "Correct the header, or write the file again.";
     const problem = `its header announces ${count} entries, and it has ${found}.`;
     return invalidInput(problem, { file: this.#file, remedy });
   }

@@ -117,7 +117,7 @@ function boundFill(parts: readonly Plan[], axis: number, starts: readonly number
     fill.kind === "constant" && first.kind === "constant" && Object.is(fill.value, first.value);
   if (fills.every(isFirst)) return first;
   const length = starts[parts.length];
-  checkItemsFit(parts[0].session, "Binding arrays whose fills differ", length, 32);
+  checkItemsFit(parts[0].session, "Binding arrays with different fill values", length, 32);
   const padded = fills.map((fill, p) =>
     mapLeaves(
       fill,

@@ -16,7 +16,7 @@ export const MAX_DEPTH = 1000;
 /** The SVD solves dense problems of twice its rank, in time that grows with their cube. */
 export const MAX_RANK = 1000;
 
-const REMEDY = "Take a subset, go through it in blocks, or raise memoryLimit.";
+const REMEDY = "Take a subset, go through it in blocks, or raise memoryLimit (--memory-limit).";
 
 export function tooLarge(problem: string, remedy = "Take a subset."): DuckomicsError {
   return new DuckomicsError("LIMIT_EXCEEDED", problem, { remedy });
@@ -63,6 +63,6 @@ export function checkLinesFit(session: Session, what: string, lines: number, byt
 export function checkVisitable(size: number): void {
   if (size <= MAX_VISITED) return;
   throw tooLarge(
-    `The absent elements are not zero, so this would go through ${size} of them, and the limit is 2^45.`,
+    `The matrix is no longer sparse: its absent elements are not zero, so this would go through ${size} of them, and the limit is 2^45.`,
   );
 }

@@ -29,7 +29,7 @@ export function reorderPlan(
     const order = await findOrder(options);
     if (order && fillFollowsAxis)
       throw invalid(
-        `The ${axisName(axis, shape.length)} of a matrix must be put in another order, and each has a fill of its own.`,
+        `The ${axisName(axis, shape.length)} of a matrix must be put in another order, which is not possible when each has its own fill value, as after centring.`,
         "Choose them in the experiment's order with subset().",
       );
     ordered = order ? sliceAxis(plan, axis, order) : plan;

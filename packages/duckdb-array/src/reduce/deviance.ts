@@ -30,7 +30,7 @@ export async function deviances(
   const family = oneOf("family", options.family, ["binomial", "poisson"]);
   const { sum: totals, min } = await reduce(plan, 1 - axis, ["sum", "min"], runOptions(options));
   if (min.some((value) => value < 0))
-    throw invalid("Deviances are for counts, and the matrix has negative values.");
+    throw invalid("Deviances are for counts, but the matrix has negative values.");
   const grand = totals.reduce((a, b) => a + b, 0);
   if (Number.isNaN(grand)) return new Float64Array(plan.shape[axis]).fill(Number.NaN);
 

@@ -129,7 +129,7 @@ export function checkExact(plan: Plan, values: Float64Array): void {
   if (!isWhole(typeOf(plan.expression)) || !values.some((value) => Math.abs(value) > Number.MAX_SAFE_INTEGER))
     return;
   throw new DuckomicsError("LIMIT_EXCEEDED", "An integer result is past 2^53, and a double would round it.", {
-    remedy: 'Use cast("float64") first to accept that.',
+    remedy: 'To accept rounding, use cast("float64") first.',
   });
 }
 

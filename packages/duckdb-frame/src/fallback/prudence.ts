@@ -34,6 +34,6 @@ export async function permitFallback(
   const extent = run.prudence === "thrifty" ? " on more than a million cells" : "";
   const problem = `${label} needs a fallback to JavaScript${extent}, which a ${run.prudence} frame refuses: ${refusal.cause}.`;
   throw new DuckomicsError("FALLBACK_REFUSED", problem, {
-    remedy: `${refusal.rewrite ?? "Use sql.expr`...`."} Or allow it with withPrudence("lavish").`,
+    remedy: `${refusal.rewrite ?? "Use sql.expr`...`."} Or allow the slower fallback with withPrudence("lavish").`,
   });
 }

@@ -70,7 +70,8 @@ export function cumeDist<Name extends string>(by: SortBy<Name>): Window<Name, nu
 
 /** The bucket, from 1, among `count` of near-equal size. */
 export function ntile<Name extends string>(by: SortBy<Name>, count: number): Window<Name, number | null> {
-  if (checkCount("The number of buckets", count) === 0) throw invalid("ntile needs a bucket.");
+  if (checkCount("The number of buckets", count) === 0)
+    throw invalid("ntile needs a bucket count of 1 or more.");
   return ranking(by, sql`ntile(${count})`, COUNT, true);
 }
 

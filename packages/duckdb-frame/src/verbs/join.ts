@@ -65,7 +65,7 @@ export function join(
     const pairs = pairsIn(x, y);
     if (pairs.length === 0 && kind !== "cross") {
       throw invalid(
-        "The frames have no column to be joined by.",
+        "The frames have no column in common to be joined by.",
         `Name the pair, as in { id: "key" }, or use crossJoin. The right frame has ${listNames(y.fields.map(({ name }) => name))}.`,
       );
     }

@@ -40,7 +40,7 @@ export interface PivotWiderOptions<Name extends string = string> {
 const MAX_COLUMNS = 10_000;
 /** The minimum size of a cell in the lists that rows are gathered in. */
 const CELL_BYTES = 8;
-const TOO_WIDE = "Keep the table long, or use a matrix.";
+const TOO_WIDE = "Keep the table in long form, or use a matrix.";
 
 /** Its columns depend on the data, which it reads even to be explained. */
 export function pivotWider(input: Plan, options: PivotWiderOptions): Plan {

@@ -71,7 +71,7 @@ export async function* merge(
   options: MergeOptions,
 ): AsyncGenerator<string> {
   const { byStrand, maxGap = 0, columns = [] } = options;
-  if (!Number.isInteger(maxGap)) throw invalid("The gap to close must be a whole number of bases.");
+  if (!Number.isInteger(maxGap)) throw invalid("The gap to close (-d) must be a whole number of bases.");
   const summarize = summarizer(columns, options.operations);
   const all = [sql`seq::VARCHAR`, sql`lo - 1`, sql`hi`, ...cells];
   const absent = columns.find((column) => !all[column - 1]);
@@ -118,7 +118,7 @@ export async function* merge(
 
 function summarizer(columns: readonly number[], given?: readonly string[]): (members: string[]) => string {
   if (columns.length === 0) {
-    if (given) throw invalid("An operation needs a column to work on.");
+    if (given) throw invalid("An operation needs a column to work on. Give the column's number with -c.");
     return () => "";
   }
   const operations = given ?? ["sum"];

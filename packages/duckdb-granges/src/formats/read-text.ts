@@ -95,10 +95,10 @@ class LineRouter {
     this.isDone = text[0] === ">" ? parser instanceof GffParser : text.startsWith("##FASTA");
     if (this.isDone) return;
     if (!parser && text.startsWith("##fileformat=VCF"))
-      throw invalidInput("this is VCF.", {
+      throw invalidInput("this is VCF, and not a file of ranges.", {
         file,
         line,
-        remedy: "Convert it with vcfToParquet, and read that.",
+        remedy: "Convert it with vcfToParquet (duckomics vcf), and read the result.",
       });
     if (headers.note(text, line) || text.trim() === "" || (!parser && headers.noteHeader(text))) return;
     const cells = splitCells(text);

@@ -49,7 +49,7 @@ export async function writeRanges(
   const format = options.format ?? (/\.(parquet|pq)$/i.test(path) ? "parquet" : formatOfName(path));
   if (format === undefined || format === "gtf") {
     throw invalid(
-      `The name ${JSON.stringify(path)} states no format that can be written.`,
+      `The name ${JSON.stringify(path)} does not end in a format that can be written.`,
       "End it in .bed, .gff3 or .parquet, or set format.",
     );
   }

@@ -21,7 +21,10 @@ function onPairs<Result>({ ignoreStrand = false }: StrandOptions, verb: Verb<Res
     const [x, y] = align(execution, first, second);
     const [rowCount, partners] = [await countRows(execution, x), await countRows(execution, y)];
     if (rowCount !== partners && partners !== 1) {
-      throw invalid(`${rowCount} ranges cannot be paired with ${partners}.`, "Pass as many, or exactly one.");
+      throw invalid(
+        `${rowCount} ranges cannot be paired with ${partners}.`,
+        "Pass the same number of ranges, or exactly one.",
+      );
     }
     const query = sql`SELECT x.*, y.lo AS y_lo, y.hi AS y_hi, y.strand AS y_strand,
       x.seq = y.seq AND (${ignoreStrand} OR x.strand = y.strand OR x.strand = '*' OR y.strand = '*') AS comparable

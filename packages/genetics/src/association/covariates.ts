@@ -30,7 +30,7 @@ export function numbersOf(name: string, column: Column): Float64Array | undefine
   const values = toFloat64(column);
   if (values.some((value) => Math.abs(value) === Number.POSITIVE_INFINITY))
     throw invalidInput(`The column ${JSON.stringify(name)} has an infinite value.`, {
-      remedy: "Make it missing.",
+      remedy: "Replace that value with NA.",
     });
   return values;
 }
@@ -47,7 +47,8 @@ export function covariateOf(name: string, column: Column): Covariate {
     throw invalidInput(
       `The covariate ${JSON.stringify(name)} has ${listNames(words, 3)} among its numbers.`,
       {
-        remedy: "Make those numbers or missing. If it is categories, put a letter before each.",
+        remedy:
+          "Replace those values with numbers or NA. If the column holds categories, put a letter before each number.",
       },
     );
   }
@@ -111,7 +112,7 @@ export function addCovariates(
       : "is constant";
     throw invalidInput(
       `The covariate ${JSON.stringify(covariate.name)} ${problem} among the ${samples.length} samples that are tested.`,
-      { remedy: "Leave it out." },
+      { remedy: "Leave that covariate out." },
     );
   }
 }

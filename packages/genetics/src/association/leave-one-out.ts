@@ -33,7 +33,7 @@ export function chooseKinshipRows(study: Study, given?: Selector): Int32Array {
 
 function oneChromosome(): Error {
   return invalidInput(
-    "A mixed model estimates kinship from the other chromosomes, and only one has variants that vary.",
+    "A mixed model estimates kinship from the other chromosomes, but only one chromosome has polymorphic variants.",
     {
       remedy: "Give it the whole genome, or use the linear model.",
     },

@@ -78,8 +78,8 @@ export async function readTrait(cohort: Cohort, options: AssociationOptions): Pr
   const numbers = numbersOf(name, column) ?? statusOfWords(name, column);
   const status = asked === "linear" ? undefined : statusOfCodes(name, numbers, options);
   if (asked === "logistic" && !status) {
-    throw invalidInput(`The phenotype ${JSON.stringify(name)} is not one of cases and controls.`, {
-      remedy: "Code controls and cases 0 and 1, or 1 and 2.",
+    throw invalidInput(`The phenotype ${JSON.stringify(name)} is not a case-control trait.`, {
+      remedy: "Code controls as 0 and cases as 1, or, as in PLINK, controls as 1 and cases as 2.",
     });
   }
   const [model, values] = [asked ?? (status ? "logistic" : "linear"), status ?? numbers];
@@ -136,7 +136,7 @@ function statusOfCodes(
     const zeros = values.filter((value) => value === 0).length;
     warn(
       options,
-      `The phenotype ${JSON.stringify(name)} has only 0, 1 and 2, so as in PLINK 1 is a control, 2 is a case, and the ${zeros} samples with 0 are left out. If it is a measurement, add 1 to each value.`,
+      `The phenotype ${JSON.stringify(name)} has only 0, 1 and 2, so as in PLINK 1 is a control, 2 is a case, and the ${zeros} samples with 0 are left out. If it is a quantitative trait, add 1 to each value.`,
     );
   }
   return values.map((value) => (value >= control ? value - control : Number.NaN));

@@ -138,7 +138,7 @@ async function readSignificanceByVariant<Row>(
   }
   const names = toValues(own);
   if (values.length > 0 && !names.some((name) => rowsOf.has(name)))
-    throw invalid("No name in the results is that of a variant in the cohort.");
+    throw invalid("No name in the results matches a variant in the cohort.");
   return Float64Array.from(names, (name) => values[rowsOf.get(name)?.shift() ?? -1] ?? Number.NaN);
 }
 

@@ -53,7 +53,7 @@ export async function genotypePCA(cohort: Cohort, options: GenotypePCAOptions = 
   const max = Math.min(genotypes.samples - 1, used.length);
   if (components > max) {
     const problem = `${genotypes.samples} samples and ${used.length} variants have at most ${Math.max(0, max)} components, not ${components}.`;
-    throw invalid(problem, "Ask for fewer.");
+    throw invalid(problem, "Ask for fewer components.");
   }
 
   const stage = "Finding principal components";

@@ -83,7 +83,7 @@ export async function mapCisQTL(
     permutations,
     maxPermutations,
     `permutations of ${genotypes.samples} samples`,
-    "The beta approximation needs only 1,000.",
+    "Use fewer permutations: 1,000 are enough for the beta approximation of p-values.",
   );
   const orders = randomOrders(genotypes.samples, permutations, seed);
 

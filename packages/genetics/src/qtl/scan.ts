@@ -150,7 +150,7 @@ async function readTraits(
     const values = dense.subarray(i * count, (i + 1) * count);
     if (values.some((value) => Math.abs(value) === Number.POSITIVE_INFINITY))
       throw invalidInput(`The phenotype ${JSON.stringify(names[row])} has an infinite value.`, {
-        remedy: "Make it missing.",
+        remedy: "Replace that value with NA.",
       });
     const average = mean(values.filter((value) => !Number.isNaN(value)));
     const residual = space.residualOf(values.map((value) => (Number.isNaN(value) ? average : value)));

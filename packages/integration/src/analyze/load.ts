@@ -171,14 +171,15 @@ async function choose(
   const condition = sql.expr(Object.assign([where], { raw: [where] }));
   const read = async (): Promise<Float64Array[]> => {
     const table = sce.colData.transmute({ chosen: condition });
-    if ((await table.fields(options))[0].type.kind !== "boolean") throw invalid("It is not true or false.");
+    if ((await table.fields(options))[0].type.kind !== "boolean")
+      throw invalid("Its result is not true or false.");
     return numberColumns(table, ["chosen"], options);
   };
   const [flags] = await read().catch((cause) => {
     if (!(cause instanceof DuckomicsError)) throw cause;
     throw new DuckomicsError(
       "INVALID_ARGUMENT",
-      `where (--where) is no condition on the cells. ${cause.problem}`,
+      `where (--where) is not a valid condition on the cells. ${cause.problem}`,
       {
         remedy: `Write SQL, such as cluster IN (1, 3) or cell_type = 'T cells', on ${listNames(columns, 20)}.`,
         cause,

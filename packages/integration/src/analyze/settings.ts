@@ -64,8 +64,8 @@ export function settingsOf(options: SettingsOptions): AnalysisSettings {
       if (typeof text !== "string") throw typeError(`${option} must be text.`, text);
   if (compare === undefined && (baseline !== undefined || covariates.length > 0))
     throw invalid(
-      "A baseline or a covariate belongs to a comparison.",
-      "Name its column with compare (--compare).",
+      "A baseline or a covariate belongs to a comparison, but none was asked for.",
+      "Name the column of conditions with compare (--compare).",
     );
   return {
     nmads: checkNumber("nmads", nmads, "a positive number"),

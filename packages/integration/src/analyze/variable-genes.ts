@@ -33,9 +33,7 @@ export async function chooseVariableGenes(
   const model = await modelGeneVar(logcounts, { ...step, block, equiweight: false }).catch((error) => {
     // An error about a damaged file has `file`. Any other says to lower minMean, which analyze does not offer.
     if (!(error instanceof DuckomicsError && error.code === "INVALID_INPUT" && !error.file)) throw error;
-    throw invalidInput(
-      "Too few genes are expressed and vary between cells to fit a trend of their variance.",
-    );
+    throw invalidInput("Too few genes are expressed and vary between cells to choose highly variable genes.");
   });
   const values = await numberColumns(model, COLUMNS, options);
   const columns = Object.fromEntries(COLUMNS.map((name, i) => [name, values[i]])) as VariableGenes["columns"];

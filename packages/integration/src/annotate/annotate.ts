@@ -109,7 +109,7 @@ function checkSource(options: AnnotateOptions): void {
   const isReference = given("reference", "referenceLabels") === 2 && given("labels", "by", "encoding") === 0;
   if (!isTable && !isReference) {
     throw invalid(
-      "annotate takes either names for the clusters or a labelled reference, and only the options of that one.",
+      "annotate takes either names for the clusters or a labelled reference, and their options cannot be mixed.",
       "Set labels (--labels), or else both reference (--reference) and referenceLabels (--reference-labels).",
     );
   }
@@ -123,7 +123,7 @@ async function open(
 ): Promise<SummarizedExperiment> {
   const opened = typeof source === "string" ? await SAMPLE_READER.open(source, openOptions(options)) : source;
   if (opened instanceof SummarizedExperiment) return opened;
-  throw typeError(`${role} takes one experiment of genes by cells, and this is not one.`, opened);
+  throw typeError(`${role} takes one experiment of genes by cells, and the input is something else.`, opened);
 }
 
 async function findTypes(

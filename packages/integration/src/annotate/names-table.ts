@@ -82,6 +82,6 @@ function nameColumn({ file, width }: TextTable, header: readonly string[], keyAt
     header.length > 0 ? `its columns ${listNames(others.map((i) => header[i]))}` : `its ${width} columns`;
   throw invalidInput(`it is not clear which of ${columns} has the names.`, {
     file,
-    remedy: 'Give that one the header "cell_type". Put a name that has a comma in quotes.',
+    remedy: 'Give the column of names the header "cell_type". Put a name that has a comma in quotes.',
   });
 }

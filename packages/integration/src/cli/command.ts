@@ -58,8 +58,8 @@ export function counted(count: number, noun: string): string {
 export function createCommand(name: string, description: string, { writes = false } = {}): Command {
   const command = new Command(name)
     .description(description)
-    .option("--threads <n>", "how many threads to use (default: all cores)", positiveInteger)
-    .option("--memory-limit <size>", "DuckDB's memory limit, such as 4GB")
+    .option("--threads <n>", "the number of threads (default: all cores)", positiveInteger)
+    .option("--memory-limit <size>", "the memory budget, such as 4GB (default: 60% of what is available)")
     .option("--spark <master>", "run on a Spark cluster, such as spark://head:7077")
     .option(
       "--spark-conf <name=value>",
@@ -70,7 +70,7 @@ export function createCommand(name: string, description: string, { writes = fals
       "--spark-directory <folder>",
       "where to put temporary files that Spark's workers can see (default: here)",
     )
-    .option("--quiet", "show no progress or notes");
+    .option("--quiet", "show only results, warnings and errors");
   return writes ? command.option("--overwrite", "replace the output if it exists") : command;
 }
 

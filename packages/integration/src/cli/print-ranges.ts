@@ -32,9 +32,10 @@ export async function printRanges(
 ): Promise<void> {
   if (paths.filter((path) => STANDARD_INPUT.includes(path)).length > 1)
     throw invalid("Only one of the two files can be standard input.");
-  if (flags.r && flags.f === undefined) throw invalid("-r needs a fraction.", "Give one with -f.");
+  if (flags.r && flags.f === undefined)
+    throw invalid("-r needs a minimum fraction of overlap.", "Give one with -f.");
   if (verb === "coverage" && paths.length === 1 && (flags.s || flags.S || (flags.f ?? flags.F) !== undefined))
-    throw invalid("-s, -S, -f and -F compare two files, and there is one.");
+    throw invalid("-s, -S, -f and -F compare two files, but only one was given.");
   const session = defaultSession();
   // Standard input may be Parquet, whose footer is read first, so it is saved to a file.
   const copy = session.tempPath(".input");

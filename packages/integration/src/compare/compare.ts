@@ -118,7 +118,7 @@ async function openCounts(
   const isImported = typeof input === "string" && !(await isPackage(input));
   if (!isImported && options.tx2gene !== undefined)
     throw invalid(
-      "tx2gene is for the output of salmon, kallisto or RSEM, and this is an experiment already.",
+      "tx2gene is for the output of salmon, kallisto or RSEM, but the input is an experiment already.",
     );
   const opened: unknown =
     typeof input !== "string"
@@ -127,7 +127,10 @@ async function openCounts(
           ? importExperiment(input, options)
           : readParquet(input, { ...runOptions(options), session: options.session }));
   if (!(opened instanceof SummarizedExperiment))
-    throw typeError("compare takes one experiment of genes by samples, and this is not one.", opened);
+    throw typeError(
+      "compare takes one experiment of genes by samples, and the input is something else.",
+      opened,
+    );
   const columns = await opened.colData.names(runOptions(options));
   if (
     opened instanceof SingleCellExperiment &&
@@ -135,13 +138,13 @@ async function openCounts(
   )
     throw invalid(
       "compare is for bulk samples, and these are single cells, which are not replicates.",
-      "Use analyze with compare (--compare), or pseudoBulkDGE.",
+      "For a pseudobulk comparison, use duckomics analyze --compare, or pseudoBulkDGE.",
     );
   if (options.samples === undefined) {
     if (columns.length > 0) return opened;
     throw invalid(
-      "Nothing describes the samples.",
-      "Give a table with a row for each, as samples (--samples).",
+      "Nothing describes the samples, so their conditions are unknown.",
+      "Give a table with a row for each sample, as samples (--samples).",
     );
   }
   if (isImported) return opened;

@@ -63,7 +63,7 @@ function chooseExperiment(
   }
   if (!(source instanceof MultiAssayExperiment))
     throw invalid(
-      "Only an experiment or a study can be exported. For genotypes, duckomics import makes one.",
+      "Only an experiment or a study can be exported. To export genotypes, first convert them with duckomics import.",
     );
   const names = [...source.experiments.keys()];
   if (experiment === undefined && names.length !== 1)

@@ -114,7 +114,8 @@ export async function importExperiment<
       `it is ${found[other].name}, and only genotypes can be imported from several files.`,
       {
         file: paths[other],
-        remedy: "Import one at a time, and join them with bindSamples.",
+        remedy:
+          "To combine single-cell samples, list them in a sample sheet. Or import one at a time, and join them with bindSamples.",
       },
     );
   }) as Promise<Experiment>;

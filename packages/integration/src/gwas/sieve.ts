@@ -41,7 +41,7 @@ export class Sieve {
       .filter(({ removed }) => removed > 0)
       .map((step) => `${step.rule}: ${step.removed}`);
     throw invalidInput(`No ${this.#noun} passes quality control. ${causes.join("; ")}.`, {
-      remedy: "Loosen that filter.",
+      remedy: "Relax that filter.",
     });
   }
 

@@ -33,7 +33,7 @@ export async function openInputs(
   else if (!(measured instanceof SummarizedExperiment))
     throw typeError("qtl takes the phenotypes as an experiment or a path.", measured);
   if (!(opened instanceof RangedSummarizedExperiment) || opened.assayNames.includes("dosage")) {
-    throw invalidInput("These are not phenotypes with genomic positions.", {
+    throw invalidInput("The phenotypes have no genomic positions, which cis-QTL mapping needs.", {
       file,
       remedy:
         "After the genotypes, give a BED file with the columns #chr, start, end, an id, and one for each sample.",

@@ -43,7 +43,7 @@ export async function appendSamples(
   if (isUrl(path))
     throw new DuckomicsError("UNSUPPORTED", "Samples can only be appended to a package on disk.");
   if (match !== undefined && match !== "names" && match !== "position")
-    throw invalid('An append keeps every feature: match is "names" or "position".');
+    throw invalid('Appending keeps every feature, so match must be "names" or "position".');
   const opening = { ...run, session: samples.session };
   const { reader, beforeSwap, stored, checksums } = await usePackage(path, opening, async (opened) => ({
     reader: opened,

@@ -72,7 +72,7 @@ export function alignStudy(init: StudyInit): {
     ? requireColumns(init.sampleMap, MAP_COLUMNS, "sampleMap", session)
     : identityMap(experiments, session);
   if (init.subjectData && !init.subjectNames) {
-    throw invalid("subjectData needs subjectNames, to say whose each row is.");
+    throw invalid("subjectData needs subjectNames, to say which subject each row describes.");
   }
   const subjectNames = init.subjectNames
     ? namesFrame(init.subjectNames, session)

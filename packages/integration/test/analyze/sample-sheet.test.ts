@@ -86,7 +86,7 @@ test("a sheet as a spreadsheet saves it reads the same", async () => {
 test.each([
   ["a,tenx\nb,tenks", /line 3: the path "tenks" of the sample "b" does not exist/],
   ["a,tenx\n\nb,package\na,table.csv", /line 5: the sample "a" is already on line 2/],
-  ["a,tenx\nb,./tenx/", /line 3: the path ".\/tenx\/" is already that of line 2/],
+  ["a,tenx\nb,./tenx/", /line 3: the path ".\/tenx\/" is already used on line 2/],
   [",tenx\nb,\nc,notes.json", /line 2: the sample has no name.*line 3, .* no path.*line 4, .* no counts/],
   ["a,tenx\nb,sheet0.csv", /line 3: "sheet0.csv" holds no counts/],
   [Array.from({ length: 201 }, (_, i) => `s${i},tenx`).join("\n"), /line 202: .*200 samples/],

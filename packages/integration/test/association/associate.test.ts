@@ -121,7 +121,7 @@ describe("associate", () => {
     [{ phenotype: "age", covariates: ["months"] }, /wholly explained/],
     [{ phenotype: "stray" }, /is text, such as "unknown"/],
     [{ phenotype: "weight" }, /no column "weight"/],
-    [{ model: "logistic" }, /not one of cases and controls/],
+    [{ model: "logistic" }, /not a case-control trait/],
     [{ firth: "always" }, /for the logistic model/],
     [{ model: "mixed", kinshipRows: [0, 1] }, /other chromosomes/],
     [{ components: Embedding.fromRows([[1], [2]]) }, /has 2 rows/],

@@ -97,7 +97,7 @@ it("writes a report when no phenotype can be tested", async () => {
 });
 
 it.each([
-  [cohort, {}, /not phenotypes with genomic positions/],
+  [cohort, {}, /phenotypes have no genomic positions/],
   [bed, { maf: 0.6 }, /No variant passes/],
   [bed, { pcs: 500 }, /pcs is 500/],
   [bed, { permutation: 10 }, /Did you mean "permutations"/],

@@ -93,7 +93,7 @@ describe("a table made from the annotations", () => {
       sce.colData.subset({ rows: [0, 0, 0, 0] }),
     ])
       await expect(sce.with({ colData }).colData.toRows()).rejects.toThrow(
-        /none of its columns has their names/,
+        /no column has names to match them by/,
       );
   });
 

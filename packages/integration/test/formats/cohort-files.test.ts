@@ -335,7 +335,9 @@ describe("several files", () => {
         calls: ["0 1 2", "1 2 .", ". 0 0", "1 2 0", ". . 1h"],
         colData: [{ SEX: null }, { SEX: null }, { SEX: 1 }],
         warnings: [
-          expect.stringContaining('lacks 2 of the 3 samples, whose calls are missing there: "a", "b"'),
+          expect.stringContaining(
+            'lacks 2 of the 3 samples, whose calls are missing for its variants: "a", "b"',
+          ),
         ],
       });
     }

@@ -61,7 +61,7 @@ describe("count tables", () => {
     ])("is refused if it %s", async (_, text, reason) => {
       await expect(read(text)).rejects.toThrow(reason);
       await expect(read(text)).rejects.toThrow(
-        /set annotations to "gene", "score"\. Otherwise set it to "gene"/,
+        /set annotations \(--annotations\) to "gene", "score"\. Otherwise set it to "gene"/,
       );
       expect((await read(text, { annotations: ["gene", "score"] })).cols).toEqual(["wt1", "wt2", "ko"]);
       expect((await read(text, { annotations: ["gene"] })).cols).toHaveLength(4);

@@ -62,7 +62,7 @@ export class Workspace implements Disposable {
     const end = address + bytes + ALIGNMENT;
     if (end > MAX_WORKSPACE_BYTES) {
       const problem = `A kernel needs ${formatBytes(end)} of memory, and can address ${formatBytes(MAX_WORKSPACE_BYTES)}.`;
-      throw new DuckomicsError("LIMIT_EXCEEDED", problem, { remedy: "Work on a subset." });
+      throw new DuckomicsError("LIMIT_EXCEEDED", problem, { remedy: "Work on a subset of the data." });
     }
     const size = this.#memory.buffer.byteLength;
     if (end > size) {

@@ -49,11 +49,19 @@ export async function prepareReference(
     }
   }
   const rows = [...new Set(markers.flat(2))].sort((a, b) => a - b);
-  if (rows.length < 2) throw invalidInput("The reference's labels differ in fewer than two of the genes.");
+  if (rows.length < 2)
+    throw invalidInput(
+      "The reference's labels differ in fewer than two of the genes, so its cell types cannot be told apart.",
+    );
 
   const entries = total(rows.map((gene) => total(nonZero.map((counts) => counts[gene]))));
   const bytes = ENTRY_BYTES * entries * (values.session.settings.threads + 1);
-  checkFits(values.session, "The reference", bytes, "Use fewer of its cells, or raise memoryLimit.");
+  checkFits(
+    values.session,
+    "The reference",
+    bytes,
+    "Use fewer of its cells, or raise memoryLimit (--memory-limit).",
+  );
   const places = new Map(rows.map((gene, place) => [gene, place]));
   const reference = {
     geneCount: rows.length,

@@ -46,7 +46,7 @@ export async function clusterGraph(graph: Graph, options: ClusterGraphOptions = 
     edges.session,
     `Clustering ${nodeCount} nodes`,
     NODE_BYTES * nodeCount,
-    "Take a subset, or raise memoryLimit.",
+    "Take a subset, or raise memoryLimit (--memory-limit).",
   );
   const column = options.weights ?? ((await edges.names(runOptions(options))).includes("weight") && "weight");
   const network = await networkOf(nodeCount, await readEdges(graph, column, options), options);

@@ -47,7 +47,7 @@ export async function buildKNNGraph(embedding: Embedding, options: KNNGraphOptio
     session,
     `A graph of ${k} neighbours for ${cells} cells`,
     cells * Math.max(16 * k, 12 * dimensions),
-    "Lower k, or raise memoryLimit.",
+    "Lower k, or raise memoryLimit (--memory-limit).",
   );
 
   const points = await finitePoints(embedding, "it has no neighbours", options);

@@ -79,7 +79,7 @@ export async function testDifferentialExpression(
     session,
     `A test of ${shape[0]} genes in ${shape[1]} samples`,
     8 * shape[0] * (shape[1] * (lengthsName ? 2 : 1) + 12 * model.tested.length),
-    "Raise memoryLimit. If the columns are single cells, use pseudoBulkDGE.",
+    "Raise memoryLimit (--memory-limit). If the columns are single cells, use pseudoBulkDGE.",
   );
   await checkCounts(experiment, options);
   const columnsOf = async (matrix: DuckDBMatrix): Promise<Float64Array[]> => {

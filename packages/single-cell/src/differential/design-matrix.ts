@@ -93,7 +93,7 @@ export function designMatrix({ design, conditions, covariates }: Samples): Desig
       : `the covariates ${listNames(terms.map(({ name }) => name))} together`;
     throw invalidInput(`${by} is confounded with ${cause}, so their effects cannot be told apart.`, {
       remedy:
-        "A covariate can only be allowed for if samples of different conditions share its values. Without it, the test shows both effects as one.",
+        "A covariate can only be adjusted for if samples of different conditions share its values. You can leave it out, but the result then mixes both effects.",
     });
   }
   if (columns.length === conditions.length)

@@ -107,7 +107,7 @@ export async function pseudoBulkDGE(
     session,
     `Testing ${shape[0]} genes in ${tests.length} clusters`,
     shape[0] * (ROW_BYTES * tests.length * design.conditions.length + 8 * names.length),
-    "Use fewer clusters or genes, or raise memoryLimit.",
+    "Use fewer clusters or genes, or raise memoryLimit (--memory-limit).",
   );
   await checkCounts(experiment, options);
 

@@ -96,7 +96,10 @@ export async function readColumns(
   const absent = names.filter((name) => !known.includes(name));
   if (absent.length > 0)
     throw new DuckomicsError("NOT_FOUND", `The samples have no column ${listNames(absent)}.`, {
-      remedy: known.length > 0 ? `Their columns are ${listNames(known, 20)}.` : "Add a table of samples.",
+      remedy:
+        known.length > 0
+          ? `Their columns are ${listNames(known, 20)}.`
+          : "Add a table of samples, with samples (--samples).",
     });
   return [...(await table.select(...names).toBatch(runOptions(options))).columns];
 }

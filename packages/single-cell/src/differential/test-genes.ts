@@ -95,7 +95,7 @@ export async function testGenes(
   if (genes.length < 2)
     throw invalidInput(
       `Fewer than two genes have a count of ${minCount} in ${smallestGroup} of the samples, so there is nothing to test.`,
-      { remedy: "Check that these are raw counts, or lower minCount." },
+      { remedy: "Check that these are raw counts, or lower minCount (compare --min-count)." },
     );
   const run = runOptions(options);
   const { totals, factors } = lengths

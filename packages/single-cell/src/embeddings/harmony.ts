@@ -77,7 +77,7 @@ export async function runHarmony(
     session,
     `Harmony on ${cells} cells`,
     20 * cells * dimensions,
-    "Use fewer components, or raise memoryLimit.",
+    "Use fewer components, or raise memoryLimit (--memory-limit).",
   );
   const variables = (await batchVariables(data, options)).filter(({ sizes }) => sizes.length > 1);
   const batches = variables.reduce((count, { sizes }) => count + sizes.length, 0);
@@ -110,7 +110,7 @@ async function batchVariables(
   else if (!(data instanceof Embedding) && isColumnList(batch, cells))
     named = batch.map((name) => [name, name]);
   else named = [[typeof batch === "string" ? batch : "batch", batch]];
-  if (named.length === 0) throw invalid("batch names no variable.");
+  if (named.length === 0) throw invalid("batch names no variable: it is empty.");
   const thetas = Array.isArray(theta) ? theta : named.map(() => theta);
   checkLength("theta", thetas, named.length, "batch variables");
 

@@ -51,7 +51,7 @@ function checkSize(matrix: DuckDBMatrix): DuckDBMatrix {
     matrix.session,
     `Work on ${genes} genes and ${cells} cells`,
     bytes,
-    "Take a subset, or raise memoryLimit.",
+    "Take a subset, or raise memoryLimit (--memory-limit).",
   );
   return matrix;
 }

@@ -63,7 +63,7 @@ export function nameLookup(
       if (tier === 0 || allowShared || found.length === 1) return found;
       throw invalid(
         `${JSON.stringify(wanted)} is the name of ${found.length} ${noun}s: ${listNames(found.map((at) => names[at]))}.`,
-        "Give those that you mean by these names.",
+        "Use one of these ids to say which you mean.",
       );
     }
     return [];

@@ -61,7 +61,10 @@ export async function groupsOf(
     checkLength(option, grouping, data.shape[axis], noun);
     groups = groupsOfLabels(grouping);
   } else if (data instanceof DuckDBMatrix) {
-    throw invalid(`A bare matrix has no column ${JSON.stringify(grouping)}.`, `Pass labels as ${option}.`);
+    throw invalid(
+      `A matrix without colData has no column ${JSON.stringify(grouping)}.`,
+      `Pass labels as ${option}.`,
+    );
   } else {
     const table = axis === 0 ? data.rowData : data.colData;
     const [column] = (await table.select(grouping).toBatch(runOptions(options))).columns;

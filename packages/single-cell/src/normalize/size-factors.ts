@@ -99,7 +99,10 @@ export function checkSizeFactors(factors: Float64Array): Float64Array {
   throw new DuckomicsError(
     "INVALID_INPUT",
     `Size factors must be positive, and that of cell ${bad[0]} is ${factors[bad[0]]} (${bad.length} of ${factors.length} cells are affected).`,
-    { remedy: "Remove cells with no counts or with missing ones first; perCellQCFilters flags the former." },
+    {
+      remedy:
+        "Remove cells with no counts or with missing ones first; perCellQCFilters flags cells with no counts.",
+    },
   );
 }
 

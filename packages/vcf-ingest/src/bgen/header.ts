@@ -46,7 +46,7 @@ class Cursor {
 
   text(lengthBytes: 2 | 4): string {
     const length = this.number(lengthBytes);
-    if (length > MAX_BUFFERED_BYTES) throw this.#file.damaged(`a text at byte ${this.at} is too long`);
+    if (length > MAX_BUFFERED_BYTES) throw this.#file.damaged(`a string at byte ${this.at} is too long`);
     this.at += length;
     return this.#file.read(this.at - length, length).toString();
   }
@@ -94,7 +94,7 @@ export function readVariant(
 ): BgenVariant {
   const cursor = new Cursor(file, at);
   if (layout === 1 && cursor.number(4) !== samples)
-    throw file.damaged(`the variant at byte ${at} has other samples`);
+    throw file.damaged(`the variant at byte ${at} has a different number of samples than the header`);
   const [id, rsid, chromosome] = [cursor.text(2), cursor.text(2), cursor.text(2)];
   const position = cursor.number(4);
   const alleles = Array.from({ length: layout === 1 ? 2 : cursor.number(2) }, () => cursor.text(4));

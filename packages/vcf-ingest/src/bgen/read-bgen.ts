@@ -60,7 +60,7 @@ export async function readBgen(path: string, options: FilesetOptions): Promise<G
       yield rows.splice(0);
     }
     if (offset < file.size)
-      throw file.damaged(`it goes on after the ${header.variants} variants that its header counts`);
+      throw file.damaged(`it has data after the ${header.variants} variants that its header counts`);
     yield rows;
   }
   const sites = await storeSites([], batches(), options);

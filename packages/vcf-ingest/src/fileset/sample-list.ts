@@ -51,7 +51,7 @@ export function sampleList(
     throw invalidInput(`it has ${ragged.cells.length} cells, and ${header.length} are expected.`, {
       file,
       line: ragged.line,
-      remedy: "Spaces separate cells, so a name cannot have any.",
+      remedy: "Spaces separate the columns, so a sample's name cannot contain one.",
     });
   }
   const repeated = header.find((name, i) => name !== "" && header.indexOf(name) < i);
@@ -85,6 +85,6 @@ export function checkDistinct(file: string, names: readonly string[]): void {
   if (repeated.length === 0) return;
   throw invalidInput(`it has more than one sample named ${listNames([...new Set(repeated)], 4)}.`, {
     file,
-    remedy: "Give each sample an id of its own.",
+    remedy: "Give each sample a unique id.",
   });
 }

@@ -28,10 +28,14 @@ export async function claimOutputPath(execution: Execution, given: string): Prom
   const objects = sql`FROM glob(${`${path}*`}) WHERE file = ${path} UNION ALL FROM glob(${`${path}/**`}) LIMIT 1`;
   const isTaken = isS3(path) ? (await execution.query(objects)).length : await lstat(path).catch(() => false);
   if (!isTaken) return path;
-  throw new DuckomicsError("TARGET_EXISTS", "it already exists, and the lake would come to own it.", {
-    file: path,
-    remedy: "Choose an outputPath that does not exist yet.",
-  });
+  throw new DuckomicsError(
+    "TARGET_EXISTS",
+    "it already exists, and the lake could later delete or replace what is in it.",
+    {
+      file: path,
+      remedy: "Choose an outputPath that does not exist yet.",
+    },
+  );
 }
 
 const UPLOAD_CHUNK_BYTES = 1 << 20;

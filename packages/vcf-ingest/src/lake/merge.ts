@@ -59,7 +59,7 @@ export async function ducklakeMerge<Row>(
       ...VARIANT_KEY,
       ...(current.some(({ name }) => name === "SAMPLE_ID") ? ["SAMPLE_ID"] : []),
     ];
-    if (keys.length === 0) throw invalid("on must name at least one column.");
+    if (keys.length === 0) throw invalid("on must name at least one column to match rows by.");
     for (const key of keys) for (const fields of [given, current]) fieldNamed(fields, key);
     const staged = await execution.materialize(orderedQuery(relation));
     await refuseRepeatedKeys(execution, staged, keys);
@@ -112,6 +112,6 @@ async function refuseRepeatedKeys(execution: Execution, source: Sql, keys: reado
   if (!repeated) return;
   const shown = Object.entries(repeated).map(([name, value]) => `${name} ${value}`);
   throw invalidInput(`Several of the rows to merge have ${shown.join(", ")}.`, {
-    remedy: "Keep one of them, or add a column to on.",
+    remedy: "Keep one of them, or add a column to the key, on (--on).",
   });
 }

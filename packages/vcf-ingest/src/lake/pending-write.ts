@@ -42,9 +42,13 @@ export async function markPendingWrite(
       .then(async () => {
         // After such a pause, another machine may take this writer for dead at any moment.
         if (Date.now() - marker.seen > MAX_SILENCE_MILLISECONDS / 2)
-          throw new DuckomicsError("STALE_SOURCE", "The write was suspended for days.", {
-            remedy: "Run it again.",
-          });
+          throw new DuckomicsError(
+            "STALE_SOURCE",
+            "The write was suspended for days, so its files may have been cleared away.",
+            {
+              remedy: "Run it again.",
+            },
+          );
         const next = { ...marker, ...changes, seen: Date.now() };
         await writeNote(lake, path, JSON.stringify(next));
         marker = next;

@@ -91,7 +91,7 @@ export async function resolveRepeats(
     listNames(some.flatMap(({ sample }) => sample ?? converted.samples));
   const unclear = groups.filter(({ kept }) => kept > 0);
   if (unclear.length > 0) {
-    const problem = `This load calls ${samplesOf(unclear)} again, and between its positions the table ${table.label} has earlier calls that it lacks.`;
+    const problem = `This load calls ${samplesOf(unclear)} again, and between its positions the table ${table.label} has earlier calls that it lacks, which would be left out of date.`;
     const remedy =
       "Set replaceSamples (--replace-samples) to drop all earlier rows of its samples, or use ducklakeMerge (lake merge) to keep those calls.";
     throw new DuckomicsError("TARGET_EXISTS", problem, { remedy });

@@ -49,7 +49,7 @@ export class InfoColumns {
     if (this.#skipped.size === 0) return;
     warn(
       options,
-      `${file}: left out INFO values of ${listNames([...this.#skipped])}, which its header does not declare so.`,
+      `${file}: left out INFO values of ${listNames([...this.#skipped])}, which its header does not declare with that type.`,
     );
   }
 

@@ -80,7 +80,7 @@ describe("open panels", () => {
     [{ markers: "m9", dataset: "one" }, /no marker "m9"/],
     [{ samples: "BXD4" }, /no sample "BXD4"/],
     [{ dataset: "three" }, /no panel "three"/],
-    [{ Mb: [60, 50] as const }, /from at most to/],
+    [{ Mb: [60, 50] as const }, /from no greater than to/],
   ])("refuse the slice %j", async (slice, message) => {
     await expect(panels.markers(slice).toRows()).rejects.toThrow(message);
   });

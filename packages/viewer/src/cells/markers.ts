@@ -24,7 +24,7 @@ export function markersOf(
     const groups = new Float64Array(first).map((flag, cell) => (flag ? 0 : second?.[cell] === 0 ? NaN : 1));
     const sizes = [0, 1].map((group) => groups.reduce((sum, label) => sum + Number(label === group), 0));
     if (Math.min(...sizes) < 2)
-      throw invalid(`Each side of a test needs 2 cells, and they have ${sizes[0]} and ${sizes[1]}.`);
+      throw invalid(`Each side of a test needs 2 cells or more, and they have ${sizes[0]} and ${sizes[1]}.`);
 
     const { entries } = await GeneIndex.of(snapshot, options);
     const tables: Frame[] = [];

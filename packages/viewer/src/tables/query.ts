@@ -35,7 +35,7 @@ function conditionOf({ name, type }: NamedType, typed: string): ReturnType<typeo
   const limit = digits === "" ? Number.NaN : Number(digits);
   if (!Number.isFinite(limit))
     throw invalid(
-      `${JSON.stringify(typed)} is no filter for the numbers in ${name}.`,
+      `${JSON.stringify(typed)} is not a valid filter for the numbers in ${name}.`,
       "Type 3, <0.05 or >=1.",
     );
   const comparisons: Record<string, ReturnType<typeof sql.expr>> = {

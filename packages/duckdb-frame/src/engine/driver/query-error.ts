@@ -18,7 +18,7 @@ export function queryError(error: unknown): DuckomicsError {
   }
   if (/^Out of Memory|^Failed to append: (could not allocate|failed to (pin|allocate))/.test(message)) {
     return new DuckomicsError("LIMIT_EXCEEDED", message.split("\n")[0], {
-      remedy: "Raise memoryLimit, or use fewer threads.",
+      remedy: "Raise memoryLimit (--memory-limit), or use fewer threads.",
     });
   }
   // After its first line comes the server's answer, which may repeat a credential.

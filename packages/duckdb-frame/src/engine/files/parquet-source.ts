@@ -224,7 +224,7 @@ export function guardFiles(files: readonly string[]): Sql {
       if (file === undefined) return;
       throw new DuckomicsError("STALE_SOURCE", "it was changed or removed after it was opened.", {
         file,
-        remedy: "Open it again.",
+        remedy: "Open it again, or run the command again.",
       });
     });
     return sql``;

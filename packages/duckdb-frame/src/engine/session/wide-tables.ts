@@ -14,7 +14,7 @@ export function explainWidth(error: unknown, columns: number, { threads, memoryL
   if (!isLackOfMemory || needed <= memoryLimit) return error;
   const problem = `Work on a table of ${columns} columns needs up to ${formatBytes(needed)}, and memoryLimit is ${formatBytes(memoryLimit)}.`;
   return new DuckomicsError("LIMIT_EXCEEDED", problem, {
-    remedy: "Raise memoryLimit, select fewer columns, or use fewer threads.",
+    remedy: "Raise memoryLimit (--memory-limit), select fewer columns, or use fewer threads.",
     cause: error,
   });
 }

@@ -79,7 +79,7 @@ export function chooseTypes(columns: readonly ColumnProfile[], context: Context)
     const [own] = marksIn([column]);
     if (own || fileMarks.length === 1) return own ?? fileMarks[0];
     if (!isUnsure) return ".";
-    const problem = "is ambiguous: its mark may be a decimal mark or separate thousands.";
+    const problem = "is ambiguous: its point or comma may be a decimal mark or separate thousands.";
     throw badCell(i, unsure, problem, 'Set decimal to "." or ",", or give the column the type "string".');
   };
 
@@ -93,7 +93,12 @@ export function chooseTypes(columns: readonly ColumnProfile[], context: Context)
       const allowed: CellKind[] = [...UNMARKED, ...marked, "int64", "zeroPadded", "inexact"];
       const [, mismatch] = [...column].find(([kind]) => !allowed.includes(kind)) ?? [];
       if (!mismatch) return { type, mark: rewrite };
-      throw badCell(i, mismatch, "is not a number.", "Correct it, list it in missing, or set decimal.");
+      throw badCell(
+        i,
+        mismatch,
+        "is not a number.",
+        "Correct the value, add it to the option missing if it marks a missing value, or set decimal.",
+      );
     }
     if (column.size === 0) return { type: STRING };
     const uniform = column.size === 1 ? UNIFORM[[...column.keys()][0]] : undefined;

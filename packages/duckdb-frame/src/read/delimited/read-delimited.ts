@@ -44,7 +44,7 @@ export async function readDelimited(
     const problem = `it has ${table.width} columns, and a frame from text can have ${MAX_COLUMNS}.`;
     throw new DuckomicsError("LIMIT_EXCEEDED", problem, {
       file,
-      remedy: "Read a matrix with importExperiment.",
+      remedy: "If it is a count matrix, read it with importExperiment (duckomics import).",
     });
   }
   const names = columnNames(table, options);
@@ -115,7 +115,7 @@ function columnNames(table: TextTable, options: ReadFrameOptions): string[] {
   if (options.header === undefined && given.every(looksNumeric)) {
     warn(
       options,
-      `${file}: its first row is all numbers, and is read as the header. Set header to say whether it is one.`,
+      `${file}: its first row is all numbers, and is read as the header. If it is data, set header: false.`,
     );
   }
   const named = given.map((name, i) => name || `column${i + 1}`);

@@ -155,7 +155,7 @@ async function inferShape(
       rowCount += counts[i] as number;
     }
     if (countKeys(shape) > MAX_KEYS) {
-      const remedy = "Store it long: a row for each key.";
+      const remedy = "Store the data in long form, with a row for each key.";
       throw limitExceeded("its objects have", MAX_KEYS, "different keys", { file, remedy });
     }
   }

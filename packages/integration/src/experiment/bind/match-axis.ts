@@ -107,7 +107,7 @@ export async function stackNames(
       if (earlier === i) return name;
       throw cannotBind(
         `experiments ${earlier} and ${i} both have a ${AXIS_NOUNS[axis]} named ${JSON.stringify(name)}.`,
-        "If they are different ones, set prefixes.",
+        "If they are different, set prefixes to tell them apart.",
       );
     });
   });

@@ -64,7 +64,7 @@ export function orderFinder(
     if (order || !axis.table) return order;
     if (isComparable || (mayBeCopy && (await isShuffledCopy(table, axis.table, options)))) {
       throw invalid(
-        `The rows of ${what} are not the experiment's in its order, and none of its columns has their names.`,
+        `The rows of ${what} are not the experiment's in its order, and no column has names to match them by.`,
         "Add a column of the names. To match by position, pass the result of toColumns().",
       );
     }

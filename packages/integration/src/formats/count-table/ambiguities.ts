@@ -12,7 +12,8 @@ export function haveSameForm(a: string, b: string): boolean {
 export function checkHeaderIsNoFeature({ file, header, sample, bodyLine }: TextTable): void {
   if (!header || sample.length === 0 || !haveSameForm(header[0], sample[0].cells[0])) return;
   const problem = `${JSON.stringify(header[0])} is named like the features below it, but its row does not end in a number.`;
-  const remedy = "Correct the row, or say with header whether it names the samples.";
+  const remedy =
+    "Correct the row, or say with header (--header or --no-header) whether it names the samples.";
   throw invalidInput(problem, { file, line: bodyLine - 1, remedy });
 }
 

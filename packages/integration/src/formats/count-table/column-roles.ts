@@ -92,7 +92,7 @@ export function assignRoles(table: TextTable, options: ImportOptions, described?
     const found = named.find((i) => /id$/.test(keys[i])) ?? named.find(isIdentifier) ?? named[0];
     if (found !== undefined) return found;
     const problem = `its first column, ${JSON.stringify(given[0])}, does not seem to name the features.`;
-    throw refuse(problem, "Add a column of names, or say which it is with idColumn.");
+    throw refuse(problem, "Add a column of names, or say which it is with idColumn (--id-column).");
   };
   const id = options.idColumn === undefined ? findId() : position(options.idColumn);
   const rest = all.filter((i) => i !== id);
@@ -118,7 +118,7 @@ export function assignRoles(table: TextTable, options: ImportOptions, described?
     const others = rest.filter((i) => !found.includes(i));
     throw refuse(
       `${list(columns)} may describe the features and not be a sample: the values are ${reason}.`,
-      `If so, set annotations to ${list([id, ...others, ...columns])}. Otherwise set it to ${list([id, ...others])}.`,
+      `If so, set annotations (--annotations) to ${list([id, ...others, ...columns])}. Otherwise set it to ${list([id, ...others])}.`,
     );
   };
   const samples = stated ? rest.filter((i) => !stated.has(i)) : findSamples();
@@ -126,18 +126,22 @@ export function assignRoles(table: TextTable, options: ImportOptions, described?
   const annotations = rest.filter((i) => !chosen.has(i));
 
   if (samples.length === 0) {
-    const remedy = "Check the file, or set delimiter, skip or annotations.";
+    const remedy =
+      "Check the file, or set delimiter, skip or annotations (--delimiter, --skip, --annotations).";
     throw refuse(`it has no column of counts: its columns are ${listNames(given)}.`, remedy);
   }
   const unnamed = samples.find((i) => given[i] === "");
   if (unnamed !== undefined) {
-    const remedy = "Name it or, if the real header is further down, set skip.";
+    const remedy = "Name it or, if the real header is further down, set skip (--skip).";
     throw refuse(`the header gives column ${unnamed + 1} no name.`, remedy);
   }
   const unexpected = annotations.filter((i) => !stated && !isKnown(i) && (i > samples[0] || !isText[i]));
   if (unexpected.length > 0) {
     const list = listNames(unexpected.map((i) => given[i]));
-    warn(options, `${file}: put ${list} in rowData, as not being samples. To choose, set annotations.`);
+    warn(
+      options,
+      `${file}: put ${list} in rowData, as annotations of the features and not samples. To choose these yourself, set annotations (--annotations).`,
+    );
   }
   const names = given.map((name, i) => name || `column${i + 1}`);
   if (!header) {
@@ -147,7 +151,7 @@ export function assignRoles(table: TextTable, options: ImportOptions, described?
   }
   if (!header && samples.length > 1 && options.header === undefined) {
     const outcome = "its first row is read as counts, and the samples are numbered.";
-    warn(options, `${file}: ${outcome} If it is a header, set header.`);
+    warn(options, `${file}: ${outcome} If it is a header, set header (--header).`);
   }
   return { names, id, annotations, samples };
 }

@@ -9,7 +9,8 @@ import { checkAnnotationCount, type NamedColumn, typed } from "./annotations.js"
 import { isUnassigned, ValueParser } from "./cell-values.js";
 import type { ColumnRoles } from "./column-roles.js";
 
-const SAMPLE_REMEDY = "Correct it or, if the column describes the features, list it in annotations.";
+const SAMPLE_REMEDY =
+  "Correct it or, if the column describes the features, list it in annotations (--annotations).";
 const TOTAL = /^((grand )?totals?|sum):?$/i;
 
 export interface CountRows {

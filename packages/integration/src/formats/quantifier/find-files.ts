@@ -87,5 +87,5 @@ function chooseKind(folder: string, files: readonly string[], options: ImportOpt
   const kinds = present.filter((kind) => kind.tool === tool);
   if (kinds.length > 0) return kinds[tool === "rsem" && options.tx2gene === undefined ? kinds.length - 1 : 0];
   const problem = `it holds the output of ${listNames(tools)}.`;
-  throw invalidInput(problem, { file: folder, remedy: "Say which to read, with quantifier." });
+  throw invalidInput(problem, { file: folder, remedy: "Say which to read, with quantifier (--quantifier)." });
 }

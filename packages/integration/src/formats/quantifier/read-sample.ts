@@ -76,6 +76,6 @@ export function alignValues({ file, ids, values }: Sample, first: Sample): Sampl
     return values.map((column) => first.ids.map((id) => column[positions.get(id) as number]));
   }
   const cause = unshared.length > 0 ? `only one of them has ${listNames(unshared, 3)}` : "some names repeat";
-  const remedy = "One may be cut short, or quantified against another index.";
+  const remedy = "One of the files may be cut short, or was quantified against another transcriptome index.";
   throw invalidInput(`its features do not match those of ${first.file}: ${cause}.`, { file, remedy });
 }

@@ -19,5 +19,8 @@ export function chooseStrandedness({ file, values }: Sample, { strandedness }: I
   if (share <= MAX_UNSTRANDED_SHARE) return 0;
   if (share >= MIN_STRANDED_SHARE) return forward > reverse ? 1 : 2;
   const problem = `its counts do not show whether the library is stranded: ${forward} reads are on the genes' strand, and ${reverse} on the other.`;
-  throw invalidInput(problem, { file, remedy: "Set strandedness to unstranded, forward or reverse." });
+  throw invalidInput(problem, {
+    file,
+    remedy: "Set strandedness (--strandedness) to unstranded, forward or reverse.",
+  });
 }

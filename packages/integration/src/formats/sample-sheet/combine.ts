@@ -153,7 +153,7 @@ export async function combineSamples(
     const partial = features.countPartial(length);
     if (partial > 0)
       report(
-        `${partial} of the ${features.length} ${name === "genes" ? name : `features of ${JSON.stringify(name)}`} are not listed by every sample. They have zeros there, and are marked in rowData's ${IN_ALL_SAMPLES}.`,
+        `${partial} of the ${features.length} ${name === "genes" ? name : `features of ${JSON.stringify(name)}`} are not listed by every sample. They get zero counts in the other samples, and are marked in rowData's ${IN_ALL_SAMPLES}.`,
       );
   }
   for (const name of genes.assays.keys()) if (!genes.completeAssays.includes(name)) omitted.add(name);

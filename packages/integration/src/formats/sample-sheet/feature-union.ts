@@ -72,7 +72,9 @@ export class FeatureUnion {
       const [own, others] = [lists.name, this.#lists.name].map((names) => listNames(names.map(String), 3));
       throw invalidInput(
         `Only ${best.found} of its ${lists.name.length} features are among those of the samples above it.`,
-        { remedy: `It has ${own}, and they have ${others}. Check the species and the kind of names.` },
+        {
+          remedy: `It has ${own}, and they have ${others}. Check that all samples are of one species, and all use gene ids or all use symbols.`,
+        },
       );
     }
     // A list that has both a repeated name and its numbered form could send two features to one place.

@@ -79,7 +79,7 @@ export async function readSampleSheet(
     if (given === "") return `the sample ${name} has no path.`;
     const real = isUrl(path) ? path : await realpath(path).catch(() => undefined);
     if (!real) return `the path ${place} of the sample ${name} does not exist.`;
-    if (lineOfPath.has(real)) return `the path ${place} is already that of line ${lineOfPath.get(real)}.`;
+    if (lineOfPath.has(real)) return `the path ${place} is already used on line ${lineOfPath.get(real)}.`;
     lineOfPath.set(real, line);
     return (await reader.recognises(path)) ? undefined : `${place} holds no counts that can be imported.`;
   };

@@ -47,7 +47,7 @@ export async function withFeatures(
   const absent = rowNames.filter((_, i) => matched[i] === null);
   if (absent.length > 0 && absent.length === rowNames.length) {
     const problem = `No feature is in the annotation: they are named like ${listNames(rowNames.slice(0, 3))}, and its entries like ${listNames(annotated.slice(0, 3))}.`;
-    const remedy = "Name the attribute that matches them with featureKey, such as gene_name.";
+    const remedy = "Name the attribute that matches them with featureKey (--feature-key), such as gene_name.";
     throw invalidInput(problem, { remedy });
   }
   if (absent.length > 0) {

@@ -89,7 +89,8 @@ function uniteSamples(members: readonly Member[], run: RunOptions): Map<string, 
       const problem = `its samples (${listNames(samples, 3)}) are not those of ${members[0].path} (${listNames(members[0].samples, 3)}).`;
       throw invalidInput(problem, {
         file: path,
-        remedy: "The files must divide a cohort by variant, and not by sample.",
+        remedy:
+          "The files must have the same samples and different variants, such as one file for each chromosome.",
       });
     }
     for (const name of samples) if (!positions.has(name)) positions.set(name, positions.size);
@@ -99,7 +100,10 @@ function uniteSamples(members: readonly Member[], run: RunOptions): Map<string, 
     const own = new Set(samples);
     const absent = [...positions.keys()].filter((name) => !own.has(name));
     const count = `${absent.length} of the ${positions.size} samples`;
-    warn(run, `${path}: it lacks ${count}, whose calls are missing there: ${listNames(absent, 4)}.`);
+    warn(
+      run,
+      `${path}: it lacks ${count}, whose calls are missing for its variants: ${listNames(absent, 4)}.`,
+    );
   }
   return positions;
 }

@@ -161,7 +161,9 @@ function updateSex(
   const [before, after] = [existing, added].map((column) => sexCodes(toValues(column)));
   if (!before?.some(Boolean)) return added;
   if (!after) {
-    report("its SEX has only 0 and 1, which do not say who is male, so that of the genotypes is kept.");
+    report(
+      "its SEX has only 0 and 1, which do not say who is male, so the sex in the genotype file is kept.",
+    );
     return existing;
   }
   const changed = samples.filter((_, i) => before[i] && after[i] && before[i] !== after[i]);

@@ -50,7 +50,7 @@ export class SampleValues {
       if (names.length === 0) continue;
       const reading = meaning === "missing" ? "as missing, since it is so frequent" : "as a measurement";
       const problem = `-9 is within the range of ${listNames(names, 4)}, and is read ${reading}.`;
-      warn(options, `${this.#file}: ${problem} To be exact, write NA for missing values.`);
+      warn(options, `${this.#file}: ${problem} To remove the doubt, write NA for missing values.`);
     }
   }
 

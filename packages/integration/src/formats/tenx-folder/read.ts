@@ -83,7 +83,7 @@ function hasCellsAsRows(
   if (!options.orientation && upright !== transposed) return transposed;
   const orientation = options.orientation ?? files.orientation;
   if (orientation || !upright) return orientation === "cells-by-features";
-  throw invalidInput(`it is ${rows} x ${cols}, and nothing tells whether its rows are features or cells.`, {
+  throw invalidInput(`it is ${rows} x ${cols}, and nothing shows whether its rows are features or cells.`, {
     file: [...files.matrices.values()][0],
     remedy: 'Set orientation (--orientation) to "features-by-cells" or "cells-by-features".',
   });

@@ -51,6 +51,6 @@ export function warnOfFormulas(path: string, names: readonly string[], options: 
   if (formulas.length === 0) return;
   warn(
     options,
-    `${path}: a spreadsheet would run ${listNames(formulas, 3)} as a formula. It is written unchanged, since Seurat and scanpy would take an escape for part of the name.`,
+    `${path}: a spreadsheet would run ${listNames(formulas, 3)} as a formula. It is written unchanged, since Seurat and scanpy would read a protective ' as part of the name.`,
   );
 }

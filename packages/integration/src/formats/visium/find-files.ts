@@ -84,7 +84,7 @@ export async function findVisiumFiles(path: string, options: RunOptions): Promis
   if (!counts) {
     const problem =
       "there is no filtered_feature_bc_matrix, raw_feature_bc_matrix or matrix.mtx with the same prefix.";
-    const remedy = `Near it are ${listNames(
+    const remedy = `The files beside it are ${listNames(
       near.map((file) => basename(file)),
       24,
     )}.`;

@@ -40,7 +40,7 @@ export interface StoredTable {
 }
 
 const INDEX_COLUMN = /^__(index|feature|sample)__$/;
-const MISCOUNTED = "A part may be missing or there twice.";
+const MISCOUNTED = "One of its Parquet files may be missing or duplicated.";
 
 export async function readTable(resource: Resource, reader: PackageReader): Promise<StoredTable> {
   const source = await reader.source(resource);

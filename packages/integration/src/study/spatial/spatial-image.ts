@@ -40,7 +40,9 @@ export class SpatialImage {
     const { signal } = checkRunOptions(options);
     const content = this.files.get(this.fileName ?? "");
     if (content) return content(signal);
-    throw new DuckomicsError("NOT_FOUND", "This image is not one file.", { remedy: "See its files." });
+    throw new DuckomicsError("NOT_FOUND", "This image is not one file, but a folder of them.", {
+      remedy: "Read them through its property files.",
+    });
   }
 
   /** The image's file, whole. */

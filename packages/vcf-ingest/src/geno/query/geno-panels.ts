@@ -73,7 +73,7 @@ export async function openGeno(
   for (const [alias, dir] of Object.entries(typeof paths === "string" ? [paths] : paths)) {
     if (database !== undefined && isUrl(dir))
       throw invalid(
-        "The views in database need a panel on this disk, and not a URL.",
+        "The option database needs a panel on a local disk, and not a URL.",
         "Download the package first.",
       );
     const panel = await readWhole([dir], () => openPanel(dir, opening, isNamed ? alias : undefined));

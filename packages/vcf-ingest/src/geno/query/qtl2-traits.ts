@@ -34,7 +34,7 @@ export async function traitColumns(
   const repeated = rowStrains.filter((strain, row) => exported.has(strain) && rowOf.get(strain) !== row);
   if (repeated.length > 0) {
     const problem = `The phenotypes have several rows for ${listNames([...new Set(repeated)] as string[])}.`;
-    throw invalid(problem, "R/qtl2 takes one: average them first.");
+    throw invalid(problem, "R/qtl2 takes one row for each strain: average them first.");
   }
   const select = traits.map(
     ({ column, type }) => sql`${id(column)}${type.kind === "boolean" ? sql`::INTEGER` : sql``}::VARCHAR`,

@@ -105,7 +105,7 @@ function markerConditions(slice: GenoSlice): Sql[] {
     const range = slice[unit];
     if (range === undefined) continue;
     if (range.length !== 2 || !range.every((end) => typeof end === "number") || !(range[0] <= range[1])) {
-      throw invalid(`${unit} must be [from, to] with from at most to, not ${JSON.stringify(range)}.`);
+      throw invalid(`${unit} must be [from, to] with from no greater than to, not ${JSON.stringify(range)}.`);
     }
     conditions.push(sql`${id(unit)} BETWEEN ${range[0]} AND ${range[1]}`);
   }

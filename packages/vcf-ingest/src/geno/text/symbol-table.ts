@@ -39,7 +39,11 @@ export class SymbolTable {
     const known = this.#codes.get(text);
     if (known !== undefined) return known;
     this.#characters += text.length;
-    const details = { file: this.#file, line, remedy: "Its cells are not genotype calls." };
+    const details = {
+      file: this.#file,
+      line,
+      remedy: "Its cells are probably not genotype calls: check the file.",
+    };
     if (this.symbols.length === MAX_SYMBOLS)
       throw limitExceeded("it has", MAX_SYMBOLS, "different symbols", details);
     if (this.#characters > MAX_SYMBOL_CHARACTERS) {
@@ -72,7 +76,8 @@ export class SymbolTable {
     if (undeclared.length > 8) undeclared.push(`and ${undeclared.splice(8).length} more`);
     if (undeclared.length > 0) messages.push(`undeclared symbols are ${kept}: ${undeclared.join(", ")}.`);
     return messages.map(
-      (message) => `${this.#file}: ${message} To give a meaning, set symbols (--mat, --pat, --het, --unk).`,
+      (message) =>
+        `${this.#file}: ${message} To say what a symbol means, set symbols (--mat, --pat, --het, --unk).`,
     );
   }
 

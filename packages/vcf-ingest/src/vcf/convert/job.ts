@@ -79,7 +79,7 @@ export async function openJob(
     const spans = sought && spansFor(index, mayOutreachIndex(file.header) ? fromContigStart(sought) : sought);
     const plan = inputPlan(file, wanted);
     for (const [tag, { length }] of plan.annotations) {
-      const remedy = "Each record was split by the one that fits it.";
+      const remedy = "Each record was split using the definition that fits it.";
       if (length > 1)
         warnings.push(`${file.source.label} has ${length} definitions of INFO/${tag}. ${remedy}`);
     }

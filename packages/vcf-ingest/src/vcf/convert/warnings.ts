@@ -6,7 +6,7 @@ const CAUSES: Record<AnomalyKind, string> = {
   undeclared: "Tags that the header does not declare were kept in columns of their own",
   typeMismatch: "Columns were widened for values that do not fit their type",
   multipleValues: "Columns became lists, since tags declared to have one value have several",
-  noValue: "Numeric tags that stand without a value are missing there",
+  noValue: "Numeric tags that appear without a value are read as missing",
   extraParts: "Annotations with more parts than the header names have those only in their INFO column",
 };
 
