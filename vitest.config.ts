@@ -8,7 +8,10 @@ const suites = (pattern: string): string[] => [`packages/*/test/${pattern}`, `to
 
 const IS_COVERAGE = process.env.NODE_V8_COVERAGE !== undefined;
 
-/** Coverage is measured in dist, so a test that imports its package's source gets the built file instead. */
+/**
+ * A test that imports its package's source gets the built file. That is what users and worker threads load, it runs
+ * faster than Vite's transform of the source, and coverage is measured there.
+ */
 const sourceAsBuilt: Plugin = {
   name: "source-as-built",
   enforce: "pre",
@@ -19,7 +22,7 @@ const sourceAsBuilt: Plugin = {
 };
 
 export default defineConfig({
-  plugins: IS_COVERAGE ? [sourceAsBuilt] : [],
+  plugins: [sourceAsBuilt],
   test: {
     env: { DUCKOMICS_EXTENSION_DIRECTORY: fileURLToPath(new URL(".extensions", import.meta.url)) },
     // Built packages load as Node loads them for users, not through Vite's transform.

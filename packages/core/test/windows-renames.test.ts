@@ -1,6 +1,7 @@
 // Atomic output on a file system that follows Windows' rules for MoveFileEx: a folder is never replaced, and nothing
 // is moved or replaced while it, or a file below it, is open.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import fs, { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { dirname, join } from "node:path";
 import { useScratch } from "@duckomics/testing";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
@@ -8,22 +9,20 @@ import { writeAtomically } from "../src/output/atomic-output.js";
 import { writeFileSet } from "../src/output/file-set.js";
 import { renamePath } from "../src/output/rename.js";
 
-const windows = vi.hoisted(() => ({ refuses: (_from: string, _to: string): boolean => false }));
-vi.mock("node:fs", async (original) => {
-  const fs = await original<typeof import("node:fs")>();
-  const renameSync = (from, to) => {
-    if (fs.statSync(to, { throwIfNoEntry: false })?.isDirectory() || windows.refuses(from, to))
-      throw Object.assign(new Error("EPERM: operation not permitted, rename"), {
-        code: "EPERM",
-        errno: -4048,
-        syscall: "rename",
-        path: from,
-        dest: to,
-      });
-    fs.renameSync(from, to);
-  };
-  return { ...fs, renameSync };
-});
+const windows = { refuses: (_from: string, _to: string): boolean => false };
+const { renameSync } = fs;
+fs.renameSync = (from, to) => {
+  if (fs.statSync(to, { throwIfNoEntry: false })?.isDirectory() || windows.refuses(from, to))
+    throw Object.assign(new Error("EPERM: operation not permitted, rename"), {
+      code: "EPERM",
+      errno: -4048,
+      syscall: "rename",
+      path: from,
+      dest: to,
+    });
+  renameSync(from, to);
+};
+syncBuiltinESMExports();
 
 const scratch = useScratch();
 const { platform } = process;
