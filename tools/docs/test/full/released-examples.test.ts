@@ -11,7 +11,7 @@ import { typeErrors } from "../../src/type-errors.js";
 
 const RELEASE = "627ce95";
 const SAMPLES = "tools/docs/samples";
-/** The steps that the changelogs ask of a program, each as the text before and after. */
+/** The steps that the changelog asks of a program, each as the text before and after. */
 const UPGRADES = {
   "docs/genotype-storage.md": [["duckomics geno ri.geno ri", "duckomics geno ri.geno ri --long"]],
 };
