@@ -1,4 +1,5 @@
 // Installs the programs that `test:full` compares against, and with --bench those of the benchmarks too.
+// System packages come from apt-get, through sudo for a user other than root, and only if one is missing.
 // With --lint it installs only Python packages: the checkers, and the libraries whose types they read.
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
@@ -32,6 +33,7 @@ const wanted = debianLists.flatMap((list) =>
 );
 const missing = [...wanted, "python3-venv", "unzip"].filter((name) => !isInstalled(name));
 if (missing.length > 0) {
+  console.log(`Installing with apt-get: ${missing.join(" ")}`);
   aptGet("update");
   aptGet("install", "--yes", "--no-install-recommends", ...missing);
 }
