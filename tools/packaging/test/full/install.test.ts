@@ -1,13 +1,20 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { hasShared, REPOSITORY, sharedPath, useScratch } from "@duckomics/testing";
 import { beforeAll, describe, expect, it } from "vitest";
 import { readPages } from "../../../docs/src/pages.js";
-import { newProject, run } from "../support/projects.js";
+import { compile, NODE_TYPES, newProject, run } from "../support/projects.js";
 
 const scratch = useScratch();
 const VCF = "##fileformat=VCFv4.3\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n1\t7\t.\tA\tC\t.\t.\t.\n";
+
+const CLI = join(REPOSITORY, "packages", "integration", "bin", "duckomics.js");
+/** Compiles only if the types of one package reach those of another, and have not become `any`. */
+const WRONG_TYPE = `
+// @ts-expect-error
+export const sums: ReturnType<import("duckomics").DuckDBMatrix["rowSums"]> = "text";
+`;
 
 const SOURCES = {
   async "packed tarballs"() {
@@ -38,7 +45,7 @@ await close();
 describe.each(Object.keys(SOURCES))("installed from %s, outside the checkout", (source) => {
   const project = scratch("a project");
   const duckomics = (...args) => run(project, "npx", "--no", "--", "duckomics", ...args);
-  beforeAll(async () => void (await newProject(project, ...(await SOURCES[source]()))), 900_000);
+  beforeAll(async () => void (await newProject(project, NODE_TYPES, ...(await SOURCES[source]()))), 900_000);
 
   it("has the compiled kernels", () => {
     const files = readdirSync(join(project, "node_modules"), { recursive: true, encoding: "utf8" });
@@ -80,8 +87,23 @@ describe.each(Object.keys(SOURCES))("installed from %s, outside the checkout", (
     });
   });
 
-  it("works as the README says, workers included", async () => {
-    writeFileSync(join(project, "example.js"), readPages().find(({ path }) => path === "README.md").program);
+  it("runs gwas, and finds what the checkout finds", async () => {
+    const flags = ["--phenotypes", "people.tsv", "--trait", "height", "--covariate", "age"];
+    const inCheckout = (...args) => run(project, process.execPath, CLI, ...args);
+    const scan = async (command, out) => {
+      await command("gwas", "people.bed", out, ...flags);
+      return command("sql", out, "SELECT name, P FROM associations ORDER BY P, name", "--format", "csv");
+    };
+    const found = await scan(duckomics, "height");
+    expect(found.split("\n").length).toBeGreaterThan(100);
+    expect(found).toBe(await scan(inCheckout, "expected"));
+    expect(readFileSync(join(project, "height", "report.html"), "utf8")).toContain("<svg");
+  });
+
+  it("works as the README says, types and workers included", async () => {
+    const { program } = readPages().find(({ path }) => path === "README.md");
+    writeFileSync(join(project, "example.ts"), program + WRONG_TYPE);
+    await compile(project, "example.ts");
     await run(project, "node", "example.js");
     expect(await duckomics("demo", "study")).toContain("report.html");
     writeFileSync(join(project, "view.js"), VIEW);

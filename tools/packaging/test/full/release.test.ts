@@ -4,9 +4,19 @@ import { delimiter, dirname, join } from "node:path";
 import { REPOSITORY, useScratch } from "@duckomics/testing";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { readPages } from "../../../docs/src/pages.js";
-import { manifest, newProject, PACKAGE_FOLDERS, run, runWith } from "../support/projects.js";
+import {
+  compile,
+  manifest,
+  NODE_TYPES,
+  newProject,
+  PACKAGE_FOLDERS,
+  run,
+  runWith,
+} from "../support/projects.js";
 import { startRegistry } from "../support/registry.js";
 
+const CHANGESET =
+  '---\n"@duckomics/core": patch\n"@duckomics/datapackage": patch\n---\n\nA fix\nof two lines.\n';
 const WITHOUT_DUCKDB = ["packages/core", "packages/numerics", "packages/datapackage"];
 
 const scratch = useScratch();
@@ -36,7 +46,7 @@ beforeAll(async () => {
       cpSync(join(REPOSITORY, path), join(copy, path), { recursive: true });
   }
   await run(copy, tool("pnpm"), "install", "--frozen-lockfile", "--prefer-offline", "--ignore-scripts");
-  writeFileSync(join(copy, ".changeset", "test.md"), '---\n"@duckomics/datapackage": patch\n---\n\nA fix.\n');
+  writeFileSync(join(copy, ".changeset", "test.md"), CHANGESET);
 
   const sealed = (...command) => runWith(sealedEnvironment(), copy, ...command);
   for (const client of ["npm", "pnpm"]) {
@@ -44,8 +54,19 @@ beforeAll(async () => {
     expect((await sealed(client, "config", "get", "@duckomics:registry")).trim()).toBe("undefined");
   }
   await sealed("git", "init", "--quiet");
-  await sealed("changeset", "version");
+  await sealed("npm", "run", "release:version");
   await sealed("changeset", "publish", "--no-git-tag");
+});
+
+it("the changelog gains the new version, with each change once", () => {
+  const read = (folder, path) => readFileSync(join(folder, path), "utf8");
+  const { version } = registry.published("duckomics");
+  const [, latest, ...older] = read(copy, "CHANGELOG.md").split(/^## /m);
+  expect(latest.split("\n")[0]).toBe(version);
+  expect(latest.split("- A fix\n  of two lines.\n")).toHaveLength(2);
+  expect(older).toEqual(read(REPOSITORY, "CHANGELOG.md").split(/^## /m).slice(1));
+  expect(manifest(copy).version).toBe(version);
+  expect(read(copy, "interop/python/pyproject.toml")).toContain(`\nversion = "${version}"\n`);
 });
 
 describe.each(PACKAGE_FOLDERS)("%s", (folder) => {
@@ -55,7 +76,6 @@ describe.each(PACKAGE_FOLDERS)("%s", (folder) => {
     const { version, dependencies } = registry.published(before.name);
     expect(version).not.toBe(before.version);
     expect(version).toBe(registry.published("duckomics").version);
-    expect(readFileSync(join(copy, folder, "CHANGELOG.md"), "utf8")).toContain(`## ${version}`);
     for (const [name, range] of Object.entries(before.dependencies ?? {})) {
       expect(dependencies[name]).toBe(range.replace("workspace:^", `^${version}`));
     }
@@ -68,12 +88,12 @@ describe.each(PACKAGE_FOLDERS)("%s", (folder) => {
       "--install-strategy=nested",
       `--@duckomics:registry=${registry.url}`,
       registry.published(before.name).dist.tarball,
-      `@types/node@${manifest(REPOSITORY).devDependencies["@types/node"]}`,
+      NODE_TYPES,
     );
     const example = readPages().find(({ path }) => path === `${folder}/README.md`).program;
     expect(example).toContain(`from "${before.name}`);
     writeFileSync(join(project, "example.ts"), example);
-    await run(project, tool("tsc"), "--strict", "--module", "nodenext", "--types", "node", "example.ts");
+    await compile(project, "example.ts");
     await run(project, "node", "example.js");
     const installed = readFileSync(join(project, "package-lock.json"), "utf8");
     expect(installed.includes("node_modules/@duckdb/")).toBe(!WITHOUT_DUCKDB.includes(folder));

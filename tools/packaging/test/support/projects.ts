@@ -30,3 +30,11 @@ export async function newProject(folder, ...installArguments) {
   await run(folder, "npm", "install", "--prefer-offline", ...installArguments);
   return folder;
 }
+
+export const NODE_TYPES = `@types/node@${manifest(REPOSITORY).devDependencies["@types/node"]}`;
+
+/** Compiles a file of a project that has `NODE_TYPES`, and checks the declarations of all that it imports. */
+export function compile(project, file) {
+  const tsc = join(REPOSITORY, "node_modules", ".bin", "tsc");
+  return run(project, tsc, "--strict", "--module", "nodenext", "--types", "node", file);
+}
