@@ -1,29 +1,76 @@
 // Makes the repository itself installable, with `npm install git+...`: compiles every package, with their imports
 // of each other as relative paths. npm runs this as the root's `prepare`.
-import { existsSync, readdirSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { fileURLToPath } from "node:url";
-import ts from "typescript";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
-const PACKAGES = fileURLToPath(new URL("../packages", import.meta.url));
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const PACKAGES = join(ROOT, "packages");
+const MODULES = join(ROOT, "node_modules");
+/** Written when a build has ended. */
+const STAMP = join(MODULES, ".umbrella-built");
+const SCOPE = "@duckomics/";
 const WORKSPACE_IMPORT = /(?<=(?:from |import\(?\s*)")@duckomics\/([\w-]+)(?:\/([\w-]+))?(?=")/g;
 
-function compile(folder: string): void {
-  const { config } = ts.readConfigFile(join(folder, "tsconfig.json"), ts.sys.readFile);
+const filesBelow = (folder: string): string[] =>
+  readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => join(folder, name));
+
+const built = new Set<string>();
+
+/** Builds a package after those that it depends on, whose types its own declarations need. */
+async function build(name: string): Promise<void> {
+  if (built.has(name)) return;
+  built.add(name);
+  const folder = join(PACKAGES, name);
+  const { dependencies, scripts } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  for (const dependency of Object.keys(dependencies))
+    if (dependency.startsWith(SCOPE)) await build(dependency.slice(SCOPE.length));
+
+  // In this process, so that the AssemblyScript compiler loads once.
+  for (const script of scripts.build.match(/scripts\/\S+\.js/g) ?? [])
+    await import(pathToFileURL(join(folder, script)).href);
   // The workspace's build checks the types. Here the packages' own development dependencies are absent.
-  const { fileNames, options } = ts.parseJsonConfigFileContent(config, ts.sys, folder, { noCheck: true });
-  ts.createProgram(fileNames, options).emit(undefined, (file, text) => {
-    const toPath = (_: string, name: string, subpath = ""): string =>
-      relative(dirname(file), join(PACKAGES, name, "dist", subpath, "index.js")).replaceAll("\\", "/");
-    ts.sys.writeFile(file, text.replace(WORKSPACE_IMPORT, toPath));
-  });
+  const tsc = [
+    join(MODULES, "typescript", "bin", "tsc"),
+    "--project",
+    folder,
+    "--noCheck",
+    "--singleThreaded",
+  ];
+  execFileSync(process.execPath, tsc, { stdio: "inherit" });
+
+  const link = join(MODULES, SCOPE, name);
+  mkdirSync(dirname(link), { recursive: true });
+  if (!existsSync(link)) symlinkSync(folder, link, "junction");
 }
 
-// pnpm and npx run `prepare` too, in a workspace that turbo builds.
-const isWorkspace = existsSync(join(PACKAGES, "..", "node_modules", ".pnpm"));
-if (!isWorkspace || process.env.npm_command === "pack") {
-  await import(new URL("../packages/numerics/scripts/compile-kernels.js", import.meta.url).href);
-  await import(new URL("../packages/integration/scripts/compile-lzf.js", import.meta.url).href);
-  await import(new URL("../packages/viewer/scripts/bundle-page.js", import.meta.url).href);
-  for (const name of readdirSync(PACKAGES)) compile(join(PACKAGES, name));
+function makeImportsRelative(file: string): void {
+  const toPath = (_: string, name: string, subpath = ""): string =>
+    relative(dirname(file), join(PACKAGES, name, "dist", subpath, "index.js")).replaceAll("\\", "/");
+  writeFileSync(file, readFileSync(file, "utf8").replace(WORKSPACE_IMPORT, toPath));
+}
+
+function isUpToDate(): boolean {
+  if (!existsSync(STAMP)) return false;
+  const { mtimeMs } = statSync(STAMP);
+  return filesBelow(PACKAGES).every((file) => statSync(file).mtimeMs <= mtimeMs);
+}
+
+// pnpm and npx run `prepare` too, in a workspace that turbo builds. For a git URL, npm runs it twice.
+const isWorkspace = existsSync(join(MODULES, ".pnpm"));
+if (isWorkspace ? process.env.npm_command === "pack" : !isUpToDate()) {
+  for (const name of readdirSync(PACKAGES)) await build(name);
+  for (const name of built)
+    for (const file of filesBelow(join(PACKAGES, name, "dist")))
+      if (/\.[jt]s$/.test(file)) makeImportsRelative(file);
+  writeFileSync(STAMP, "");
 }

@@ -1,7 +1,6 @@
 // Fails when source imports what the architecture (docs/contributing/architecture.md) does not allow, or imports in a circle.
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import ts from "typescript";
 import { REPOSITORY } from "../tools/testing/src/peers.js";
 
 const MAY_IMPORT: Record<string, string[]> = {
@@ -23,6 +22,8 @@ const OWNERS: Record<string, string> = {
   "@duckdb/": "duckdb-frame/src/engine/driver",
   "node:worker_threads": "core/src/executor",
 };
+/** The module that an `import`, an `export ... from` or an `import()` names, in source that biome has formatted. */
+const SPECIFIER = /(?<=^import "|^(?:import |export |\} )(?:.* )?from "|\bimport\(\s*")[^"]+/gm;
 const PACKAGES = join(process.argv[2] ?? REPOSITORY, "packages");
 
 function objection(folder: string, file: string, specifier: string): string | undefined {
@@ -62,11 +63,10 @@ const imports = new Map<string, string[]>();
 for (const folder of readdirSync(PACKAGES)) {
   const source = join(PACKAGES, folder, "src");
   for (const name of readdirSync(source, { recursive: true, encoding: "utf8" }).sort()) {
-    if (!name.endsWith(".ts")) continue;
+    // A declaration file stands for a library that is bundled, and so is no dependency.
+    if (!name.endsWith(".ts") || name.endsWith(".d.ts")) continue;
     const file = join(source, name);
-    const specifiers = ts
-      .preProcessFile(readFileSync(file, "utf8"))
-      .importedFiles.map(({ fileName }) => fileName);
+    const specifiers = readFileSync(file, "utf8").match(SPECIFIER) ?? [];
     for (const specifier of specifiers) {
       const reason = objection(folder, file, specifier);
       if (reason) problems.push(`${relative(PACKAGES, file)} imports "${specifier}": ${reason}.`);

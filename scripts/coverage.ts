@@ -1,18 +1,23 @@
 // Reports which lines of the packages' source the tests run, in worker threads and child processes too. Arguments go
 // to vitest. Tests load dist, which therefore has source maps while they run; the published packages have none.
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import ts from "typescript";
 import { REPOSITORY } from "../tools/testing/src/peers.js";
 
 function compileAll(inlineSourceMap: boolean): void {
   for (const name of readdirSync(join(REPOSITORY, "packages"))) {
-    const folder = join(REPOSITORY, "packages", name);
-    const { config } = ts.readConfigFile(join(folder, "tsconfig.json"), ts.sys.readFile);
-    const overrides = { noCheck: true, declaration: false, inlineSourceMap };
-    const { fileNames, options } = ts.parseJsonConfigFileContent(config, ts.sys, folder, overrides);
-    ts.createProgram(fileNames, options).emit();
+    const flags = [
+      "--project",
+      join("packages", name),
+      "--noCheck",
+      "--inlineSourceMap",
+      `${inlineSourceMap}`,
+    ];
+    execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags], {
+      cwd: REPOSITORY,
+      stdio: "inherit",
+    });
   }
 }
 

@@ -4,8 +4,8 @@ import { Frame } from "@duckomics/duckdb-frame";
 import { toValues, which } from "@duckomics/duckdb-frame/engine";
 import type { AnyFrame } from "@duckomics/single-cell";
 import { numberColumns } from "@duckomics/single-cell/internal";
-import * as Plot from "@observablehq/plot";
 import { max, min } from "d3-array";
+import * as Plot from "../bundled/plot.js";
 import { COLOURS, chart, formatNumber, legendMarks, type PageElement } from "../report/elements.js";
 import type { GenePlotOptions } from "./plot-options.js";
 

@@ -3,8 +3,8 @@ import { toValues, which } from "@duckomics/duckdb-frame/engine";
 import { mean } from "@duckomics/numerics/statistics";
 import { calculatePCA } from "@duckomics/single-cell";
 import { numberColumns, scaled } from "@duckomics/single-cell/internal";
-import * as Plot from "@observablehq/plot";
 import { max } from "d3-array";
+import * as Plot from "../bundled/plot.js";
 import { groupColour } from "../plots/charts/palette.js";
 import {
   COLOURS,

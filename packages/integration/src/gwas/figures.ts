@@ -1,6 +1,6 @@
 import type { GenotypePCA } from "@duckomics/genetics";
-import * as Plot from "@observablehq/plot";
 import { min, range } from "d3-array";
+import * as Plot from "../bundled/plot.js";
 import { COLOURS, chart, figure, formatNumber, type PageElement, sampleOf } from "../report/elements.js";
 import type { Findings } from "./pipeline.js";
 

@@ -2,8 +2,8 @@ import type { Frame } from "@duckomics/duckdb-frame";
 import { inflationFactor } from "@duckomics/genetics";
 import { readSignificance } from "@duckomics/genetics/internal";
 import { logBetaCdf } from "@duckomics/numerics/statistics";
-import * as Plot from "@observablehq/plot";
 import { range } from "d3-array";
+import * as Plot from "../bundled/plot.js";
 import { COLOURS, chart, formatNumber, type PageElement } from "../report/elements.js";
 import type { QQPlotOptions } from "./plot-options.js";
 

@@ -1,7 +1,7 @@
 import { runOptions } from "@duckomics/core";
 import { frame } from "@duckomics/duckdb-frame";
 import { type CisQTL, inflationFactor } from "@duckomics/genetics";
-import * as Plot from "@observablehq/plot";
+import * as Plot from "../bundled/plot.js";
 import { ancestryFigures } from "../gwas/figures.js";
 import { manhattanChart } from "../gwas/manhattan-chart.js";
 import { qqChart } from "../gwas/qq-chart.js";

@@ -1,8 +1,9 @@
 // The page is built as a tree and serialised once, so a name from the data can only ever be text.
-import * as Plot from "@observablehq/plot";
+
 import { shuffler } from "d3-array";
 import { randomLcg } from "d3-random";
-import { parseHTML } from "linkedom";
+import { parseHTML } from "../bundled/linkedom.js";
+import * as Plot from "../bundled/plot.js";
 
 export interface PageElement {
   readonly outerHTML: string;

@@ -1,7 +1,7 @@
 import { which } from "@duckomics/duckdb-frame/engine";
-import * as Plot from "@observablehq/plot";
 import { max, range, sum } from "d3-array";
 import type { Findings } from "../analyze/pipeline.js";
+import * as Plot from "../bundled/plot.js";
 import { COLOURS, chart, countOf, figure, formatNumber, type PageElement, sampleOf } from "./elements.js";
 
 const MAX_CHOSEN = 2000;

@@ -31,8 +31,7 @@ it.each(["--version", "--help"])("%s loads the list of commands, and none of the
 it("importing the library loads no heavy dependency", () => {
   const loaded = loadedBy(CLI.replace(/bin.duckomics\.js$/, "dist/index.js"));
   expect(loaded.filter((url) => url.includes("/duckdb-frame/"))).not.toEqual([]);
-  const heavy =
-    /node_modules\/(ajv|apache-arrow|ml-matrix|linkedom|zarrita|hdf5-wasm|@observablehq|@duckdb)\//;
+  const heavy = /node_modules\/(ajv|apache-arrow|ml-matrix|zarrita|@duckdb)\/|dist\/bundled\//;
   expect(loaded.filter((url) => heavy.test(url))).toEqual([]);
 });
 

@@ -1,5 +1,5 @@
-import * as Plot from "@observablehq/plot";
 import { extent, range } from "d3-array";
+import * as Plot from "../../bundled/plot.js";
 import { formatNumber, type PageElement } from "../../report/elements.js";
 import { dotsAt, layOut, rowLabels, shadeMarks, shorten, textsAt, widthOf } from "./drawing.js";
 import { shadeOf } from "./palette.js";

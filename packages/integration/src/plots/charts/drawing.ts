@@ -1,6 +1,7 @@
 // What the charts share. They are laid out in pixels, with their titles and legends inside the one SVG element.
-import * as Plot from "@observablehq/plot";
+
 import { max, range, ticks } from "d3-array";
+import * as Plot from "../../bundled/plot.js";
 import { COLOURS, chart, type PageElement } from "../../report/elements.js";
 import { shadeOf } from "./palette.js";
 

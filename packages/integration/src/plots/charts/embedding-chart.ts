@@ -1,8 +1,8 @@
 import { which } from "@duckomics/duckdb-frame/engine";
 import { type Groups, membersOf } from "@duckomics/single-cell/internal";
-import type * as Plot from "@observablehq/plot";
 import { extent, group, least, median, quantile, range, sum } from "d3-array";
 import { randomLcg } from "d3-random";
+import type * as Plot from "../../bundled/plot.js";
 import { COLOURS, type PageElement } from "../../report/elements.js";
 import {
   compact,

@@ -1,6 +1,6 @@
 import type { BarcodeRanks } from "@duckomics/single-cell";
-import * as Plot from "@observablehq/plot";
 import { bisectLeft, bisectRight, max, min, pairs } from "d3-array";
+import * as Plot from "../../bundled/plot.js";
 import { COLOURS, formatNumber, type PageElement } from "../../report/elements.js";
 import { compact, type Key, layOut, legendKey, logTicks, paths } from "./drawing.js";
 import { groupColour } from "./palette.js";

@@ -1,5 +1,5 @@
 import { SHADES } from "@duckomics/viewer/palette";
-import * as Plot from "@observablehq/plot";
+import * as Plot from "../../bundled/plot.js";
 
 export * from "@duckomics/viewer/palette";
 

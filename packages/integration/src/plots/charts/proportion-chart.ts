@@ -1,5 +1,5 @@
-import * as Plot from "@observablehq/plot";
 import { sum } from "d3-array";
+import * as Plot from "../../bundled/plot.js";
 import { COLOURS, countOf, formatNumber, type PageElement } from "../../report/elements.js";
 import { box, layOut, legendKey, paths, rowLabels, shorten, widthOf } from "./drawing.js";
 import { groupColour, isDark } from "./palette.js";

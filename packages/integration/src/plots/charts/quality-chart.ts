@@ -1,6 +1,6 @@
 import { membersOf } from "@duckomics/single-cell/internal";
-import * as Plot from "@observablehq/plot";
 import { extent, max, median, range } from "d3-array";
+import * as Plot from "../../bundled/plot.js";
 import { COLOURS, countOf, formatNumber, type PageElement } from "../../report/elements.js";
 import { compact, layOut, logTicks, type Path, paths, rowLabels, shorten, widthOf } from "./drawing.js";
 

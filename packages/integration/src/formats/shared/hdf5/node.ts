@@ -1,7 +1,7 @@
 import { DuckomicsError } from "@duckomics/core";
 import type { ChunkedArray } from "@duckomics/duckdb-array";
 import { type Column, FIXED_TYPES, fromTypedArray, toValues } from "@duckomics/duckdb-frame/engine";
-import type { Metadata } from "hdf5-wasm/node";
+import type { Metadata } from "../../../bundled/h5wasm.js";
 import {
   type ElementKind,
   type Ranges,

@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { DuckomicsError } from "@duckomics/core";
 import type { BytesColumn } from "@duckomics/duckdb-frame/engine";
-import type { Metadata } from "hdf5-wasm/node";
+import type { Metadata } from "../../../../bundled/h5wasm.js";
 import type { ElementKind } from "../../array-store/node.js";
 import { TEXT_OVERHEAD } from "../../import-budget.js";
 

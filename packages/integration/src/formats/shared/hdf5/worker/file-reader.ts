@@ -3,7 +3,7 @@
 import { DuckomicsError } from "@duckomics/core";
 import type { ChunkedArray } from "@duckomics/duckdb-array";
 import type { BytesColumn } from "@duckomics/duckdb-frame/engine";
-import type { Metadata } from "hdf5-wasm/node";
+import type { Metadata } from "../../../../bundled/h5wasm.js";
 import type { ElementKind, Ranges } from "../../array-store/node.js";
 import { ImportBudget } from "../../import-budget.js";
 import { readChunkTable } from "./chunk-table.js";
@@ -30,7 +30,7 @@ export interface NodeInfo {
 }
 
 // Without h5wasm's classes, whose instance would print a warning for each name that is not UTF-8.
-const { default: create } = await import(new URL("hdf5_util.js", import.meta.resolve("hdf5-wasm/node")).href);
+const { default: create } = await import(new URL("../../../../bundled/hdf5_util.js", import.meta.url).href);
 const core: H5Module = await create({ noInitialRun: true, printErr: (): void => undefined });
 let call: CheckedCall;
 let id: bigint;

@@ -1,6 +1,6 @@
 // The worker's side of writing. A thread serves one file, and paths in it have no leading slash.
 import type { TypedArray } from "@duckomics/duckdb-frame/engine";
-import * as H5 from "hdf5-wasm/node";
+import * as H5 from "../../../../bundled/h5wasm.js";
 import type { Attributes, Values } from "../../array-store/writer.js";
 import { markAsBooleans, PLACEHOLDER_FIELD } from "./boolean-type.js";
 import { addressOf, type CheckedCall, setUpLibrary } from "./library.js";

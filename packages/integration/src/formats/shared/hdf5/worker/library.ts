@@ -1,9 +1,9 @@
-// h5wasm, set up for one file. It is installed as hdf5-wasm, because h5wasm-plugins asks for an older h5wasm as a
+// h5wasm, set up for one file. The build installs it as hdf5-wasm, since h5wasm-plugins asks for an older h5wasm as a
 // peer, and npm would refuse the pair.
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DuckomicsError } from "@duckomics/core";
-import type * as H5 from "hdf5-wasm/node";
+import type * as H5 from "../../../../bundled/h5wasm.js";
 
 export type H5Module = typeof H5.Module;
 
