@@ -3,9 +3,17 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { adjustedRandIndex } from "@duckomics/testing/agreement";
 import { randomLcg, randomNormal } from "d3-random";
-import { analyze, buildKNNGraph, clusterGraph, configure, Embedding, SingleCellExperiment } from "duckomics";
+import {
+  analyze,
+  buildKNNGraph,
+  clusterGraph,
+  Embedding,
+  readParquet,
+  SingleCellExperiment,
+  writeParquet,
+} from "duckomics";
 import type { Bench } from "../harness/bench.js";
-import { timeIsolated } from "../harness/measure.js";
+import { CLI, type Measurement, sizeOf, timeIsolated, timeProgram } from "../harness/measure.js";
 import { cellGroups, type MatrixWorkload, matrixWorkload, openCounts } from "../workloads/matrix.js";
 import { tinySamples } from "../workloads/sample-sheet.js";
 
@@ -33,9 +41,8 @@ export default async function suite(bench: Bench): Promise<void> {
   for (const { times, memoryLimit, mostGigabytes } of ANALYSES.slice(0, large ? undefined : 1)) {
     await bench.section(`analyze x${times}`, async () => {
       const workload = await matrixWorkload(bench, times);
-      const run = await bench.scratch((folder) =>
-        timeIsolated<Figures>(HERE, "analyzeWorkload", workload, join(folder, "out"), memoryLimit),
-      );
+      const input = await storedPackage(bench, workload);
+      const run = await bench.scratch((folder) => analyzePackage(input, join(folder, "out"), memoryLimit));
       const work = `analyze, ${workload.cells} cells, memoryLimit ${memoryLimit}`;
       report(bench, work, run, mostGigabytes);
       if (times === 1) usualSeconds = run.seconds;
@@ -75,12 +82,7 @@ export default async function suite(bench: Bench): Promise<void> {
   });
 }
 
-function report(
-  bench: Bench,
-  work: string,
-  run: Awaited<ReturnType<typeof timeIsolated<Figures>>>,
-  mostGigabytes?: number,
-): void {
+function report(bench: Bench, work: string, run: Measurement<Figures>, mostGigabytes?: number): void {
   const { agreement, ...others } = run.result;
   if (!(agreement >= MIN_AGREEMENT))
     throw new Error(`${work}: the adjusted Rand index is only ${agreement}.`);
@@ -98,19 +100,40 @@ export async function analyzeSheet(sheet: string, out: string): Promise<Figures>
   return { agreement: adjustedRandIndex(groups, cluster) };
 }
 
-export async function analyzeWorkload(
-  workload: MatrixWorkload,
+/** The workload as a package, with each cell's group. */
+async function storedPackage(bench: Bench, workload: MatrixWorkload): Promise<string> {
+  const folder = await bench.data(`package-${workload.cells}`, async (staging) => {
+    const experiment = new SingleCellExperiment({
+      assays: { counts: await openCounts(workload) },
+      colNames: Array.from({ length: workload.cells }, (_, cell) => `${String(cell).padStart(16, "A")}-1`),
+      colData: { group: cellGroups(workload.cells) },
+    });
+    await writeParquet(experiment, join(staging, "package"));
+  });
+  return join(folder, "package");
+}
+
+/** The whole command, start-up included. */
+async function analyzePackage(
+  input: string,
   out: string,
   memoryLimit: string,
-): Promise<Figures> {
-  configure({ memoryLimit });
-  const input = new SingleCellExperiment({
-    assays: { counts: await openCounts(workload) },
-    colData: { group: cellGroups(workload.cells) },
-  });
-  const { experiment, report } = await analyze(input, out);
-  const { group, cluster } = await experiment.colData.select("group", "cluster").toColumns();
-  return { agreement: adjustedRandIndex(group, cluster), "kB of report": statSync(report).size / 1000 };
+): Promise<Measurement<Figures>> {
+  const run = await timeProgram(process.execPath, [
+    CLI,
+    "analyze",
+    input,
+    out,
+    "--memory-limit",
+    memoryLimit,
+  ]);
+  const { group, cluster } = await (await readParquet(out)).colData.select("group", "cluster").toColumns();
+  const result = {
+    agreement: adjustedRandIndex(group, cluster),
+    "kB of report": statSync(join(out, "report.html")).size / 1000,
+    "MB of output": sizeOf(out) / 1e6,
+  };
+  return { ...run, result };
 }
 
 /** Ten round clouds. Noise in all 30 dimensions is the hardest case for an approximate search. */

@@ -69,6 +69,6 @@ test("cuts a large sample into even parts that each span it", () => {
   expect(parts.flat().sort((a, b) => a - b)).toEqual(cells);
   for (const part of parts) {
     expect(Math.abs(part.length - 7700)).toBeLessThan(300);
-    expect(part[part.length - 1] - part[0]).toBeGreaterThan(95_000);
+    expect(part[part.length - 1] - part[0]).toBeGreaterThan((15 / 16) * 100_000);
   }
 });

@@ -67,6 +67,8 @@ export class Executor implements AsyncDisposable {
   /** The size of the process after it last gave memory back. */
   #reclaimedTo = 0;
   readonly #aims = new Set<{ bytes: number }>();
+  /** Hands freed memory back to the system, which Node has no call for. `reclaim` calls it last. */
+  releaseFreed?: () => Promise<void>;
 
   /** `budget` is asked at the start of each pass. */
   constructor(budget: () => ExecutorSettings = defaultBudget) {
@@ -99,14 +101,14 @@ export class Executor implements AsyncDisposable {
     }
     if (!spark) void this.#cluster?.then((cluster) => cluster.retire());
     const count = Math.min(threads, pass.maxThreads ?? threads, Math.ceil(memoryLimit / WORKER_BYTES));
-    if (!pass.inline && this.#isTight()) await this.reclaim();
+    if (!pass.inline && this.#isTight()) await this.#reclaimIfGrown();
     const results =
       pass.inline || count === 1 ? runInline(pass, options) : this.#runOnThreads(pass, count, options);
     for await (const result of results) {
       if (!pass.inline && this.#isTight()) collectGarbageIfDue();
       yield result;
     }
-    if (!pass.inline && this.#isTight()) await this.reclaim();
+    if (!pass.inline && this.#isTight()) await this.#reclaimIfGrown();
     options.signal?.throwIfAborted();
   }
 
@@ -119,14 +121,15 @@ export class Executor implements AsyncDisposable {
 
   /**
    * Gives back the memory that finished passes left behind, by stopping the workers and collecting garbage. It does
-   * nothing while a pass is running, or if the process has hardly grown since the last time.
+   * nothing while a pass is running.
    */
   async reclaim(): Promise<void> {
-    if (this.#passes > 0 || process.memoryUsage.rss() < this.#reclaimedTo + MIN_RECLAIMED_BYTES) return;
+    if (this.#passes > 0) return;
     await this.#stopThreads();
     // The second waits for the arrays that the first found to be freed.
     collectGarbage();
     collectGarbage();
+    await this.releaseFreed?.();
     this.#reclaimedTo = process.memoryUsage.rss();
   }
 
@@ -187,6 +190,10 @@ export class Executor implements AsyncDisposable {
       if (!best || this.#threads[i].load < best.load) best = this.#threads[i];
     }
     return best as Thread;
+  }
+
+  async #reclaimIfGrown(): Promise<void> {
+    if (process.memoryUsage.rss() >= this.#reclaimedTo + MIN_RECLAIMED_BYTES) await this.reclaim();
   }
 
   #isTight(): boolean {

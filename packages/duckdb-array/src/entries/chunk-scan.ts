@@ -83,7 +83,7 @@ function lookupOf(
 
 /**
  * Runs a kernel on the chunks that can hold any of the view's entries, about `size` entries to a task. It gives
- * nothing if the source has no chunks. A result is only handed on once its files are known to be unchanged.
+ * nothing if the source has no chunks. It rejects if the files change meanwhile.
  */
 export async function scanChunks<Params, Result>(
   execution: Execution,
@@ -133,7 +133,8 @@ export async function* runScan<Params, Task, Result>(
   let done = 0;
   try {
     for await (const result of session.executor.run({ distributed: !source.inMemory, ...pass }, options)) {
-      await source.verify?.(execution);
+      // To look at every file for every task would take a time that grows with the square of the entries.
+      execution.checkSources("quick");
       if (count) options.onProgress?.({ stage: "Scanning an array", fraction: ++done / count });
       yield result;
     }
@@ -141,6 +142,7 @@ export async function* runScan<Params, Task, Result>(
     await source.verify?.(execution);
     throw error;
   }
+  await source.verify?.(execution);
 }
 
 function touches({ positions, start, length }: Selection, axis: number): (chunk: BoundedChunk) => boolean {

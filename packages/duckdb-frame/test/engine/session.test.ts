@@ -126,3 +126,17 @@ it("frees a table that is apart while an older query still runs", async () => {
   });
   await session.close();
 });
+
+it("keeps DuckDB's share of the limit when it gives memory back", async () => {
+  await using session = new Session({ memoryLimit: "1GiB" });
+  const limit = async () =>
+    toValues((await session.query(sql`SELECT current_setting('memory_limit')`)).columns[0])[0];
+  const held = session.reserve(2 ** 29);
+  expect(await limit()).toBe("512.0 MiB");
+  await session.executor.reclaim();
+  expect(await limit()).toBe("512.0 MiB");
+  const reclaiming = session.executor.reclaim();
+  held[Symbol.dispose]();
+  await Promise.all([reclaiming, limit()]);
+  expect(await limit()).toBe("1.0 GiB");
+});

@@ -16,6 +16,8 @@ const EDGE_BYTES = 12;
 const CLUSTERED_EDGE_BYTES = 16 + 24;
 /** The worker threads, and the entries that they have in flight. */
 const SCAN_BYTES = 3e8;
+/** A scan of few cells takes less. */
+const SCANNED_CELL_BYTES = 1e4;
 /** Those, Node and DuckDB: what an analysis of any size needs. */
 export const BASE_BYTES = 4e8;
 /** A reference of several genomes puts the genome first, as in `GRCh38_MT-CO1`. Flies have `mt:`. */
@@ -92,7 +94,7 @@ export function checkAnalysisFits(
   checkFits(
     session,
     `An analysis of ${genes} genes and ${barcodes} cells`,
-    results + working,
+    results + Math.max(working, Math.min(SCAN_BYTES, SCANNED_CELL_BYTES * cells)),
     "Take a subset, or raise memoryLimit (--memory-limit).",
   );
 }

@@ -31,7 +31,7 @@ import type { AnalysisSettings } from "./settings.js";
 import { chooseVariableGenes, type VariableGenes } from "./variable-genes.js";
 
 /** From here on, the arrays that a step leaves behind are too large to wait for the garbage collector. */
-const MIN_RECLAIMED_CELLS = 100_000;
+const MIN_RECLAIMED_CELLS = 20_000;
 
 /** The results of an analysis. */
 export interface Findings {
@@ -82,7 +82,7 @@ export async function runPipeline(study: Study, run: RunOptions): Promise<Findin
   const graph = await tidily(buildKNNGraph(corrected ?? scores, { ...run, k, seed }));
   const clusters = await tidily(clusterGraph(graph, { ...run, resolution, seed }));
   const umap = await tidily(runUMAP(corrected ?? scores, { ...run, graph, seed }));
-  const markers = await findClusterMarkers(logcounts, clusters, genes, "gene", run);
+  const markers = await tidily(findClusterMarkers(logcounts, clusters, genes, "gene", run));
   const antibodies = await analyzeAntibodies(passed, clusters, run);
 
   let comparison: Comparison | undefined;

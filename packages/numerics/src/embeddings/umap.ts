@@ -2,7 +2,7 @@
 // samples, so its result depends on the order of the edges. Here an epoch adds up the same forces on every point, and
 // then moves them all at once with Adam, which lets threads share the work and leaves the bits the same.
 import { createHash } from "node:crypto";
-import { type Executor, namedKernel, type RunOptions } from "@duckomics/core";
+import { type Executor, namedKernel, type RunOptions, toShared } from "@duckomics/core";
 import { range } from "d3-array";
 import { randomLcg } from "d3-random";
 import type { Network } from "../graphs/network.js";
@@ -89,10 +89,8 @@ function seedOf(...parts: number[]): number {
 }
 
 function splitRows({ size, starts, targets, weights }: Network, inline: boolean): Omit<Rows, "seed">[] {
-  const sharedWeights = floatsFor(inline, weights.length);
-  const sharedTargets = new Int32Array(floatsFor(inline, targets.length).buffer);
-  sharedWeights.set(weights);
-  sharedTargets.set(targets);
+  const sharedWeights = inline ? weights : toShared(weights);
+  const sharedTargets = inline ? targets : toShared(targets);
   return range(0, size, TASK_POINTS).map((first) => {
     const end = Math.min(size, first + TASK_POINTS);
     return {

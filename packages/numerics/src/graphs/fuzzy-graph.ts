@@ -12,12 +12,13 @@ const ROWS_PER_CHECKPOINT = 2 ** 15;
  * Turns directed edges, whose weights are distances, into a network with one entry in each row for each linked pair.
  * A point's nearest neighbour gets the weight 1, and the others' fall exponentially, so that `k` of them add up to
  * log2(k + 1). The two directions then combine like the chances of independent events. The blocks' weights are
- * overwritten.
+ * overwritten. With `shared`, worker threads can read the result without a copy.
  */
 export async function fuzzyNetwork(
   size: number,
   blocks: readonly EdgeBlock[],
   options: RunOptions,
+  shared = false,
 ): Promise<Network> {
   const sweep = (visit: (block: EdgeBlock) => void): Promise<void> => sweepEdges(blocks, options, visit);
   const [degrees, totals, nearest, rates, sums, slopes] = Array.from(
@@ -60,7 +61,7 @@ export async function fuzzyNetwork(
     for (let i = 0; i < from.length; i++)
       weight[i] = Math.exp(-Math.max(0, weight[i] - nearest[from[i]]) * rates[from[i]]);
   });
-  return unite(await networkOf(size, blocks, options), options);
+  return unite(await networkOf(size, blocks, options, shared), options);
 }
 
 /** Merges, in place, the entries of a row that have the same target. */

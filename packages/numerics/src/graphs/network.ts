@@ -1,4 +1,4 @@
-import { checkpoint, type RunOptions } from "@duckomics/core";
+import { checkpoint, newShared, type RunOptions } from "@duckomics/core";
 
 const EDGES_PER_CHECKPOINT = 2 ** 19;
 
@@ -57,10 +57,12 @@ export async function sweepEdges(
   }
 }
 
+/** With `shared`, worker threads can read its edges without a copy. */
 export async function networkOf(
   size: number,
   blocks: readonly EdgeBlock[],
   options: RunOptions,
+  shared = false,
 ): Promise<Network> {
   const starts = new Uint32Array(size + 1);
   const strengths = new Float64Array(size);
@@ -74,7 +76,8 @@ export async function networkOf(
     }
   });
   for (let node = 0; node < size; node++) starts[node + 1] += starts[node];
-  const [targets, weights] = [new Int32Array(starts[size]), new Float32Array(starts[size])];
+  const targets = shared ? newShared(Int32Array, starts[size]) : new Int32Array(starts[size]);
+  const weights = shared ? newShared(Float32Array, starts[size]) : new Float32Array(starts[size]);
   const next = starts.slice();
   await sweepEdges(blocks, options, ({ from, to, weight }) => {
     for (let i = 0; i < from.length; i++) {

@@ -28,7 +28,7 @@ export async function buildFuzzyGraph(neighbors: Graph, options: RunOptions = {}
   );
 }
 
-export async function fuzzyNetworkOf(graph: Graph, options: RunOptions): Promise<Network> {
+export async function fuzzyNetworkOf(graph: Graph, options: RunOptions, shared = false): Promise<Network> {
   const remedy = "Make one with buildKNNGraph.";
   if (!(graph instanceof Graph)) throw typeError("UMAP's weights need a graph of neighbours.", graph, remedy);
   const { edges, nodeCount } = graph;
@@ -41,5 +41,5 @@ export async function fuzzyNetworkOf(graph: Graph, options: RunOptions): Promise
     "Take a subset, or raise memoryLimit.",
   );
   options.onProgress?.({ stage: "Weighing neighbours" });
-  return fuzzyNetwork(nodeCount, await readEdges(graph, "distance", options), options);
+  return fuzzyNetwork(nodeCount, await readEdges(graph, "distance", options), options, shared);
 }

@@ -9,48 +9,54 @@ const VARIABLE_GENES = 1500;
 /** Neighbours are found among all pairs, so a larger sample is scored in parts. */
 const MAX_PART_CELLS = 8000;
 /** Parts are dealt runs of cells: each part then has cells from all over the sample, and need not read all of it. */
-const RUN_CELLS = 128;
-/** Parts share scans. Their genes' statistics are in memory together, and if their cells are mixed, their counts too. */
+const RUNS_PER_PART = 16;
+/** Parts share scans. Their genes' statistics and their counts are in memory together. */
 const MAX_SCAN_PARTS = 16;
-const MAX_SCAN_CELLS = 32_000;
-/** A scan has one cell for this much of the memory target. Its counts take a tenth, and are copied to a worker. */
-const LIMIT_BYTES_PER_CELL = 48_000;
+const MAX_SCAN_PAIRS = 4;
+/** Variable genes have many times their share of the entries, so the default blocks would be far too large. */
+const BLOCK_CELLS = 128;
+/** A scan has two whole parts for this much of the memory target. Their counts take a tenth, and are copied to workers. */
+const LIMIT_BYTES_PER_PAIR = 7e8;
 
 /** The ascending positions of cells that are scored together. */
 export type Part = readonly number[];
 
 export function splitSample(cells: Part): Part[] {
   const parts = Array.from({ length: Math.ceil(cells.length / MAX_PART_CELLS) }, (): number[] => []);
-  for (const [i, cell] of cells.entries()) parts[Math.floor(i / RUN_CELLS) % parts.length].push(cell);
+  // Every part gets as many runs, so that all are of one size.
+  const runs = parts.length * RUNS_PER_PART;
+  for (const [i, cell] of cells.entries())
+    parts[Math.floor((i * runs) / cells.length) % parts.length].push(cell);
   return parts;
 }
 
-/** Each part with its counts, as soon as its last cell has been read. */
+/** The parts with their counts, a scan at a time. */
 export async function* readParts(
   counts: DuckDBMatrix,
   totals: Float64Array,
   parts: readonly Part[],
   options: RunOptions,
-): AsyncGenerator<[Part, SampleCounts]> {
-  const maxCells = Math.min(MAX_SCAN_CELLS, counts.session.executor.memoryTarget / LIMIT_BYTES_PER_CELL);
+): AsyncGenerator<{ parts: readonly Part[]; samples: SampleCounts[] }> {
+  const pairs = Math.floor(counts.session.executor.memoryTarget / LIMIT_BYTES_PER_PAIR);
+  const maxCells = 2 * MAX_PART_CELLS * Math.min(MAX_SCAN_PAIRS, Math.max(1, pairs));
   let [together, cells]: [Part[], number] = [[], 0];
   for (const part of parts.toSorted((a, b) => a[0] - b[0])) {
     if (together.length === MAX_SCAN_PARTS || (cells > 0 && cells + part.length > maxCells)) {
-      yield* scanParts(counts, totals, together, options);
+      yield { parts: together, samples: await scanParts(counts, totals, together, options) };
       [together, cells] = [[], 0];
     }
     together.push(part);
     cells += part.length;
   }
-  if (cells > 0) yield* scanParts(counts, totals, together, options);
+  if (cells > 0) yield { parts: together, samples: await scanParts(counts, totals, together, options) };
 }
 
-async function* scanParts(
+async function scanParts(
   all: DuckDBMatrix,
   totals: Float64Array,
   parts: readonly Part[],
   options: RunOptions,
-): AsyncGenerator<[Part, SampleCounts]> {
+): Promise<SampleCounts[]> {
   const partOf = new Map(parts.flatMap((part, code) => part.map((cell) => [cell, code])));
   const cols = Int32Array.from(partOf.keys()).sort();
   const codes = cols.map((cell) => partOf.get(cell) as number);
@@ -68,7 +74,7 @@ async function* scanParts(
   );
   const rows = Int32Array.from(new Set(chosen.flatMap((genes) => [...genes]))).sort();
 
-  const start = (code: number): Collector => {
+  const collectors = parts.map((_, code): Collector => {
     const places = new Map(Array.from(chosen[code], (gene, place) => [gene, place]));
     const entries = chosen[code].reduce((sum, gene) => sum + nonZero[code][gene], 0);
     const sample = {
@@ -79,19 +85,10 @@ async function* scanParts(
       totals: partTotals[code],
     };
     return { sample, places: rows.map((gene) => places.get(gene) ?? -1), cells: 0 };
-  };
-  const open = new Map<number, Collector>();
-  for await (const block of counts.subset({ rows }).colBlocks(runOptions(options))) {
-    for (let col = 0; col < block.shape[1]; col++) {
-      const code = codes[block.start + col];
-      const collector = open.get(code) ?? start(code);
-      open.set(code, collector);
-      addCell(collector, block, col);
-      if (collector.cells < parts[code].length) continue;
-      open.delete(code);
-      yield [parts[code], collector.sample];
-    }
-  }
+  });
+  for await (const block of counts.subset({ rows }).colBlocks({ ...runOptions(options), size: BLOCK_CELLS }))
+    for (let col = 0; col < block.shape[1]; col++) addCell(collectors[codes[block.start + col]], block, col);
+  return collectors.map(({ sample }) => sample);
 }
 
 /** A part whose first `cells` have been read. */

@@ -5,7 +5,7 @@ import { type AssayOptions, countsOf, type ExpressionData, resultAlong } from ".
 import { librarySizes } from "../inputs/counts.js";
 import { blocksOf, type Grouping, membersOf } from "../inputs/groups.js";
 import { resultFrame } from "../inputs/tables.js";
-import { type Part, readParts, splitSample } from "./read-parts.js";
+import { readParts, splitSample } from "./read-parts.js";
 
 /** Fewer cells than this do not show what single cells look like. */
 const MIN_CELLS = 50;
@@ -53,27 +53,26 @@ export async function scoreDoublets(
     .filter((cells) => cells.length >= MIN_CELLS)
     .flatMap(splitSample);
 
-  const submitted: Part[] = [];
-  async function* tasks(): AsyncGenerator<SampleCounts> {
-    for await (const [part, sample] of readParts(counts, totals, parts, {
-      ...options,
-      onProgress: undefined,
-    })) {
-      submitted.push(part);
-      yield sample;
-    }
-  }
   const score = new Float64Array(totals.length).fill(Number.NaN);
   const doublet = new Array<boolean>(totals.length).fill(false);
-  const pass = { kernel: SCORE_DOUBLETS, params, tasks: tasks(), inline: totals.length <= MAX_INLINE_CELLS };
+  const inline = totals.length <= MAX_INLINE_CELLS;
   let done = 0;
   options.onProgress?.({ stage: STAGE, fraction: 0 });
-  for await (const { scores, isDoublet } of counts.session.executor.run(pass, options)) {
-    for (const [i, cell] of submitted[done++].entries()) {
-      score[cell] = scores[i];
-      doublet[cell] = isDoublet[i] === 1;
+  // Reading and scoring take turns, since a scan's short tasks would wait behind the long ones that score.
+  for await (const read of readParts(counts, totals, parts, { ...options, onProgress: undefined })) {
+    // Each is let go of as it is sent.
+    const tasks = (function* () {
+      while (read.samples.length > 0) yield read.samples.shift() as SampleCounts;
+    })();
+    const pass = { kernel: SCORE_DOUBLETS, params, tasks, inline };
+    let part = 0;
+    for await (const { scores, isDoublet } of counts.session.executor.run(pass, options)) {
+      for (const [i, cell] of read.parts[part++].entries()) {
+        score[cell] = scores[i];
+        doublet[cell] = isDoublet[i] === 1;
+      }
+      options.onProgress?.({ stage: STAGE, fraction: ++done / parts.length });
     }
-    options.onProgress?.({ stage: STAGE, fraction: done / parts.length });
   }
   return resultAlong(resultFrame<DoubletRow>(Object.entries({ score, doublet }), counts.session), data, 1);
 }

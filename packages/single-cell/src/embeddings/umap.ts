@@ -83,6 +83,7 @@ export async function runUMAP(
   const network = await fuzzyNetworkOf(
     options.graph ?? (await buildKNNGraph(embedding, { ...run, k, seed })),
     run,
+    cells > MAX_SMALL_CELLS,
   );
   const points = await finitePoints(embedding, "it cannot be laid out", run);
   const settings = { ...run, components, minDist, spread, epochs, seed, executor: session.executor };

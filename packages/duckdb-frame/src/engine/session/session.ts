@@ -51,6 +51,7 @@ export class Session implements AsyncDisposable {
 
   constructor(options: SessionOptions = {}) {
     this.#settings = applyOptions(defaultSettings(), options);
+    this.executor.releaseFreed = () => this.#releaseFreed();
   }
 
   get settings(): SessionSettings {
@@ -170,15 +171,28 @@ export class Session implements AsyncDisposable {
     return connection;
   }
 
+  /** glibc keeps hundreds of megabytes of freed arrays until `malloc_trim`, which DuckDB calls when its limit is set. */
+  async #releaseFreed(): Promise<void> {
+    if (!this.#database) return;
+    const [settings, reserved] = [this.#settings, this.#reserved];
+    // It fails if a query that is running holds more for the moment, and the limit then stays as it is.
+    await this.run(sql`SET GLOBAL memory_limit = ${duckdbShare(settings, reserved)}`).catch(() => undefined);
+    // It may have overwritten a newer limit.
+    if (this.#settings !== settings || this.#reserved !== reserved) this.#applied = undefined;
+  }
+
   async #apply(connection: Connection, settings: SessionSettings, reserved: number): Promise<void> {
-    const share = Math.max(settings.memoryLimit - reserved, Math.min(settings.memoryLimit, MIN_DUCKDB_BYTES));
     const statements = sql`
     SET GLOBAL threads = ${settings.threads};
-    SET GLOBAL memory_limit = ${`${share}B`};
+    SET GLOBAL memory_limit = ${duckdbShare(settings, reserved)};
     SET GLOBAL extension_directory = ${settings.extensionDirectory ?? ""};
     SET GLOBAL TimeZone = 'UTC'`;
     await connection.run(await this.begin().compile(statements));
   }
+}
+
+function duckdbShare({ memoryLimit }: SessionSettings, reserved: number): string {
+  return `${Math.max(memoryLimit - reserved, Math.min(memoryLimit, MIN_DUCKDB_BYTES))}B`;
 }
 
 /** One piece of work on a session: the statements behind one result, and what they need while they run. */
