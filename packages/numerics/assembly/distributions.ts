@@ -1,6 +1,6 @@
 // Tail probabilities as natural logarithms. Plain probabilities underflow at 1e-308, which a good marker passes with
 // a few hundred cells.
-import { getF64, setF64 } from "./memory";
+import { getF64, mulAdd, setF64 } from "./memory";
 
 const LOG_HALF = -Math.LN2;
 const SQRT_PI = 1.772453850905516;
@@ -109,36 +109,128 @@ export function normalDeviate(logP: f64): f64 {
   return z;
 }
 
+/** 2 atanh(s), which is log((1 + s) / (1 - s)), for a pair of doubles within 0.2 of zero. */
+function twiceAtanh(s: v128): v128 {
+  const z = f64x2.mul(s, s);
+  const z2 = f64x2.mul(z, z);
+  // The terms z^k / (2k + 3), in two chains that the processor works on side by side.
+  let even = mulAdd(f64x2.splat(1.0 / 19), z2, f64x2.splat(1.0 / 23));
+  let odd = mulAdd(f64x2.splat(1.0 / 17), z2, f64x2.splat(1.0 / 21));
+  even = mulAdd(f64x2.splat(1.0 / 15), z2, even);
+  odd = mulAdd(f64x2.splat(1.0 / 13), z2, odd);
+  even = mulAdd(f64x2.splat(1.0 / 11), z2, even);
+  odd = mulAdd(f64x2.splat(1.0 / 9), z2, odd);
+  even = mulAdd(f64x2.splat(1.0 / 7), z2, even);
+  odd = mulAdd(f64x2.splat(1.0 / 5), z2, odd);
+  even = mulAdd(f64x2.splat(1.0 / 3), z2, even);
+  const twice = f64x2.add(s, s);
+  return mulAdd(twice, f64x2.mul(twice, z), mulAdd(even, z, odd));
+}
+
+/** The logarithms of a pair of positive, finite doubles, each split into a power of two and a factor near 1. */
+function logPair(x: v128): v128 {
+  const exponents = i64x2.shr_s(i64x2.sub(x, f64x2.splat(Math.SQRT1_2)), 52);
+  const factors = i64x2.sub(x, i64x2.shl(exponents, 52));
+  const one = f64x2.splat(1);
+  const powers = f64x2.convert_low_i32x4_s(i32x4.shuffle(exponents, exponents, 0, 2, 0, 2));
+  return mulAdd(
+    inline.always(twiceAtanh(f64x2.div(f64x2.sub(factors, one), f64x2.add(factors, one)))),
+    powers,
+    f64x2.splat(Math.LN2),
+  );
+}
+
+// For many degrees of freedom and a moderate t, Student's tail has a quick series. With x = exp(-w), the beta integral
+// is that of exp(-rate w) w^(-1/2) times SERIES, from log(1 + t²/df) upwards. Term by term it is a sum of incomplete
+// gamma functions (DiDonato and Morris, 1992), here scaled by exp(start).
+
 /** The Taylor coefficients of (sinh(w / 2) / (w / 2))^(-1/2), for w² to w⁸. The first is 1. */
 const SERIES = memory.data<f64>([-f64(1) / 48, f64(1) / 2560, -f64(61) / 7741440, f64(1261) / 7431782400]);
+
+/** `ratio` is t² / df. */
+function suitsSeries(ratio: f64, df: f64): bool {
+  return df >= 40 && ratio <= 0.49;
+}
+
+function seriesRate(df: v128): v128 {
+  return mulAdd(f64x2.splat(-0.25), df, f64x2.splat(0.5));
+}
+
+function seriesStart(ratio: v128, rate: v128): v128 {
+  return f64x2.mul(rate, inline.always(twiceAtanh(f64x2.div(ratio, f64x2.add(ratio, f64x2.splat(2))))));
+}
+
+/** The log of the tail. `root` is that of `start`, and `scaled` is `scaledErfc` of the root. */
+function seriesTail(start: v128, root: v128, scaled: v128, rate: v128): v128 {
+  let power = root;
+  let partial = f64x2.mul(f64x2.splat(SQRT_PI), scaled);
+  let complete = SQRT_PI;
+  let tail = partial;
+  let whole = f64x2.splat(complete);
+  let scale = f64x2.splat(1);
+  const shrink = f64x2.div(scale, f64x2.mul(rate, rate));
+  for (let k = f64(1), at = SERIES; k <= 4; k++, at += 8) {
+    const inner = mulAdd(power, f64x2.splat(2 * k - 1.5), partial);
+    partial = mulAdd(f64x2.mul(power, start), f64x2.splat(2 * k - 0.5), inner);
+    complete *= (2 * k - 0.5) * (2 * k - 1.5);
+    power = f64x2.mul(power, f64x2.mul(start, start));
+    scale = f64x2.mul(scale, shrink);
+    const weight = f64x2.mul(v128.load64_splat(at), scale);
+    tail = mulAdd(tail, weight, partial);
+    whole = mulAdd(whole, weight, f64x2.splat(complete));
+  }
+  return f64x2.sub(inline.always(logPair(f64x2.div(tail, f64x2.add(whole, whole)))), start);
+}
 
 export function logStudentTail(t: f64, df: f64): f64 {
   if (t < 0) return logComplement(logStudentTail(-t, df));
   if (t === 0) return LOG_HALF;
   const ratio = (t * t) / df;
   if (!F64.isFinite(ratio)) return -ratio;
-  const from = Math.log1p(ratio);
-  if (df < 40 || from > 0.4)
+  if (!suitsSeries(ratio, df))
     return LOG_HALF + logIncompleteBeta(1 / (1 + ratio), ratio / (1 + ratio), df / 2, 0.5);
-  // With x = exp(-w), the beta integral is that of exp(-rate w) w^(-1/2) times SERIES, from `from` upwards. Term by
-  // term it is a sum of incomplete gamma functions (DiDonato and Morris, 1992), here scaled by exp(start).
-  const rate = df / 2 - 0.25;
-  const start = rate * from;
-  let power = Math.sqrt(start);
-  let partial = SQRT_PI * scaledErfc(power);
-  let complete = SQRT_PI;
-  let tail = partial;
-  let whole = complete;
-  const shrink = 1 / (rate * rate);
-  for (let k = f64(1), scale = f64(1), at = SERIES; k <= 4; k++, at += 8) {
-    partial = (2 * k - 0.5) * ((2 * k - 1.5) * partial + power) + power * start;
-    complete *= (2 * k - 0.5) * (2 * k - 1.5);
-    power *= start * start;
-    scale *= shrink;
-    tail += load<f64>(at) * scale * partial;
-    whole += load<f64>(at) * scale * complete;
+  const rate = seriesRate(f64x2.splat(df));
+  const start = seriesStart(f64x2.splat(ratio), rate);
+  const root = f64x2.sqrt(start);
+  const scaled = f64x2.splat(scaledErfc(f64x2.extract_lane(root, 0)));
+  return f64x2.extract_lane(seriesTail(start, root, scaled, rate), 0);
+}
+
+/** Tests go through each step this many at a time. Short loops let the processor overlap many of them. */
+const TILE = 128;
+const TS = memory.data(8 * TILE, 16);
+const DFS = memory.data(8 * TILE, 16);
+const RATIOS = memory.data(8 * TILE, 16);
+const STARTS = memory.data(8 * TILE, 16);
+const ROOTS = memory.data(8 * TILE, 16);
+const SCALED = memory.data(8 * TILE, 16);
+
+/** Sets `out` to `logStudentTail` of the first `count` of `TS` and `DFS`. It may pass the end by one. */
+function logStudentTails(out: usize, count: i32): void {
+  for (let at = 0; at < 8 * count; at += 16) {
+    const t = v128.load(TS + at);
+    const ratio = f64x2.div(f64x2.mul(t, t), v128.load(DFS + at));
+    const start = inline.always(seriesStart(ratio, seriesRate(v128.load(DFS + at))));
+    v128.store(RATIOS + at, ratio);
+    v128.store(STARTS + at, start);
+    v128.store(ROOTS + at, f64x2.sqrt(start));
   }
-  return Math.log(tail / (2 * whole)) - start;
+  for (let i = 0; i < count; i++) setF64(SCALED, i, inline.always(scaledErfc(getF64(ROOTS, i))));
+  for (let at = 0; at < 8 * count; at += 16) {
+    const rate = seriesRate(v128.load(DFS + at));
+    const tail = inline.always(
+      seriesTail(v128.load(STARTS + at), v128.load(ROOTS + at), v128.load(SCALED + at), rate),
+    );
+    v128.store(
+      out + at,
+      v128.bitselect(f64x2.splat(LOG_HALF), tail, f64x2.eq(v128.load(TS + at), f64x2.splat(0))),
+    );
+  }
+  for (let i = 0; i < count; i++) {
+    const t = getF64(TS, i);
+    if (!suitsSeries(getF64(RATIOS, i), getF64(DFS, i))) setF64(out, i, logStudentTail(t, getF64(DFS, i)));
+    else if (t < 0) setF64(out, i, logComplement(getF64(out, i)));
+  }
 }
 
 /**
@@ -155,15 +247,25 @@ export function welchTails(
   shift: f64,
   sign: f64,
 ): void {
-  const firstShare = 1 / (firstSize - 1);
-  const secondShare = 1 / (secondSize - 1);
-  for (let i = 0; i < length; i++) {
-    const first = getF64(firstErrors, i);
-    const second = getF64(secondErrors, i);
-    const both = first + second;
-    const df = (both * both) / (first * first * firstShare + second * second * secondShare);
-    const change = sign === 0 ? Math.abs(getF64(differences, i)) : sign * getF64(differences, i);
-    setF64(differences, i, logStudentTail((change - shift) / Math.sqrt(both), df));
+  const firstShare = f64x2.splat(1 / (firstSize - 1));
+  const secondShare = f64x2.splat(1 / (secondSize - 1));
+  for (let start = 0; start < length; start += TILE) {
+    const count = min(TILE, length - start);
+    for (let at = 0; at < 8 * count; at += 16) {
+      const first = v128.load(firstErrors + 8 * start + at);
+      const second = v128.load(secondErrors + 8 * start + at);
+      const difference = v128.load(differences + 8 * start + at);
+      const both = f64x2.add(first, second);
+      const squares = mulAdd(
+        f64x2.mul(f64x2.mul(first, first), firstShare),
+        f64x2.mul(second, second),
+        secondShare,
+      );
+      const change = sign === 0 ? f64x2.abs(difference) : f64x2.mul(f64x2.splat(sign), difference);
+      v128.store(DFS + at, f64x2.div(f64x2.mul(both, both), squares));
+      v128.store(TS + at, f64x2.div(f64x2.sub(change, f64x2.splat(shift)), f64x2.sqrt(both)));
+    }
+    logStudentTails(differences + 8 * start, count);
   }
 }
 

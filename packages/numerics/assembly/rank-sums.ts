@@ -6,6 +6,11 @@ function add(array: usize, index: i32, amount: f64): void {
   setF64(array, index, getF64(array, index) + amount);
 }
 
+function addEach(sums: usize, amounts: usize, count: i32): void {
+  for (let i = 0; i + 1 < count; i += 2) addPair(sums + 8 * i, v128.load(amounts + 8 * i));
+  if (count & 1) add(sums, count - 1, getF64(amounts, count - 1));
+}
+
 /** Adds the pairs that `count` equal cells make with each group, which has `below` lower cells and `tied` equal ones. */
 function addPairs(wins: usize, ties: usize, below: usize, tied: usize, groups: i32, count: f64): void {
   const bytes = (groups as usize) << 3;
@@ -74,6 +79,18 @@ export function rankSums(
     const shifted = value - shift;
     for (; low < end && getF64(levels, load<i32>(low)) < shifted; low += 4)
       add(below, getI32(owners, load<i32>(low)), getF64(weights, load<i32>(low)));
+    const own = load<i32>(run);
+    next = run + 4;
+    if (shift === 0 && own >= strataCount && (next === end || getF64(levels, load<i32>(next)) !== value)) {
+      // Most entries tie with no other, and only win against those below them.
+      const stratum = getI32(owners, own);
+      const group = stratum % groups;
+      addEach(wins + 8 * stratum * groups, below + 8 * (stratum - group), groups);
+      // The general formulas, for a cell against itself.
+      add(wins, stratum * groups + group, 0.5);
+      add(ties, stratum * groups + group, 6);
+      continue;
+    }
     next = countEqual(inRun, run, end, value, levels, owners, weights);
     const high = countEqual(tied, low, end, shifted, levels, owners, weights);
     for (let at = run; at < next; at += 4) {

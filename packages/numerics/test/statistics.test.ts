@@ -1,12 +1,13 @@
+import { Workspace } from "@duckomics/numerics";
 import {
   bestRanks,
+  createRanker,
   logBinomialTail,
   logGammaTail,
   logNormalTail,
   logStudentTail,
   normalDeviate,
   orderOf,
-  rankSums,
   sortedAcross,
 } from "@duckomics/numerics/statistics";
 import fc from "fast-check";
@@ -90,19 +91,16 @@ test("rank sums are the counts over all pairs of cells", () => {
       const members = Array.from({ length: 2 * groups }, (_, a) => cells.filter((_, i) => strata[i] === a));
       const sizes = Float64Array.from(members, ({ length }) => length);
       const stored = [1, 2].map((row) => [...cells.keys()].filter((i) => cells[i][row] !== 0));
-      const found = rankSums(
-        { strata, sizes, groups, shift },
-        { onClose() {} },
-      )({
-        start: 0,
+      using workspace = Workspace.open();
+      const found = createRanker(workspace, { strata, sizes, groups, shift })({
         pointers: [7, 7 + stored[0].length, 7 + stored.flat().length],
         indices: stored.flat(),
         values: stored.flatMap((some, row) => some.map((i) => cells[i][row + 1])),
       });
       const [wins, ties] = [[], []];
-      for (const a of members.keys()) {
-        for (let b = a - (a % groups), end = b + groups; b < end; b++) {
-          for (const row of [1, 2]) {
+      for (const row of [1, 2]) {
+        for (const a of members.keys()) {
+          for (let b = a - (a % groups), end = b + groups; b < end; b++) {
             const [xs, ys] = [
               members[a].map((each) => each[row] - shift),
               members[b].map((each) => each[row]),

@@ -26,11 +26,10 @@ test.each<[string, (matrix: dk.DuckDBMatrix) => ReturnType<typeof dk.findMarkers
   ["scores", (matrix) => dk.scoreMarkers(matrix, { ...quiet, fullStats: true })],
 ])("%s that pass through a temporary file are those of memory", async (_, method) => {
   const tempDirectory = mkdtempSync(join(tmpdir(), "markers-"));
-  const session = new Session({ memoryLimit: "40MB", tempDirectory });
+  const session = new Session({ memoryLimit: "10MB", tempDirectory });
   onTestFinished(() => session.close().then(() => rmSync(tempDirectory, { recursive: true })));
   const [small, roomy] = [await method(matrixIn(session)), await method(matrixIn())];
   const files = readdirSync(tempDirectory, { recursive: true, encoding: "utf8" });
-  // The file of the comparisons is gone, and that of the tables stays.
   expect(files.filter((name) => name.endsWith(".markers"))).toHaveLength(1);
   for (const group of ["0", "19", "20"])
     expectTable(await small.get(group).toColumns(), await roomy.get(group).toColumns(), 0);

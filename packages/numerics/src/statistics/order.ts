@@ -38,9 +38,13 @@ export function bestRanks(
     workspace.view(Float64Array, values, length).set(array);
     workspace.wasm.lowerRanks(values, length, sign, ties === "min", best, bits, scratch);
   }
-  const ranks = new Float64Array(length);
-  for (let i = 0; i < length; i++) ranks[i] = found[i] > length ? Number.NaN : found[i];
-  return ranks;
+  return withMissing(found, length + 1);
+}
+
+function withMissing(ranks: Int32Array, missing: number): Float64Array {
+  const doubles = new Float64Array(ranks.length);
+  for (let i = 0; i < ranks.length; i++) doubles[i] = ranks[i] === missing ? Number.NaN : ranks[i];
+  return doubles;
 }
 
 export function pick(values: Float64Array, positions: ArrayLike<number>): Float64Array {

@@ -57,11 +57,16 @@ export function resultFrame<Row>(
   return Frame.fromBatch<Row>(batchOf(new Map(columns)), session);
 }
 
+export function pValueNames(asLogs = false): string[] {
+  return asLogs ? ["log.p.value", "log.FDR"] : ["p.value", "FDR"];
+}
+
 /** The columns `p.value` and `FDR`, or with `asLogs`, `log.p.value` and `log.FDR`. */
 export function pValueColumns(logP: Float64Array, asLogs = false): [string, Float64Array][] {
-  return Object.entries({ "p.value": logP, FDR: adjustFdr(logP) }).map(([name, logs]) =>
-    asLogs ? [`log.${name}`, logs] : [name, logs.map(Math.exp)],
-  );
+  return [logP, adjustFdr(logP)].map((logs, i) => [
+    pValueNames(asLogs)[i],
+    asLogs ? logs : logs.map(Math.exp),
+  ]);
 }
 
 export function checkFrame(method: string, table: unknown): void {

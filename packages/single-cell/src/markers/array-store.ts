@@ -1,21 +1,12 @@
-// The comparisons of all pairs of groups grow with the square of the groups, and soon pass any memory limit.
+// The results for many genes in many groups soon pass any memory limit.
 import { appendFileSync, closeSync, openSync, readSync, rmSync } from "node:fs";
 import { fileError, removeWith } from "@duckomics/core";
-import { Frame } from "@duckomics/duckdb-frame";
-import {
-  type Batch,
-  batchOf,
-  type Column,
-  type ColumnInput,
-  fieldsOfBatch,
-  loadedRelation,
-  type Session,
-} from "@duckomics/duckdb-frame/engine";
+import type { Session } from "@duckomics/duckdb-frame/engine";
 
 /** The share of the memory limit that one store may hold. */
 const MEMORY_SHARE = 1 / 10;
 
-type NumberArray = Float64Array | Int32Array | Uint32Array | Uint8Array;
+type NumberArray = Float64Array | Int32Array;
 
 /** Keeps arrays in memory up to a share of the limit, and the rest in a temporary file. They must not be changed. */
 export class ArrayStore implements Disposable {
@@ -31,31 +22,8 @@ export class ArrayStore implements Disposable {
   }
 
   /** Gives a function that fetches the array. */
-  put(array: Float64Array): () => Float64Array {
+  put<T extends NumberArray>(array: T): () => T {
     return this.#reserve(array.byteLength) ? constant(array) : this.#write(array);
-  }
-
-  /** A frame of the columns. One that is in the file is read each time that it is used. */
-  frame<Row>(columns: Iterable<readonly [string, ColumnInput]>): Frame<Row> {
-    const batch = batchOf(new Map(columns));
-    const parts = batch.columns.map((column) => Object.entries(column));
-    const arrays = parts.flat().flatMap(([, part]) => (ArrayBuffer.isView(part) ? [part] : []));
-    if (this.#reserve(arrays.reduce((bytes, array) => bytes + array.byteLength, 0)))
-      return Frame.fromBatch<Row>(batch, this.#session);
-    const readers = parts.map((column) =>
-      column.map(
-        ([key, part]): Part => [
-          key,
-          ArrayBuffer.isView(part) ? this.#write(part as NumberArray) : constant(part),
-        ],
-      ),
-    );
-    const relation = loadedRelation(
-      fieldsOfBatch(batch),
-      batch.length,
-      batchReader(batch.names, batch.length, readers),
-    );
-    return Frame.fromRelation<Row>(relation, this.#session, "table of markers");
   }
 
   /** Leaves the file until nothing can read it any more, and not only until the store is disposed of. */
@@ -103,17 +71,7 @@ export class ArrayStore implements Disposable {
   }
 }
 
-/** One property of a column, and the function that fetches it. */
-type Part = [key: string, read: () => unknown];
-
-// These closures are made apart from the methods, so that they keep none of those methods' arrays alive.
-
-function batchReader(names: readonly string[], length: number, columns: readonly Part[][]): () => Batch {
-  const column = (parts: Part[]): Column =>
-    Object.fromEntries(parts.map(([key, read]) => [key, read()])) as unknown as Column;
-  return () => ({ names, length, columns: columns.map(column) });
-}
-
+/** It is made apart from the methods, so that it keeps none of their other values alive. */
 function constant<T>(value: T): () => T {
   return () => value;
 }

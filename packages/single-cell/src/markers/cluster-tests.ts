@@ -2,9 +2,11 @@
 import { checkpoint, type RunOptions, runOptions } from "@duckomics/core";
 import type { DuckDBMatrix } from "@duckomics/duckdb-array";
 import { combineHolm, indexOfShare, normalDeviate, pick, welchTails } from "@duckomics/numerics/statistics";
-import { middleEffect, warnOfMissingPairs } from "./comparison.js";
-import { designOf, otherGroups, stratumStats } from "./design.js";
-import { differences, T_TEST, toSquaredErrors } from "./t-test.js";
+import { warnOfMissingPairs } from "./comparison.js";
+import { designOf, stratumStats } from "./design.js";
+import { otherGroups } from "./kernels/strata.js";
+import { chosenEffects, middleComparisons } from "./kernels/summary-effect.js";
+import { differences, T_TEST, toSquaredErrors } from "./kernels/t-test.js";
 
 /** The share of the other clusters that a marker must be higher than. */
 const SHARE = 0.5;
@@ -47,18 +49,20 @@ export async function prepareClusterTests(
     const genes =
       maxP === undefined ? Int32Array.from(logP.keys()) : promisingGenes(mean, errors, own, others, maxP);
     const [ownMeans, ownErrors] = [pick(mean[own], genes), pick(errors[own], genes)];
-    const comparisons = others.map((other) => {
-      const effect = differences(ownMeans, pick(mean[other], genes));
-      return {
-        effect,
-        logP: welchTails(effect, [ownErrors, pick(errors[other], genes)], [sizes[own], sizes[other]], 0, 1),
-      };
-    });
-    const combined = combineHolm(
-      comparisons.map((comparison) => comparison.logP),
-      SHARE,
+    const comparisons = others.map((other) => ({
+      effect: () => differences(ownMeans, pick(mean[other], genes)),
+    }));
+    const logPs = others.map((other, i) =>
+      welchTails(
+        comparisons[i].effect(),
+        [ownErrors, pick(errors[other], genes)],
+        [sizes[own], sizes[other]],
+        0,
+        1,
+      ),
     );
-    const effects = middleEffect(comparisons, SHARE);
+    const combined = combineHolm(logPs, SHARE);
+    const effects = chosenEffects(comparisons, middleComparisons(logPs, SHARE));
     for (let i = 0; i < genes.length; i++) {
       logP[genes[i]] = combined[i];
       logFC[genes[i]] = effects[i];

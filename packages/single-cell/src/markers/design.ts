@@ -4,6 +4,8 @@ import {
   DuckomicsError,
   invalidInput,
   listNames,
+  newShared,
+  type Pass,
   type RunOptions,
   runOptions,
 } from "@duckomics/core";
@@ -25,16 +27,21 @@ import {
 } from "../inputs/assay.js";
 import { checkLimit } from "../inputs/checks.js";
 import { blocksOf, codeLabels, type Grouping, groupsOf } from "../inputs/groups.js";
+import type { Strata } from "./kernels/strata.js";
 
 /** The limit on groups, since each is compared with every other. */
 export const MAX_GROUPS = 1000;
-/** The memory of a result column, apart from its values. */
+/** The memory of a result column, apart from its values. Tables have one for each pair of groups. */
 const COLUMN_BYTES = 256;
 
 /** Results that pass the memory limit go to a temporary file, up to this many times the limit. */
 const MAX_FILE_RATIO = 10;
 /** The genes times strata of one scan. Each takes about 250 bytes on its way from the threads to the result. */
 const MAX_SCAN_CELLS = 2 ** 19;
+/** This many comparisons of a gene are done before a worker could start. */
+const MAX_INLINE_COMPARISONS = 2 ** 20;
+/** The share of the memory limit that the statistics and the threads' arrays keep to, if one thread can. */
+const THREADS_SHARE = 0.5;
 
 export interface GroupOptions extends AssayOptions {
   /** Each cell's group. Cells without a label are left out. By default the column `label`. */
@@ -68,26 +75,35 @@ export interface MarkerGene {
 // biome-ignore lint/suspicious/noExplicitAny: the other columns' names depend on the groups and the options.
 export type MarkerRow = MarkerGene & Record<string, any>;
 
-/** The chosen genes, and the cells divided by group and block. Group `g` in block `b` is stratum `b * groups + g`. */
-export interface Design {
-  readonly values: DuckDBMatrix;
+/** The genes of a result. */
+export interface Genes {
   readonly geneNames: BytesColumn;
   readonly genePositions: Int32Array;
-  readonly groups: readonly string[];
-  readonly blockCount: number;
-  /** Each cell's stratum, or -1. */
-  readonly strata: Int32Array;
-  /** The number of cells in each stratum. */
-  readonly sizes: Float64Array;
 }
 
-/** The numbers of per-gene columns that a method holds in memory, and that it may leave in an `ArrayStore`. */
-export type ColumnCounts = (groups: number) => { held: number; stored?: number };
+/** The numbers of per-gene arrays that a method needs. */
+export interface ColumnCounts {
+  /** In memory, for all threads together. */
+  readonly held: number;
+  /** In memory, for each thread. */
+  readonly perThread?: number;
+  /** In a temporary file, if need be. */
+  readonly stored?: number;
+}
+
+/** The chosen genes, and the cells divided by group and block. */
+export interface Design extends Strata, Genes {
+  readonly values: DuckDBMatrix;
+  /** Each cell's stratum, or -1. */
+  readonly strata: Int32Array;
+  /** How to run a pass over the groups. */
+  readonly threading: Pick<Pass<never, never, never>, "inline" | "maxThreads">;
+}
 
 export async function designOf(
   data: ExpressionData,
   options: ComparisonOptions,
-  columnsFor: ColumnCounts,
+  columnsFor: (groups: number, strata: number) => ColumnCounts,
 ): Promise<Design> {
   const matrix = logCountsOf(data, options);
   const rows = await selectionOf(data, 0, options.rows, options);
@@ -114,13 +130,19 @@ export async function designOf(
     32 * kept.length ** 2 * blocks.sizes.length,
     "Use fewer groups or blocks.",
   );
-  const { held, stored = 0 } = columnsFor(kept.length);
+  const { held, perThread = 0, stored = 0 } = columnsFor(kept.length, kept.length * blocks.sizes.length);
   checkFits(
     matrix.session,
     `Comparing ${kept.length} groups on ${rows.length} genes`,
-    (held + stored) * COLUMN_BYTES + 8 * rows.length * Math.max(held, stored / MAX_FILE_RATIO),
+    (held + (stored > 0 ? kept.length ** 2 : 0)) * COLUMN_BYTES +
+      8 * rows.length * Math.max(held + perThread, stored / MAX_FILE_RATIO),
     "Choose fewer with restrict or rows.",
   );
+  const room = (THREADS_SHARE * matrix.session.settings.memoryLimit) / (8 * rows.length) - held;
+  const threading = {
+    inline: rows.length * kept.length * (kept.length - 1) * blocks.sizes.length <= MAX_INLINE_COMPARISONS,
+    maxThreads: Math.max(1, Math.floor(room / perThread)),
+  };
   const places = new Map(kept.map((code, place) => [code, place]));
   const sizes = new Float64Array(kept.length * blocks.sizes.length);
   const strata = all.codes.map((code, cell) => {
@@ -132,6 +154,8 @@ export async function designOf(
     values: matrix.subset({ rows }),
     geneNames: fromValues(rows.pick(await namesOf(data, 0, options)), { kind: "string" }) as BytesColumn,
     genePositions: new Int32Array(rows.toArray()),
+    geneCount: rows.length,
+    threading,
     groups: kept.map((code) => all.names[code]),
     blockCount: blocks.sizes.length,
     strata,
@@ -139,54 +163,43 @@ export async function designOf(
   };
 }
 
-/** Each gene's statistics by stratum, from one scan for as many genes as fit. A stratum without cells has no entry. */
+/**
+ * Each gene's statistics by stratum, from one scan for as many genes as fit. A stratum without cells has no entry.
+ * The arrays are in shared memory. `onMinima` sees the lowest values, which are not kept.
+ */
 export async function stratumStats<S extends Statistic>(
   { values, strata, sizes }: Design,
   names: readonly S[],
   options: RunOptions,
+  onMinima?: (minima: Float64Array) => void,
 ): Promise<Record<S, Float64Array[]>> {
   const [genes] = values.shape;
-  const scans = Math.max(1, Math.ceil((genes * sizes.filter((size) => size > 0).length) / MAX_SCAN_CELLS));
+  const filled = which(sizes, (size) => size > 0);
+  const scans = Math.max(1, Math.ceil((genes * filled.length) / MAX_SCAN_CELLS));
   const labels = codeLabels(strata);
+  const wanted: readonly (S | "min")[] = onMinima ? [...names, "min"] : names;
   const stats = Object.fromEntries(names.map((name) => [name, [] as Float64Array[]]));
+  for (const name of names) {
+    const all = newShared(Float64Array, genes * filled.length);
+    for (const [i, stratum] of filled.entries())
+      stats[name][stratum] = all.subarray(i * genes, (i + 1) * genes);
+  }
   for (let scan = 0; scan < scans; scan++) {
     const [start, end] = [scan, scan + 1].map((part) => Math.floor((genes * part) / scans));
     if (start === end && genes > 0) continue;
     const stage = asStage(runOptions(options), "Scanning an array", scan / scans, (scan + 1) / scans);
-    const found = await values.subset({ rows: { start, end } }).rowStatsByGroup(labels, names, stage);
+    const found = await values.subset({ rows: { start, end } }).rowStatsByGroup(labels, wanted, stage);
+    if (onMinima) for (const minima of found.min) onMinima(minima);
     for (const name of names) {
-      for (const [i, stratum] of found.groups.entries()) {
-        stats[name][stratum] ??= new Float64Array(genes);
-        stats[name][stratum].set(found[name][i], start);
-      }
+      for (const [i, stratum] of found.groups.entries()) stats[name][stratum].set(found[name][i], start);
     }
   }
   return stats as Record<S, Float64Array[]>;
 }
 
-/** The weight of a block with these numbers of cells; 0 if the test cannot be made. */
-export type BlockWeight = (firstSize: number, secondSize: number) => number;
-
-/** The two groups' strata in each block that gives their comparison any weight. */
-export function sharedBlocks(
-  { groups, blockCount, sizes }: Design,
-  first: number,
-  second: number,
-  weightOf: BlockWeight,
-): { a: number; b: number; weight: number }[] {
-  return Array.from({ length: blockCount }, (_, block) => {
-    const [a, b] = [block * groups.length + first, block * groups.length + second];
-    return { a, b, weight: sizes[a] > 0 && sizes[b] > 0 ? weightOf(sizes[a], sizes[b]) : 0 };
-  }).filter(({ weight }) => weight > 0);
-}
-
-export function otherGroups({ groups }: Design, group: number): number[] {
-  return which(groups, (_, other) => other !== group);
-}
-
 /** The columns `name` and `position`, by default in the genes' own order. */
 export function geneColumns(
-  { geneNames, genePositions }: Design,
+  { geneNames, genePositions }: Genes,
   order?: Int32Array,
 ): [string, Column | Int32Array][] {
   return [

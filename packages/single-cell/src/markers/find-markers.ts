@@ -1,35 +1,23 @@
 import { checkOptions, oneOf } from "@duckomics/core";
 import type { Frame } from "@duckomics/duckdb-frame";
 import type { ColumnInput } from "@duckomics/duckdb-frame/engine";
-import {
-  bestRanks,
-  combineHolm,
-  combineSimes,
-  indexOfShare,
-  maxAcross,
-  orderOf,
-  pick,
-  ranksOf,
-  sortedAcross,
-} from "@duckomics/numerics/statistics";
+import { pick } from "@duckomics/numerics/statistics";
 import type { ExpressionData } from "../inputs/assay.js";
 import { checkNumber } from "../inputs/checks.js";
-import { pValueColumns } from "../inputs/tables.js";
+import { pValueNames } from "../inputs/tables.js";
 import { ArrayStore } from "./array-store.js";
-import { BINOMIAL_TEST } from "./binomial-test.js";
-import { type Comparison, comparisonsByGroup, middleEffect, type PairwiseOptions } from "./comparison.js";
-import {
-  designOf,
-  geneColumns,
-  type MarkerRow,
-  otherGroups,
-  PAIRWISE_OPTIONS,
-  rankColumn,
-} from "./design.js";
-import { T_TEST } from "./t-test.js";
-import { WILCOXON_TEST } from "./wilcoxon-test.js";
+import { columnsOfTest, discardTest, type PairwiseOptions, prepareTest } from "./comparison.js";
+import { designOf, type Genes, geneColumns, type MarkerRow, PAIRWISE_OPTIONS, rankColumn } from "./design.js";
+import type { CombinedTests } from "./kernels/combine-tests.js";
+import { COMBINE_TESTS } from "./kernels/names.js";
+import { otherGroups } from "./kernels/strata.js";
+import { comparisonsOf, type PreparedTest, TESTS } from "./kernels/tests.js";
+import { type ColumnType, markerTable } from "./marker-table.js";
 
-const TESTS = { t: T_TEST, wilcox: WILCOXON_TEST, binom: BINOMIAL_TEST };
+/** Besides a group's p-values, a thread holds about this many per-gene arrays, dead ones included. */
+const WORKING_COLUMNS = 16;
+/** The per-gene arrays of `CombinedTests`. */
+const RESULT_COLUMNS = 5;
 
 export interface FindMarkersOptions extends PairwiseOptions {
   /** By default `t`. */
@@ -67,57 +55,83 @@ export async function findMarkers(
   options: FindMarkersOptions = {},
 ): Promise<Map<string, Frame<MarkerRow>>> {
   checkMarkerOptions(options);
-  const test = TESTS[oneOf("testType", options.testType, ["t", "wilcox", "binom"])];
-  const type = oneOf("pvalType", options.pvalType, ["any", "some", "all"]);
-  const minProp = checkNumber("minProp", options.minProp ?? (type === "some" ? 0.5 : 0), "from 0 to 1");
-  const design = await designOf(data, options, (groups) => ({ held: 6 * groups, stored: 2 * groups ** 2 }));
-  using store = new ArrayStore(design.values.session);
+  const type = oneOf("testType", options.testType, ["t", "wilcox", "binom"]);
+  const pvalType = oneOf("pvalType", options.pvalType, ["any", "some", "all"]);
+  const minProp = checkNumber("minProp", options.minProp ?? (pvalType === "some" ? 0.5 : 0), "from 0 to 1");
+  const design = await designOf(data, options, (groups, strata) => {
+    const { held, perThread, stored } = columnsOfTest(type, options, groups, strata);
+    return {
+      held,
+      perThread: perThread + groups + WORKING_COLUMNS,
+      stored: stored + RESULT_COLUMNS * groups,
+    };
+  });
+  const { groups, geneCount, geneNames, genePositions } = design;
+  const { session } = design.values;
+  const test = await prepareTest(design, type, options);
+  const { effectName } = TESTS[type];
+  const params = { test, pvalType, minProp, sorted: options.sorted !== false };
+  const pass = { kernel: COMBINE_TESTS, params, tasks: groups.keys(), ...design.threading };
+  using store = new ArrayStore(session);
   const tables = new Map<string, Frame<MarkerRow>>();
-  for await (const [group, comparisons] of comparisonsByGroup(design, test, options)) {
-    const logPs = comparisons.map(({ logP }) => logP);
-    const logP =
-      type === "any" ? combineSimes(logPs) : type === "all" ? maxAcross(logPs) : combineHolm(logPs, minProp);
-    const top = type === "any" ? rankAtShare(logPs, minProp) : undefined;
-    const columns: [string, Float64Array][] = [
-      ...pValueColumns(logP, options.logP),
-      [
-        `summary.${test.effectName}`,
-        type === "some"
-          ? middleEffect(comparisons, minProp)
-          : extremeEffect(comparisons, type === "any" ? 1 : -1),
-      ],
-      ...otherGroups(design, group).map((other, i): [string, Float64Array] => [
-        `${test.effectName}.${design.groups[other]}`,
-        comparisons[i].effect,
-      ]),
-    ];
-    const order = options.sorted === false ? undefined : orderOf(top ?? logP);
-    const arranged = (values: Float64Array): Float64Array => (order ? pick(values, order) : values);
-    const table = new Map<string, ColumnInput>(geneColumns(design, order));
-    if (top) table.set("Top", rankColumn(arranged(top)));
-    for (const [name, values] of columns) table.set(name, arranged(values));
-    tables.set(design.groups[group], store.frame(table));
+  try {
+    for await (const combined of session.executor.run(pass, options)) {
+      const group = tables.size;
+      const names = [
+        ...pValueNames(options.logP),
+        `summary.${effectName}`,
+        ...otherGroups(design, group).map((other) => `${effectName}.${groups[other]}`),
+      ];
+      const columns = names.map((name): ColumnType => [name, "float64"]);
+      if (combined.top) columns.unshift(["Top", "int32"]);
+      const load = columnLoader(
+        { geneNames, genePositions },
+        test,
+        group,
+        stored(store, combined),
+        options.logP,
+      );
+      tables.set(groups[group], markerTable(session, geneCount, columns, load));
+    }
+  } catch (error) {
+    await discardTest(test);
+    throw error;
   }
   store.keep();
   return tables;
 }
 
-/** The effect in the first comparison with the lowest p-value (a `sign` of 1) or the highest (-1). */
-function extremeEffect(comparisons: readonly Comparison[], sign: number): Float64Array {
-  const [effects, best] = [0, 1].map(() => new Float64Array(comparisons[0].logP.length).fill(Number.NaN));
-  for (const { effect, logP } of comparisons) {
-    for (let gene = 0; gene < best.length; gene++) {
-      if (Number.isNaN(logP[gene]) || sign * logP[gene] >= best[gene]) continue;
-      best[gene] = sign * logP[gene];
-      effects[gene] = effect[gene];
-    }
-  }
-  return effects;
+// These functions stand apart, so that the closures of a table keep no arrays alive that the store has put in its file.
+
+type StoredTests = { readonly [Name in keyof CombinedTests]: () => NonNullable<CombinedTests[Name]> };
+
+function stored(store: ArrayStore, { order, top, logP, logFdr, effect }: CombinedTests): StoredTests {
+  return {
+    order: order && store.put(order),
+    top: top && store.put(top),
+    logP: store.put(logP),
+    logFdr: store.put(logFdr),
+    effect: store.put(effect),
+  };
 }
 
-/** For each gene, the rank that it has, or betters, in `share` of the comparisons. */
-function rankAtShare(logPs: readonly Float64Array[], share: number): Float64Array {
-  if (share === 0) return bestRanks(logPs, "first");
-  const ranks = logPs.map((logP) => ranksOf(logP, "first"));
-  return sortedAcross(ranks, (sorted, count) => sorted[indexOfShare(share, count)]);
+function columnLoader(
+  genes: Genes,
+  test: PreparedTest,
+  group: number,
+  combined: StoredTests,
+  asLogs = false,
+): () => ColumnInput[] {
+  return () => {
+    const order = combined.order?.();
+    const arranged = (values: Float64Array): Float64Array => (order ? pick(values, order) : values);
+    const logs = [combined.logP(), combined.logFdr()].map(arranged);
+    return [
+      ...geneColumns(genes, order).map(([, values]) => values),
+      ...(combined.top ? [rankColumn(arranged(combined.top()))] : []),
+      ...(asLogs ? logs : logs.map((values) => values.map(Math.exp))),
+      arranged(combined.effect()),
+      ...comparisonsOf(test, group).map(({ effect }) => arranged(effect())),
+    ];
+  };
 }

@@ -1,12 +1,11 @@
-import { checkOptions } from "@duckomics/core";
+import { checkOptions, checkpoint } from "@duckomics/core";
 import type { Frame } from "@duckomics/duckdb-frame";
 import type { ExpressionData } from "../inputs/assay.js";
 import { pValueColumns, resultFrame } from "../inputs/tables.js";
-import { BINOMIAL_TEST } from "./binomial-test.js";
-import { comparisonsByGroup, type PairwiseOptions, type Test } from "./comparison.js";
-import { designOf, geneColumns, type MarkerRow, otherGroups, PAIRWISE_OPTIONS } from "./design.js";
-import { T_TEST } from "./t-test.js";
-import { WILCOXON_TEST } from "./wilcoxon-test.js";
+import { columnsOfTest, discardTest, type PairwiseOptions, prepareTest } from "./comparison.js";
+import { designOf, geneColumns, type MarkerRow, PAIRWISE_OPTIONS } from "./design.js";
+import { otherGroups } from "./kernels/strata.js";
+import { comparisonsOf, TESTS, type TestType } from "./kernels/tests.js";
 
 /** One group against another. `statistics` has a row for each gene, with the effect, `p.value` and `FDR`. */
 export interface PairwiseResult {
@@ -23,7 +22,7 @@ export async function pairwiseTTests(
   options: PairwiseOptions = {},
 ): Promise<PairwiseResult[]> {
   checkPairwiseOptions(options);
-  return pairwise(T_TEST, data, options);
+  return pairwise("t", data, options);
 }
 
 /** Wilcoxon's rank-sum tests. `AUC` is the chance that a cell of the first group is above one of the second. */
@@ -32,7 +31,7 @@ export async function pairwiseWilcox(
   options: PairwiseOptions = {},
 ): Promise<PairwiseResult[]> {
   checkPairwiseOptions(options);
-  return pairwise(WILCOXON_TEST, data, options);
+  return pairwise("wilcox", data, options);
 }
 
 const checkBinomOptions = checkOptions<PairwiseOptions & { threshold?: number }>()(
@@ -46,27 +45,40 @@ export async function pairwiseBinom(
   options: PairwiseOptions & { threshold?: number } = {},
 ): Promise<PairwiseResult[]> {
   checkBinomOptions(options);
-  return pairwise(BINOMIAL_TEST, data, options);
+  return pairwise("binom", data, options);
 }
 
 async function pairwise(
-  test: Test,
+  type: TestType,
   data: ExpressionData,
   options: PairwiseOptions,
 ): Promise<PairwiseResult[]> {
-  const design = await designOf(data, options, (groups) => ({ held: 4 * groups ** 2 }));
+  const design = await designOf(data, options, (groups, strata) => {
+    const columns = columnsOfTest(type, options, groups, strata);
+    return { ...columns, held: columns.held + 4 * groups ** 2 };
+  });
   const genes = geneColumns(design);
+  const test = await prepareTest(design, type, options);
   const results: PairwiseResult[] = [];
-  for await (const [first, comparisons] of comparisonsByGroup(design, test, options)) {
-    for (const [i, second] of otherGroups(design, first).entries()) {
-      const { effect, logP } = comparisons[i];
-      const columns = [...genes, [test.effectName, effect] as const, ...pValueColumns(logP, options.logP)];
-      results.push({
-        first: design.groups[first],
-        second: design.groups[second],
-        statistics: resultFrame(columns, design.values.session),
-      });
+  try {
+    for (const [group, first] of design.groups.entries()) {
+      await checkpoint(options);
+      const others = otherGroups(design, group);
+      for (const [i, { effect, logP }] of comparisonsOf(test, group).entries()) {
+        const columns = [
+          ...genes,
+          [TESTS[type].effectName, effect()] as const,
+          ...pValueColumns(logP(), options.logP),
+        ];
+        results.push({
+          first,
+          second: design.groups[others[i]],
+          statistics: resultFrame(columns, design.values.session),
+        });
+      }
     }
+  } finally {
+    await discardTest(test);
   }
   return results;
 }

@@ -1,46 +1,26 @@
-import { asStage, type RunOptions, runOptions } from "@duckomics/core";
-import { RANK_SUMS, type RankSumTask } from "@duckomics/numerics/statistics";
-import type { ArrayStore } from "./array-store.js";
+import { rm, writeFile } from "node:fs/promises";
+import { asStage, fileError, type RunOptions, removeWith, runOptions } from "@duckomics/core";
+import type { SparseRows } from "@duckomics/numerics/statistics";
 import type { Design } from "./design.js";
+import { WRITE_RANK_SUMS } from "./kernels/names.js";
+import type { RankFile, RankStatistic } from "./kernels/rank-file.js";
+import { strataOf } from "./kernels/strata.js";
 
-/** The limit on the statistics of one kind that a task gives. */
+/** The limit on the statistics of one kind that a task works out. */
 const MAX_TASK_STATISTICS = 2 ** 19;
 /** A matrix of up to this many elements is ranked sooner than a worker starts. */
 const MAX_INLINE_ELEMENTS = 2 ** 20;
 
-/** Where the kernel has each statistic, and whether it is that of the second stratum against the first. */
-const STATISTICS = {
-  wins: { source: "wins", isReversed: false },
-  ties: { source: "ties", isReversed: false },
-  losses: { source: "wins", isReversed: true },
-  reverseTies: { source: "ties", isReversed: true },
-} as const;
-
-type RankStatistic = keyof typeof STATISTICS;
-
-/** Every gene's statistic between two strata of one block. Ask for all of one first group before going to the next. */
-export type RankSums = (statistic: RankStatistic, a: number, b: number) => Float64Array;
-
-/** Some genes' statistics of one group against each stratum in turn. */
-interface Piece {
-  readonly start: number;
-  readonly count: number;
-  readonly read: () => Float64Array;
-}
-
-/** The kernel gives all pairs for a few genes, and the tests need all genes for a few pairs, so the store turns them. */
+/** Ranks every gene's cells, and writes the statistics of all pairs of groups. The file lasts as long as the result. */
 export async function rankSums(
   design: Design,
   shift: number,
-  wanted: readonly RankStatistic[],
-  store: ArrayStore,
+  statistics: readonly RankStatistic[],
   options: RunOptions,
-): Promise<RankSums> {
-  const { values: matrix, strata, sizes } = design;
-  const groups = design.groups.length;
-  const pairs = sizes.length * groups;
-  const step = Math.ceil(MAX_TASK_STATISTICS / pairs);
-  async function* tasks(): AsyncGenerator<RankSumTask> {
+): Promise<RankFile> {
+  const { values: matrix, groups, sizes, threading } = design;
+  const step = Math.ceil(MAX_TASK_STATISTICS / (sizes.length * groups.length));
+  async function* tasks(): AsyncGenerator<SparseRows & { start: number }> {
     for await (const block of matrix.rowBlocks(asStage(runOptions(options), "Ranking the cells"))) {
       for (let first = 0; first < block.shape[0]; first += step) {
         const pointers = block.pointers.subarray(first, first + step + 1);
@@ -51,39 +31,24 @@ export async function rankSums(
       }
     }
   }
-  const inline = matrix.shape[0] * matrix.shape[1] <= MAX_INLINE_ELEMENTS;
-  const pass = { kernel: RANK_SUMS, params: { strata, sizes, groups, shift }, tasks: tasks(), inline };
-  const pieces = design.groups.map(() => wanted.map((): Piece[] => []));
-  for await (const result of matrix.session.executor.run(pass, options)) {
-    const { start, count } = result;
-    for (const [group, lists] of pieces.entries()) {
-      for (const [i, list] of lists.entries()) {
-        const { source, isReversed } = STATISTICS[wanted[i]];
-        const piece = new Float64Array(sizes.length * count);
-        for (let b = 0; b < sizes.length; b++) {
-          const other = b % groups;
-          const pair = isReversed ? b * groups + group : (b - other + group) * groups + other;
-          piece.set(result[source].subarray(pair * count, (pair + 1) * count), b * count);
-        }
-        list.push({ start, count, read: store.put(piece) });
-      }
-    }
+  const file = { path: matrix.session.tempPath(".ranks"), strata: strataOf(design), statistics };
+  const params = { file, cellStrata: design.strata, shift };
+  const inline = threading.inline && matrix.shape[0] * matrix.shape[1] <= MAX_INLINE_ELEMENTS;
+  try {
+    await writeFile(file.path, "").catch((error) => Promise.reject(fileError(error, file.path)));
+    for await (const _ of matrix.session.executor.run(
+      { kernel: WRITE_RANK_SUMS, params, tasks: tasks(), inline },
+      options,
+    ));
+  } catch (error) {
+    await removeRankFile(file);
+    throw error;
   }
+  removeWith(file, [file.path]);
+  return file;
+}
 
-  const [genes] = matrix.shape;
-  const loaded = wanted.map(() => ({ group: -1, all: new Float64Array(sizes.length * genes) }));
-  return (statistic, a, b) => {
-    const [i, group] = [wanted.indexOf(statistic), a % groups];
-    const { all } = loaded[i];
-    if (loaded[i].group !== group) {
-      for (const { start, count, read } of pieces[group][i]) {
-        const piece = read();
-        for (let stratum = 0; stratum < sizes.length; stratum++)
-          all.set(piece.subarray(stratum * count, (stratum + 1) * count), stratum * genes + start);
-      }
-      loaded[i].group = group;
-    }
-    // The view lasts until another first group is asked for.
-    return all.subarray(b * genes, (b + 1) * genes);
-  };
+/** Frees the disk at once, where no result will read the file. */
+export function removeRankFile({ path }: RankFile): Promise<void> {
+  return rm(path, { force: true });
 }

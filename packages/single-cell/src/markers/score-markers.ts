@@ -1,7 +1,6 @@
-import { checkOptions, checkpoint } from "@duckomics/core";
+import { checkOptions } from "@duckomics/core";
 import type { Frame } from "@duckomics/duckdb-frame";
-import type { ColumnInput } from "@duckomics/duckdb-frame/engine";
-import { bestRanks, meanAcross, middleOf, sortedAcross } from "@duckomics/numerics/statistics";
+import type { ColumnInput, Session } from "@duckomics/duckdb-frame/engine";
 import type { ExpressionData } from "../inputs/assay.js";
 import { checkNumber } from "../inputs/checks.js";
 import { ArrayStore } from "./array-store.js";
@@ -9,26 +8,28 @@ import { blockCorrection, correctShares } from "./block-correction.js";
 import { warnOfMissingPairs } from "./comparison.js";
 import {
   type ComparisonOptions,
-  type Design,
   designOf,
+  type Genes,
   GROUP_OPTIONS,
   geneColumns,
   type MarkerRow,
-  otherGroups,
   rankColumn,
-  sharedBlocks,
 } from "./design.js";
-import { rankSums } from "./rank-sums.js";
-import { describeStrata, type MarkerSummaryRow, summaryColumns } from "./summary-stats.js";
-import { differences } from "./t-test.js";
-import { WILCOXON_TEST } from "./wilcoxon-test.js";
+import { EFFECTS, type EffectStatistics, effectSizes, SUMMARIES } from "./kernels/effect-sizes.js";
+import { SUMMARIZE_EFFECTS } from "./kernels/names.js";
+import { otherGroups, type Strata, strataOf } from "./kernels/strata.js";
+import { WILCOXON_TEST } from "./kernels/wilcoxon-test.js";
+import { type ColumnType, markerTable } from "./marker-table.js";
+import { rankSums, removeRankFile } from "./rank-sums.js";
+import { describeStrata, type MarkerSummaryRow, SUMMARY_NAMES, summaryColumns } from "./summary-stats.js";
+
+/** Besides a group's effects, a thread holds about this many per-gene arrays, dead ones included. */
+const WORKING_COLUMNS = 16;
 
 export interface ScoreMarkersOptions extends ComparisonOptions {
   /** Adds each comparison's own effects, as `full.<effect>.<group>`. */
   fullStats?: boolean;
 }
-
-type Effect = (a: number, b: number) => Float64Array;
 
 const checkScoreOptions = checkOptions<ScoreMarkersOptions>()(...GROUP_OPTIONS, "block", "lfc", "fullStats");
 
@@ -43,82 +44,76 @@ export async function scoreMarkers(
 ): Promise<Map<string, Frame<MarkerSummaryRow & MarkerRow>>> {
   checkScoreOptions(options);
   const lfc = checkNumber("lfc", options.lfc ?? 0, "a number");
-  const perPair = options.fullStats ? 4 : 1;
-  const design = await designOf(data, options, (groups) => ({
-    held: 8 * groups,
-    stored: groups * (20 + groups * perPair),
+  const design = await designOf(data, options, (groups, strata) => ({
+    held: 3 * strata + (strata > groups ? 2 * groups : 0),
+    perThread: strata + groups + WORKING_COLUMNS,
+    stored: groups * (strata + EFFECTS.length * SUMMARIES.length),
   }));
-  const { sizes, groups } = design;
+  const { groups, geneNames, genePositions } = design;
+  const { session } = design.values;
+  const strata = strataOf(design);
   warnOfMissingPairs(design, WILCOXON_TEST.weightOf, options);
-  const { mean, variance, detected } = await describeStrata(design, ["variance"], options);
-  using scratch = new ArrayStore(design.values.session);
-  const sums = await rankSums(design, lfc, ["wins"], scratch, options);
-  const { length } = design.geneNames;
-  const area: Effect = (a, b) => {
-    const [wins, pairs, effect] = [sums("wins", a, b), sizes[a] * sizes[b], new Float64Array(length)];
-    for (let gene = 0; gene < length; gene++) effect[gene] = wins[gene] / pairs;
-    return effect;
-  };
-  const cohen: Effect = (a, b) => {
-    const [own, other, effect] = [variance[a], variance[b], differences(mean[a], mean[b])];
-    for (let gene = 0; gene < length; gene++) {
-      const change = effect[gene] - lfc;
-      effect[gene] = change === 0 ? 0 : change / Math.sqrt((own[gene] + other[gene]) / 2);
-    }
-    return effect;
-  };
-  const detectedChange: Effect = (a, b) => {
-    const [own, other, effect] = [detected[a], detected[b], new Float64Array(length)];
-    const oneCell = 1 / Math.min(sizes[a], sizes[b]);
-    for (let gene = 0; gene < length; gene++)
-      if (own[gene] !== other[gene])
-        effect[gene] = Math.log2((own[gene] + oneCell) / (other[gene] + oneCell));
-    return effect;
-  };
-  const correct = design.blockCount > 1 ? await blockCorrection(design) : undefined;
-  const [averages, shares] = correct ? [correct(mean), correctShares(correct, detected)] : [mean, detected];
-
-  const genes = geneColumns(design);
-  using store = new ArrayStore(design.values.session);
-  const tables = new Map<string, Frame<MarkerSummaryRow & MarkerRow>>();
-  for (const [group, name] of groups.entries()) {
-    const others = otherGroups(design, group);
-    const columns: [string, ColumnInput][] = [...genes, ...summaryColumns(design, group, averages, shares)];
-    const effects = { "logFC.cohen": cohen, AUC: area, "logFC.detected": detectedChange };
-    for (const [effect, measure] of Object.entries(effects)) {
-      const each = others.map((other) => overBlocks(design, group, other, measure));
-      columns.push(...effectSummaries(effect, each));
-      if (options.fullStats)
-        for (const [i, other] of others.entries()) columns.push([`full.${effect}.${groups[other]}`, each[i]]);
-    }
-    tables.set(name, store.frame(columns));
-    await checkpoint(options);
+  // Ranking takes the most memory, so it comes while nothing else is held.
+  const ranks = await rankSums(design, lfc, ["wins"], options);
+  using store = new ArrayStore(session);
+  let keepsRanks = false;
+  try {
+    const { mean, variance, detected } = await describeStrata(design, ["variance"], options);
+    const statistics = { strata, lfc, mean, variance, detected, ranks };
+    const tasks = groups.flatMap((_, group) => EFFECTS.map((effect) => ({ group, effect })));
+    const pass = { kernel: SUMMARIZE_EFFECTS, params: statistics, tasks, ...design.threading };
+    const summaries: Scores["summaries"][number][] = [];
+    for await (const columns of session.executor.run(pass, options))
+      summaries.push(columns.map((column) => store.put(column)));
+    const correct = design.blockCount > 1 ? await blockCorrection(design) : undefined;
+    const [averages, shares] = correct ? [correct(mean), correctShares(correct, detected)] : [mean, detected];
+    const full = options.fullStats ? statistics : undefined;
+    const tables = tablesOf({ session, strata, geneNames, genePositions, averages, shares, summaries, full });
+    store.keep();
+    keepsRanks = full !== undefined;
+    return tables;
+  } finally {
+    if (!keepsRanks) await removeRankFile(ranks);
   }
-  store.keep();
-  return tables;
 }
 
-function overBlocks(design: Design, first: number, second: number, effect: Effect): Float64Array {
-  const blocks = sharedBlocks(design, first, second, WILCOXON_TEST.weightOf);
-  if (blocks.length === 0) return new Float64Array(design.geneNames.length).fill(Number.NaN);
-  return meanAcross(
-    blocks.map(({ a, b }) => effect(a, b)),
-    blocks.map(({ weight }) => weight),
-  );
+/** All that the tables keep alive. */
+interface Scores extends Genes {
+  readonly session: Session;
+  readonly strata: Strata;
+  readonly averages: readonly Float64Array[];
+  readonly shares: readonly Float64Array[];
+  /** For each effect of one group after another, the functions that fetch its summaries. */
+  readonly summaries: readonly (readonly (() => Float64Array)[])[];
+  /** Only if each comparison's own effects are wanted. */
+  readonly full?: EffectStatistics;
 }
 
-function effectSummaries(name: string, effects: readonly Float64Array[]): [string, ColumnInput][] {
-  const [min, max] = [0, 1].map(() => new Float64Array(effects[0].length).fill(Number.NaN));
-  const median = sortedAcross(effects, (sorted, count, gene) => {
-    min[gene] = sorted[0];
-    max[gene] = sorted[count - 1];
-    return middleOf(sorted, count);
+function tablesOf(scores: Scores): Map<string, Frame<MarkerSummaryRow & MarkerRow>> {
+  const { session, strata, averages, shares, summaries, full } = scores;
+  const tables = strata.groups.map((name, group): [string, Frame<MarkerSummaryRow & MarkerRow>] => {
+    const others = full ? otherGroups(strata, group).map((other) => strata.groups[other]) : [];
+    const columns = [
+      ...SUMMARY_NAMES.map((column): ColumnType => [column, "float64"]),
+      ...EFFECTS.flatMap((effect) => [
+        ...SUMMARIES.map(
+          (summary): ColumnType => [`${summary}.${effect}`, summary === "rank" ? "int32" : "float64"],
+        ),
+        ...others.map((other): ColumnType => [`full.${effect}.${other}`, "float64"]),
+      ]),
+    ];
+    const load = (): ColumnInput[] => [
+      ...[...geneColumns(scores), ...summaryColumns(strata, group, averages, shares)].map(
+        ([, values]) => values,
+      ),
+      ...EFFECTS.flatMap((effect, i) => [
+        ...summaries[group * EFFECTS.length + i].map((read, j) =>
+          SUMMARIES[j] === "rank" ? rankColumn(read()) : read(),
+        ),
+        ...(full ? effectSizes(full, { group, effect }) : []),
+      ]),
+    ];
+    return [name, markerTable(session, strata.geneCount, columns, load)];
   });
-  return [
-    [`mean.${name}`, meanAcross(effects)],
-    [`min.${name}`, min],
-    [`median.${name}`, median],
-    [`max.${name}`, max],
-    [`rank.${name}`, rankColumn(bestRanks(effects, "min", -1))],
-  ];
+  return new Map(tables);
 }

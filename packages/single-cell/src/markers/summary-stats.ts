@@ -10,9 +10,9 @@ import {
   type GroupOptions,
   geneColumns,
   type MarkerGene,
-  otherGroups,
   stratumStats,
 } from "./design.js";
+import { otherGroups, type Strata } from "./kernels/strata.js";
 
 export interface MarkerSummaryRow extends MarkerGene {
   "self.average": number;
@@ -50,8 +50,12 @@ export async function describeStrata<Extra extends "variance">(
   extra: readonly Extra[],
   options: RunOptions,
 ): Promise<Record<"mean" | "detected" | Extra, Float64Array[]>> {
-  const stats = await stratumStats(design, ["mean", "nonZero", "min", ...extra], options);
-  const counts = stats.min.some((minima) => minima.some((value) => value < 0))
+  // Where nothing is negative, the values above zero are those that are not zero, and one scan gives all.
+  let hasNegatives = false;
+  const stats = await stratumStats(design, ["mean", "nonZero", ...extra], options, (minima) => {
+    hasNegatives ||= minima.some((value) => value < 0);
+  });
+  const counts = hasNegatives
     ? (await stratumStats({ ...design, values: design.values.gt(0) }, ["sum"], options)).sum
     : stats.nonZero;
   for (const [stratum, each] of counts.entries())
@@ -60,17 +64,16 @@ export async function describeStrata<Extra extends "variance">(
   return { ...Object.fromEntries(kept), detected: counts };
 }
 
+export const SUMMARY_NAMES = ["self.average", "other.average", "self.detected", "other.detected"] as const;
+
 export function summaryColumns(
-  design: Design,
+  strata: Strata,
   group: number,
   mean: readonly Float64Array[],
   detected: readonly Float64Array[],
 ): [string, Float64Array][] {
-  const others = otherGroups(design, group);
-  return [
-    ["self.average", mean[group]],
-    ["other.average", meanAcross(others.map((other) => mean[other]))],
-    ["self.detected", detected[group]],
-    ["other.detected", meanAcross(others.map((other) => detected[other]))],
-  ];
+  const others = otherGroups(strata, group);
+  return [mean, detected]
+    .flatMap((byGroup) => [byGroup[group], meanAcross(others.map((other) => byGroup[other]))])
+    .map((values, i) => [SUMMARY_NAMES[i], values]);
 }

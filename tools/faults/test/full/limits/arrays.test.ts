@@ -80,7 +80,7 @@ test("groups, pairs and neighbours", () =>
     ["duckomics.perCellQCMetrics(sparse(4e9, 2))", MEMORY],
     ["duckomics.modelGeneVar(sparse(2, 4e9))", MEMORY],
     ["duckomics.findMarkers(sparse(1, 1e5), { groups: counting(1e5) })", /^LIMIT_EXCEEDED .*1000 groups/],
-    ["duckomics.findMarkers(sparse(2e4, 500), { groups: counting(500) })", MEMORY],
+    ["duckomics.findMarkers(sparse(2e4, 500), { groups: counting(500), testType: 'wilcox' })", MEMORY],
     ["duckomics.pairwiseTTests(sparse(1, 1000), { groups: counting(1000) })", MEMORY],
     [
       "duckomics.scoreMarkers(sparse(1, 1e5), { groups: counting(1e5).map((i) => i % 100), block: counting(1e5) })",

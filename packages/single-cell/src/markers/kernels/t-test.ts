@@ -1,26 +1,28 @@
 import { welchTails } from "@duckomics/numerics/statistics";
-import { acrossBlocks, type Test } from "./comparison.js";
-import { stratumStats } from "./design.js";
+import type { Test } from "./across-blocks.js";
 
 /** A gene that is constant in a group gets this variance, so that a difference from it still has a p-value. */
 const MIN_VARIANCE = 1e-8;
 
+/** For each stratum, every gene's mean and its squared standard error. */
+export interface Moments {
+  readonly means: readonly Float64Array[];
+  readonly errors: readonly Float64Array[];
+}
+
 /** Welch's t-test, whose effect is the difference in mean log-expression. */
-export const T_TEST: Test = {
+export const T_TEST: Test<Moments> = {
   effectName: "logFC",
   // The inverse of the variance of a difference in means. A variance needs two cells.
   weightOf: (first, second) => (Math.min(first, second) < 2 ? 0 : 1 / (1 / first + 1 / second)),
-  async prepare(design, hypothesis, options) {
-    const { sizes } = design;
-    const { mean, variance } = await stratumStats(design, ["mean", "variance"], options);
-    const errors = toSquaredErrors(variance, sizes);
-    return acrossBlocks(design, hypothesis, T_TEST.weightOf, (a, b) => {
-      const effect = differences(mean[a], mean[b]);
+  ofGroup:
+    ({ means, errors }, { sizes }, { lfc }) =>
+    (a, b) => {
+      const effect = (): Float64Array => differences(means[a], means[b]);
       const tail = (sign: number): Float64Array =>
-        welchTails(effect, [errors[a], errors[b]], [sizes[a], sizes[b]], hypothesis.lfc, sign);
+        welchTails(effect(), [errors[a], errors[b]], [sizes[a], sizes[b]], lfc, sign);
       return { effect, tail, lowerTail: () => tail(0) };
-    });
-  },
+    },
 };
 
 /** Turns each stratum's variances, in place, into the squared standard errors of its means. */
