@@ -167,6 +167,32 @@ describe("svd", () => {
     for (const j of [0, 3]) expectClose(tight.v[j], roomy.v[j], 1e-5);
   });
 
+  it("keeps to a loose tolerance with floats, and goes back to doubles where they cannot", async () => {
+    const [rows, cols] = [1000, 1100];
+    const values = new Float64Array(rows * cols).map((_, i) => {
+      const [row, col] = [i % rows, Math.floor(i / rows)];
+      return Math.sin(i * i) + (row % 4 === col % 4 ? 1 + (row % 4) : 0);
+    });
+    const m = DuckDBMatrix.fromDense(values, [rows, cols]);
+    const [exact, loose] = [await m.svd(2), await m.svd(2, { tolerance: 1e-5 })];
+    expect(loose.passes).toBe(2);
+    expectClose(loose.d, exact.d, 1e-10);
+    for (const j of [0, 1]) expectClose(loose.v[j], exact.v[j], 1e-6);
+    // The squares of these overflow as floats, and underflow.
+    for (const [factor, passes] of [
+      [2 ** 70, 3],
+      [2 ** -90, 4],
+    ]) {
+      const found = await m.mul(factor).svd(2, { tolerance: 1e-5 });
+      expect(found.passes).toBe(passes);
+      expectClose(
+        found.d.map((value) => value / factor),
+        exact.d,
+        1e-9,
+      );
+    }
+  });
+
   it("refuses missing values and a wrong rank", async () => {
     const m = DuckDBMatrix.fromRows([
       [1, 2],

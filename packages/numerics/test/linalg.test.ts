@@ -1,4 +1,5 @@
 import {
+  addOuterProduct,
   createGramMultiplier,
   denseGram,
   fromPanels,
@@ -65,21 +66,24 @@ describe.each([
     ]);
   });
 
-  it("gives its Gram matrix, from several sets of columns, and multiplies with it", () => {
+  it.each(["float32", "float64"] as const)("gives its Gram matrix in %s, and multiplies with it", (type) => {
     using workspace = Workspace.open();
     const order = gramOrder(
       rows,
       Int32Array.from({ length: 3 * rows }, (_, k) => k ** 2 % rows),
     );
-    const builder = new GramBuilder(workspace, order);
+    const builder = new GramBuilder(workspace, { order, type });
     const b = randomMatrix(rows, 3, 0.5);
     builder.add(putColumns(workspace, b));
     builder.take();
     for (const part of [a, b]) builder.add(putColumns(workspace, part));
-    const gram = { order, strips: builder.take() };
+    const gram = { order, type, strips: builder.take() };
     const wanted = a.mmul(a.transpose()).add(b.mmul(b.transpose()));
     expect([...denseGram(gram)]).toEqual(wanted.to1DArray().map((value) => value + 0));
     const x = randomMatrix(rows, 3);
+    const [extra] = blockOf(x);
+    addOuterProduct(gram, extra, extra);
+    wanted.add(Matrix.columnVector(extra).mmul(Matrix.rowVector(extra)));
     expect(errorOf(createGramMultiplier(workspace, gram)(blockOf(x)), wanted.mmul(x))).toBe(0);
   });
 });

@@ -9,6 +9,7 @@ import {
   normalDeviate,
   orderOf,
   sortedAcross,
+  welchTails,
 } from "@duckomics/numerics/statistics";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -177,4 +178,31 @@ test("tails agree with their closed forms", () => {
     }),
     seeded,
   );
+});
+
+test("Welch's tests of many genes at once are Student's tail of each", () => {
+  // An odd number that spans several tiles, with every way of working out the tail.
+  const differences = Float64Array.from({ length: 301 }, (_, i) =>
+    i === 5 ? Number.NaN : ((i % 41) - 20) ** 3 / 200,
+  );
+  const first = differences.map((_, i) => 0.01 + (i % 7));
+  const second = differences.map((_, i) => 0.02 + (i % 5));
+  for (const sizes of [
+    [12, 300],
+    [900, 2000],
+  ] as const) {
+    for (const sign of [-1, 0, 1]) {
+      const expected = differences.map((difference, i) => {
+        const both = first[i] + second[i];
+        const df = both ** 2 / (first[i] ** 2 / (sizes[0] - 1) + second[i] ** 2 / (sizes[1] - 1));
+        return logStudentTail((sign === 0 ? Math.abs(difference) : sign * difference) / Math.sqrt(both), df);
+      });
+      const found = welchTails(differences, [first, second], sizes, 0, sign);
+      expect(found[5]).toBeNaN();
+      const errors = found.map((value, i) =>
+        i === 5 || value === expected[i] ? 0 : Math.abs(value / expected[i] - 1),
+      );
+      expect(Math.max(...errors)).toBeLessThan(1e-11);
+    }
+  }
 });

@@ -36,6 +36,9 @@ export interface PCAResult {
   readonly percentVar: number[];
 }
 
+/** The limit on the residual of the weakest components, relative to their variance. The others do far better. */
+const TOLERANCE = 1e-5;
+
 const checkPCAOptions = checkOptions<PCAOptions>()("assay", "rows", "ntop", "components", "scale");
 
 /** The principal components of the cells. Each has the sign that makes its largest loading positive. */
@@ -67,8 +70,13 @@ export async function calculatePCA(data: ExpressionData, options: PCAOptions = {
   // The SVD scans for the means again, to centre exactly a gene whose mean dwarfs its spread. Few genes need that.
   const isWellScaled = !options.scale && mean.every((value, gene) => value * value <= 1e3 * variances[gene]);
   const { d, u, v } = await (isWellScaled
-    ? values.sub({ rows: mean }).svd(count, run)
-    : values.svd(count, { ...run, center: "rows", scale: options.scale ? "rows" : undefined }));
+    ? values.sub({ rows: mean }).svd(count, { ...run, tolerance: TOLERANCE })
+    : values.svd(count, {
+        ...run,
+        tolerance: TOLERANCE,
+        center: "rows",
+        scale: options.scale ? "rows" : undefined,
+      }));
   const [loadings, scores] = [new Float64Array(genes * count), new Float64Array(cells * count)];
   for (let component = 0; component < count; component++) {
     for (let i = 0; i < rows.length; i++) loadings[rows.at(i) * count + component] = u[component][i];

@@ -35,6 +35,30 @@ test.each<[string, (matrix: dk.DuckDBMatrix) => ReturnType<typeof dk.findMarkers
     expectTable(await small.get(group).toColumns(), await roomy.get(group).toColumns(), 0);
 });
 
+test.each<[string, (matrix: dk.DuckDBMatrix) => ReturnType<typeof dk.findMarkers>, number]>([
+  ["t-tests", (matrix) => dk.findMarkers(matrix, quiet), 0],
+  ["rank tests", (matrix) => dk.findMarkers(matrix, { ...quiet, testType: "wilcox" }), 1],
+  ["scores", (matrix) => dk.scoreMarkers(matrix, quiet), 0],
+])(
+  "%s on threads are those of each gene alone, and keep only the files that they read",
+  async (_, method, files) => {
+    const tempDirectory = mkdtempSync(join(tmpdir(), "markers-"));
+    const session = new Session({ threads: 2, tempDirectory });
+    onTestFinished(() => session.close().then(() => rmSync(tempDirectory, { recursive: true })));
+    // Twice the genes are enough comparisons for threads, and for several tasks of ranking.
+    const rows = Array.from({ length: 2 * GENES }, (_, row) => row % GENES);
+    const [twice, once] = [await method(matrixIn(session).subset({ rows })), await method(matrixIn())];
+    const names = readdirSync(tempDirectory, { recursive: true, encoding: "utf8" });
+    expect(names.filter((name) => name.endsWith(".ranks"))).toHaveLength(files);
+    const [found, expected] = await Promise.all(
+      [twice, once].map((tables) => tables.get("7").arrange("position").toColumns()),
+    );
+    // Ranks and false discovery rates depend on the other genes.
+    for (const name of Object.keys(expected).filter((name) => !/^(name|position|Top|FDR|rank\.)/.test(name)))
+      expectClose(name, found[name].slice(GENES), expected[name], 1e-12);
+  },
+);
+
 test("the statistics of genes that need several scans are those of each gene", async () => {
   const [genes, rows] = [300_000, [0, 149_999, 150_000, 299_999]];
   const matrix = dk.DuckDBMatrix.fromCoo({

@@ -2,7 +2,9 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { DuckomicsError, type KernelScope } from "@duckomics/core";
 import {
+  type Gram,
   GramBuilder,
+  type GramLayout,
   gramOrder,
   multiplyColumns,
   type WasmColumns,
@@ -144,17 +146,17 @@ export function orderOfRows(
 
 /** The kernel that gives the strips of A·Aᵀ for some shards together, and each shard's A·T. */
 export function gramOfShards(
-  { order, ...params }: ShardParams & { order: Int32Array },
+  { layout, ...params }: ShardParams & { layout: GramLayout },
   scope: KernelScope,
-): (tasks: readonly ProductTask[]) => { strips: Float64Array; ys: Float64Array[][] } {
+): (tasks: readonly ProductTask[]) => { strips: Gram["strips"]; ys: Float64Array[][] } {
   const workspace = Workspace.open(scope);
   const load = createLoader(workspace, params);
-  const builder = new GramBuilder(workspace, order);
+  const builder = new GramBuilder(workspace, layout);
   return (tasks) => {
     const ys = tasks.map(({ shard, t }) =>
       workspace.scoped(() => {
         const columns = load(shard);
-        const y = t.map((weights) => multiplyColumns(workspace, columns, weights, 0, order.length));
+        const y = t.map((weights) => multiplyColumns(workspace, columns, weights, 0, layout.order.length));
         builder.add(columns);
         return y;
       }),

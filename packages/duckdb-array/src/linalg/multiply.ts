@@ -1,6 +1,6 @@
 import { invalid } from "@duckomics/core";
 import type { Execution } from "@duckomics/duckdb-frame/engine";
-import { type Block, MAX_WORKSPACE_BYTES, PANEL } from "@duckomics/numerics";
+import { type Block, denseGram, MAX_WORKSPACE_BYTES, PANEL } from "@duckomics/numerics";
 import { estimateEntries, storedMajor } from "../entries/entry-stream.js";
 import { estimateNonZeros } from "../entries/filled-stream.js";
 import { planOfDense } from "../entries/from-memory.js";
@@ -93,7 +93,7 @@ export async function gramProduct(execution: Execution, a: Plan): Promise<Plan> 
   const { session, labels } = a;
   const [size] = a.shape;
   if (size * size * RESULT_BYTES <= session.settings.memoryLimit && 8 * size * size < MAX_WORKSPACE_BYTES) {
-    const gram = await (await operatorOf(execution, a, true)).gram();
+    const gram = denseGram(await (await operatorOf(execution, a, true)).gram("float64"));
     if (gram.every(Number.isFinite)) {
       return planOfDense(gram, [size, size], "column-major", {
         session,

@@ -1,17 +1,16 @@
 import type { Pass } from "@duckomics/core";
 import type { Execution } from "@duckomics/duckdb-frame/engine";
 import {
+  addOuterProduct,
   addScaled,
+  addStrips,
   type Block,
-  createGramMultiplier,
-  denseGram,
   dot,
   fromPanels,
   type Gram,
   PANEL,
   stripsLength,
   toPanels,
-  type Workspace,
 } from "@duckomics/numerics";
 import { runScan } from "../entries/chunk-scan.js";
 import { GRAM_OF_SHARDS, MIN_THREADED_ENTRIES, MULTIPLY_SHARD, ORDER_OF_ROWS } from "../kernels/names.js";
@@ -55,38 +54,17 @@ export class Operator {
     return (await this.#multiply(x, this.#termsTimes(x), false)).t;
   }
 
-  /** A·Aᵀ·X */
-  async gramTimes(x: Block): Promise<Block> {
+  /** Aᵀ·X as `t`, and A·Aᵀ·X as `y`. */
+  async gramTimes(x: Block): Promise<{ t: Block; y: Block }> {
     const { t, y } = await this.#multiply(x, this.#termsTimes(x), true);
-    return this.#addTerms(y, 0, t);
+    return { t, y: this.#addTerms(y, 0, t) };
   }
 
-  /** A·Aᵀ, dense. */
-  async gram(): Promise<Float64Array> {
-    const [rows] = this.#shape;
-    const { gram, rest } = await this.#formGram();
-    const matrix = denseGram(gram);
-    for (let i = 0; i < rows; i++) {
-      const row = matrix.subarray(i * rows, i * rows + i + 1);
-      for (const [left, right] of rest) addScaled(row, left[i], right);
-      for (let j = 0; j < i; j++) matrix[j * rows + i] = row[j];
-    }
-    return matrix;
-  }
-
-  /** Forms A·Aᵀ in the workspace, and gives a function that multiplies it with a block. */
-  async gramMultiplier(workspace: Workspace): Promise<(block: Block) => Block> {
-    const { gram, rest } = await this.#formGram();
-    const multiply = createGramMultiplier(workspace, gram);
-    return (block) => addOuterProducts(multiply(block), rest, 0, block);
-  }
-
-  /** With A = S + U·Vᵀ and S the shards: S·Sᵀ, and the `rest` of A·Aᵀ, which is (A·V)·Uᵀ + U·(S·V)ᵀ. */
-  async #formGram(): Promise<{ gram: Gram; rest: Term[] }> {
+  /** A·Aᵀ. The shards' own products are worked out in `type`, and the rest in doubles. */
+  async gram(type: Gram["type"]): Promise<Gram> {
     const [rows] = this.#shape;
     const { count, scan } = this.#shards;
     const vs = this.#terms.map(([, v]) => v);
-    const [strips, y] = [new Float64Array(stripsLength(rows)), newPanels(vs.length, rows)];
     // Adding up a task's result costs far less than this many entries do. Only scanned shards take no memory in a task.
     const worthwhile = Math.min(rows * rows, MAX_GRAM_TASK_ENTRIES);
     const size = scan ? Math.max(worthwhile, count / MAX_GRAM_TASKS) : worthwhile / 4;
@@ -95,6 +73,8 @@ export class Operator {
     // The pass may fail before it has taken over the stream.
     await using _ = { [Symbol.asyncDispose]: async () => void (await batches.return()) };
     const order = first ? await this.#orderOfRows(first[0].shard) : new Int32Array(rows).map((_, row) => row);
+    const layout = { order, type };
+    const [strips, y] = [new Float64Array(stripsLength(layout)), newPanels(vs.length, rows)];
     async function* tasks(): AsyncGenerator<ProductTask[]> {
       if (first) yield first;
       yield* batches;
@@ -102,13 +82,13 @@ export class Operator {
     const { memoryLimit } = this.#execution.session.settings;
     const pass = {
       kernel: GRAM_OF_SHARDS,
-      params: { order, transform: scan?.transform },
+      params: { layout, transform: scan?.transform },
       tasks: tasks(),
       inline: (count * rows) / INLINE_GRAM_ROWS < MIN_THREADED_ENTRIES,
       maxThreads: Math.max(1, Math.floor(memoryLimit / 2 / (GRAMS_PER_THREAD * strips.byteLength))),
     };
     for await (const part of this.#run(pass)) {
-      addScaled(strips, 1, part.strips);
+      addStrips(strips, part.strips);
       for (const panels of part.ys) this.#addShare(y, panels);
     }
     const sparse = fromPanels(y, vs.length);
@@ -117,11 +97,13 @@ export class Operator {
       0,
       vs,
     );
-    const rest = this.#terms.flatMap(([u], j): Term[] => [
-      [whole[j], u],
-      [u, sparse[j]],
-    ]);
-    return { gram: { order, strips }, rest };
+    // With A = S + U·Vᵀ, the rest of A·Aᵀ is (A·V)·Uᵀ + U·(S·V)ᵀ.
+    const gram = { ...layout, strips };
+    for (const [j, [u]] of this.#terms.entries()) {
+      addOuterProduct(gram, whole[j], u);
+      addOuterProduct(gram, u, sparse[j]);
+    }
+    return gram;
   }
 
   async #orderOfRows(shard: AnyShard): Promise<Int32Array> {
@@ -168,8 +150,12 @@ export class Operator {
     );
   }
 
+  /** Adds the outer products' share to a result that runs along `axis`. */
   #addTerms(results: Block, axis: number, operands: Block): Block {
-    return addOuterProducts(results, this.#terms, axis, operands);
+    for (const [j, result] of results.entries()) {
+      for (const term of this.#terms) addScaled(result, dot(term[1 - axis], operands[j]), term[axis]);
+    }
+    return results;
   }
 
   /** With S the shards, adds Sᵀ·X to `t` in place, and then works out S·T if it `givesY`. */
@@ -190,14 +176,6 @@ export class Operator {
 
 function newPanels(width: number, rows: number): Float64Array[] {
   return Array.from({ length: Math.ceil(width / PANEL) }, () => new Float64Array(PANEL * rows));
-}
-
-/** Multiplies outer products with the operands, and adds that to results which run along `axis`. */
-function addOuterProducts(results: Block, terms: readonly Term[], axis: number, operands: Block): Block {
-  for (const [j, result] of results.entries()) {
-    for (const term of terms) addScaled(result, dot(term[1 - axis], operands[j]), term[axis]);
-  }
-  return results;
 }
 
 /** Lists of tasks with at least `size` entries, but for the last. */

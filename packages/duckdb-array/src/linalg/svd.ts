@@ -1,6 +1,15 @@
 import { asStage, checkOptions, DuckomicsError, invalid, type RunOptions, runOptions } from "@duckomics/core";
 import type { Execution } from "@duckomics/duckdb-frame/engine";
-import { type Block, PANEL, rescale, Workspace } from "@duckomics/numerics";
+import {
+  addScaled,
+  type Block,
+  createGramMultiplier,
+  dot,
+  norm,
+  PANEL,
+  rescale,
+  Workspace,
+} from "@duckomics/numerics";
 import { basisSize, truncatedSvd } from "@duckomics/numerics/linalg";
 import { soleView } from "../entries/chunk-scan.js";
 import { estimateEntries, storedMajor } from "../entries/entry-stream.js";
@@ -19,7 +28,7 @@ export interface SvdOptions extends RunOptions {
   center?: "rows" | "cols";
   /** Divides each row or column by its standard deviation first. A constant one is left as it is. */
   scale?: "rows" | "cols";
-  /** Each vector's residual, relative to its squared singular value. By default 1e-7. */
+  /** Each vector's residual, relative to its squared singular value. By default 1e-7. From 1e-5 up it is quicker. */
   tolerance?: number;
   /** Of the starting vectors. By default 1. */
   seed?: number;
@@ -44,6 +53,10 @@ export interface Svd {
 const SPILLED_WIDTH = 4 * PANEL;
 /** Narrow blocks take the fewest products, and two vectors still show whether a value is repeated. */
 const GRAM_WIDTH = 2;
+/** A Gram matrix of floats leaves residuals of about a tenth of this in log-expression. */
+const MIN_SINGLE_TOLERANCE = 1e-5;
+/** With fewer entries times rows than this, floats would save only hundredths of a second. */
+const MIN_SINGLE_WORK = 2 ** 30;
 const MAX_GRAM_BYTES = 2 ** 30;
 /** Forming A·Aᵀ reads the entries only twice, so keeping more of them in memory gains little. */
 const MAX_GRAM_SHARD_BYTES = 2 ** 27;
@@ -182,12 +195,17 @@ async function decompose(
     : await storeShards(execution, shardStream(execution, split), budget);
   const { count, isSpilled } = shards;
   const operator = new Operator(execution, plan.shape, split.terms, shards);
+  const { tolerance = 0 } = options;
+  if (scanned && tolerance >= MIN_SINGLE_TOLERANCE && expected * size >= MIN_SINGLE_WORK) {
+    const found = await inSinglePrecision(operator, plan.shape, rank, { ...options, tolerance });
+    if (found) return { ...found, passes: operator.passes, spilled: false };
+  }
   using workspace = Workspace.open();
   const method =
     scanned || prefersGram(count, isSpilled)
-      ? { gram: await operator.gramMultiplier(workspace), width: GRAM_WIDTH }
+      ? { gram: createGramMultiplier(workspace, await operator.gram("float64")), width: GRAM_WIDTH }
       : {
-          gram: (block: Block) => operator.gramTimes(block),
+          gram: async (block: Block) => (await operator.gramTimes(block)).y,
           width: isSpilled ? SPILLED_WIDTH : PANEL,
           isCostly: isSpilled || count > 2 ** 24,
         };
@@ -198,4 +216,36 @@ async function decompose(
     transposedTimes: (block: Block) => operator.transposedTimes(block),
   };
   return { ...(await truncatedSvd(problem, rank, options)), passes: operator.passes, spilled: isSpilled };
+}
+
+/**
+ * Finds the vectors from a Gram matrix of floats. The pass that gives the other side's vectors and the singular values
+ * is in doubles, and measures the residuals too. It gives nothing unless they are all within the tolerance.
+ */
+async function inSinglePrecision(
+  operator: Operator,
+  shape: readonly number[],
+  rank: number,
+  options: SvdOptions & { tolerance: number },
+): Promise<Pick<Svd, "d" | "u" | "v"> | undefined> {
+  using workspace = Workspace.open();
+  const gram = createGramMultiplier(workspace, await operator.gram("float32"));
+  // No product with a unit vector overflows if this one is far from it.
+  const [probe] = gram([new Float64Array(shape[0]).map((_, row) => 2 + Math.sin(row))]);
+  if (!(norm(probe) < 1e30)) return undefined;
+  options.onProgress?.({ stage: "Finding singular vectors", fraction: 0 });
+  let isAccurate = false;
+  const transposedTimes = async (vectors: Block): Promise<Block> => {
+    const { t, y } = await operator.gramTimes(vectors);
+    isAccurate = vectors.every((vector, j) => {
+      const square = dot(t[j], t[j]);
+      addScaled(y[j], -square, vector);
+      return norm(y[j]) <= options.tolerance * square;
+    });
+    return t;
+  };
+  // Half of the tolerance is left for rounding.
+  const half = { ...options, tolerance: options.tolerance / 2 };
+  const found = await truncatedSvd({ shape, gram, transposedTimes, width: GRAM_WIDTH }, rank, half);
+  return isAccurate ? found : undefined;
 }

@@ -1,17 +1,32 @@
-// The Gram matrix A·Aᵀ of a sparse matrix, from tiles of a few hundred columns. Sixteen rows of a tile are made
-// dense, in the first-level cache, and every other row is multiplied with them while the sums stay in registers.
+// The Gram matrix A·Aᵀ of a sparse matrix, from tiles of a few hundred columns. A strip of a tile's rows is made
+// dense, in the first-level cache, and every other row is multiplied with it while the sums stay in registers.
 // So the work follows the entries, as in a sparse product, at the speed of a dense one.
-import { getF64, getI32, mulAdd, setF64, setI32, sumLanes } from "../memory";
+// A strip is eight registers wide: 16 doubles or 32 floats. Each exported function takes floats if `isSingle`.
+import { getF64, getI32, setI32, sumLanes } from "../memory";
 
-const STRIP = 16;
-const STRIP_BYTES = 8 * STRIP;
+const STRIP_BYTES = 128;
+/** This many rows of a strip stay in the first-level cache between two products. */
 const STRETCH = 128;
 
+function stripWidth<T>(): i32 {
+  return STRIP_BYTES / (sizeof<T>() as i32);
+}
+
+function itemAt<T>(array: usize, index: i32): usize {
+  return array + (index as usize) * sizeof<T>();
+}
+
+/** `sum + a * b` */
+function addProduct<T>(sum: v128, a: v128, b: v128): v128 {
+  return v128.add<T>(sum, v128.mul<T>(a, b));
+}
+
 /**
- * Sorts some sparse columns by row. `starts` gets `size + 1` pointers and needs room for one more. `offsets` gets
- * each entry's column, as an offset into a strip.
+ * Sorts some sparse columns of doubles by row. `starts` gets `size + 1` pointers and needs room for one more.
+ * `offsets` gets each entry's column, as an offset into a strip.
  */
 export function transposeTile(
+  isSingle: bool,
   starts: usize,
   offsets: usize,
   sorted: usize,
@@ -30,112 +45,135 @@ export function transposeTile(
       const place = getI32(starts + 4, getI32(indices, k));
       setI32(starts + 4, getI32(indices, k), place + 1);
       setI32(offsets, place, col * STRIP_BYTES);
-      setF64(sorted, place, getF64(values, k));
+      if (isSingle) store<f32>(sorted + 4 * place, getF64(values, k) as f32);
+      else store<f64>(sorted + 8 * place, getF64(values, k));
     }
   }
 }
 
 /**
- * Adds the products of a tile's rows `first` up to `end` (at most 16) with all its rows before `end` to `out`,
- * which has 16 sums for each of those. `strip` is room for 16 dense rows, and is all zeros before and after.
+ * Adds the products of a tile's strip of rows from `first` on with all its rows up to the strip's end to `out`, which
+ * has a strip's width of sums for each of those. `dense` is room for the dense strip, and is all zeros before and after.
  */
 export function addGramStrip(
+  isSingle: bool,
   out: usize,
-  strip: usize,
+  dense: usize,
   starts: usize,
   offsets: usize,
   values: usize,
   first: i32,
-  end: i32,
 ): void {
+  if (isSingle) addStrip<f32>(out, dense, starts, offsets, values, first);
+  else addStrip<f64>(out, dense, starts, offsets, values, first);
+}
+
+function addStrip<T>(
+  out: usize,
+  dense: usize,
+  starts: usize,
+  offsets: usize,
+  values: usize,
+  first: i32,
+): void {
+  const end = first + stripWidth<T>();
   if (getI32(starts, first) === getI32(starts, end)) return;
-  fillStrip(strip, starts, offsets, values, first, end);
+  fillStrip<T>(dense, starts, offsets, values, first);
   for (let row = 0; row < end; row++, out += STRIP_BYTES) {
-    let sum0 = v128.load(out, 0);
-    let sum1 = v128.load(out, 16);
-    let sum2 = v128.load(out, 32);
-    let sum3 = v128.load(out, 48);
-    let sum4 = v128.load(out, 64);
-    let sum5 = v128.load(out, 80);
-    let sum6 = v128.load(out, 96);
-    let sum7 = v128.load(out, 112);
+    // Each tile's sums start from zero, which keeps their rounding errors small.
+    let sum0 = i32x4.splat(0);
+    let sum1 = sum0;
+    let sum2 = sum0;
+    let sum3 = sum0;
+    let sum4 = sum0;
+    let sum5 = sum0;
+    let sum6 = sum0;
+    let sum7 = sum0;
     let at = offsets + 4 * getI32(starts, row);
     const stop = offsets + 4 * getI32(starts, row + 1);
-    for (let from = values + 8 * getI32(starts, row); at < stop; at += 4, from += 8) {
-      const value = v128.load64_splat(from);
-      const dense = strip + load<i32>(at);
-      sum0 = mulAdd(sum0, value, v128.load(dense, 0));
-      sum1 = mulAdd(sum1, value, v128.load(dense, 16));
-      sum2 = mulAdd(sum2, value, v128.load(dense, 32));
-      sum3 = mulAdd(sum3, value, v128.load(dense, 48));
-      sum4 = mulAdd(sum4, value, v128.load(dense, 64));
-      sum5 = mulAdd(sum5, value, v128.load(dense, 80));
-      sum6 = mulAdd(sum6, value, v128.load(dense, 96));
-      sum7 = mulAdd(sum7, value, v128.load(dense, 112));
+    for (let from = itemAt<T>(values, getI32(starts, row)); at < stop; at += 4, from += sizeof<T>()) {
+      const value = v128.load_splat<T>(from);
+      const column = dense + load<i32>(at);
+      sum0 = addProduct<T>(sum0, value, v128.load(column, 0));
+      sum1 = addProduct<T>(sum1, value, v128.load(column, 16));
+      sum2 = addProduct<T>(sum2, value, v128.load(column, 32));
+      sum3 = addProduct<T>(sum3, value, v128.load(column, 48));
+      sum4 = addProduct<T>(sum4, value, v128.load(column, 64));
+      sum5 = addProduct<T>(sum5, value, v128.load(column, 80));
+      sum6 = addProduct<T>(sum6, value, v128.load(column, 96));
+      sum7 = addProduct<T>(sum7, value, v128.load(column, 112));
     }
-    v128.store(out, sum0, 0);
-    v128.store(out, sum1, 16);
-    v128.store(out, sum2, 32);
-    v128.store(out, sum3, 48);
-    v128.store(out, sum4, 64);
-    v128.store(out, sum5, 80);
-    v128.store(out, sum6, 96);
-    v128.store(out, sum7, 112);
+    v128.store(out, v128.add<T>(sum0, v128.load(out, 0)), 0);
+    v128.store(out, v128.add<T>(sum1, v128.load(out, 16)), 16);
+    v128.store(out, v128.add<T>(sum2, v128.load(out, 32)), 32);
+    v128.store(out, v128.add<T>(sum3, v128.load(out, 48)), 48);
+    v128.store(out, v128.add<T>(sum4, v128.load(out, 64)), 64);
+    v128.store(out, v128.add<T>(sum5, v128.load(out, 80)), 80);
+    v128.store(out, v128.add<T>(sum6, v128.load(out, 96)), 96);
+    v128.store(out, v128.add<T>(sum7, v128.load(out, 112)), 112);
   }
-  fillStrip(strip, starts, offsets, 0, first, end);
+  fillStrip<T>(dense, starts, offsets, 0, first);
 }
 
 /** Without `values`, it puts the zeros back. */
-function fillStrip(strip: usize, starts: usize, offsets: usize, values: usize, first: i32, end: i32): void {
-  for (let row = first; row < end; row++)
+function fillStrip<T>(dense: usize, starts: usize, offsets: usize, values: usize, first: i32): void {
+  for (let row = first; row < first + stripWidth<T>(); row++)
     for (let k = getI32(starts, row); k < getI32(starts, row + 1); k++)
-      setF64(strip + getI32(offsets, k), row - first, values ? getF64(values, k) : 0);
+      store<T>(
+        itemAt<T>(dense + getI32(offsets, k), row - first),
+        values ? load<T>(itemAt<T>(values, k)) : (0 as T),
+      );
 }
 
 /**
- * Adds one strip's share of a symmetric product to `y`. The strip has the 16 columns from `first` on, down to the
+ * Adds one strip's share of a symmetric product to `y`. The strip has the columns from `first` on, down to the
  * diagonal, and each element above the diagonal block also stands for its mirror image.
  */
-export function multiplyGramStrip(y: usize, x: usize, strip: usize, first: i32): void {
-  // A stretch of rows stays in the first-level cache between the two products.
-  for (let row = 0; row < first + STRIP; row += STRETCH) {
+export function multiplyGramStrip(isSingle: bool, y: usize, x: usize, strip: usize, first: i32): void {
+  if (isSingle) multiplyStrip<f32>(y, x, strip, first);
+  else multiplyStrip<f64>(y, x, strip, first);
+}
+
+function multiplyStrip<T>(y: usize, x: usize, strip: usize, first: i32): void {
+  const end = first + stripWidth<T>();
+  for (let row = 0; row < end; row += STRETCH) {
     const rows = strip + row * STRIP_BYTES;
-    addWeightedRows(y + 8 * first, x + 8 * row, rows, min(STRETCH, first + STRIP - row));
-    addRowProducts(y + 8 * row, x + 8 * first, rows, min(STRETCH, first - row));
+    addWeightedRows<T>(itemAt<T>(y, first), itemAt<T>(x, row), rows, min(STRETCH, end - row));
+    addRowProducts<T>(itemAt<T>(y, row), itemAt<T>(x, first), rows, min(STRETCH, first - row));
   }
 }
 
-function addWeightedRows(sums: usize, weights: usize, rows: usize, count: i32): void {
-  let sum0 = v128.load(sums, 0);
-  let sum1 = v128.load(sums, 16);
-  let sum2 = v128.load(sums, 32);
-  let sum3 = v128.load(sums, 48);
-  let sum4 = v128.load(sums, 64);
-  let sum5 = v128.load(sums, 80);
-  let sum6 = v128.load(sums, 96);
-  let sum7 = v128.load(sums, 112);
+function addWeightedRows<T>(sums: usize, weights: usize, rows: usize, count: i32): void {
+  let sum0 = i32x4.splat(0);
+  let sum1 = sum0;
+  let sum2 = sum0;
+  let sum3 = sum0;
+  let sum4 = sum0;
+  let sum5 = sum0;
+  let sum6 = sum0;
+  let sum7 = sum0;
   for (let row = 0; row < count; row++, rows += STRIP_BYTES) {
-    const weight = v128.load64_splat(weights + 8 * row);
-    sum0 = mulAdd(sum0, weight, v128.load(rows, 0));
-    sum1 = mulAdd(sum1, weight, v128.load(rows, 16));
-    sum2 = mulAdd(sum2, weight, v128.load(rows, 32));
-    sum3 = mulAdd(sum3, weight, v128.load(rows, 48));
-    sum4 = mulAdd(sum4, weight, v128.load(rows, 64));
-    sum5 = mulAdd(sum5, weight, v128.load(rows, 80));
-    sum6 = mulAdd(sum6, weight, v128.load(rows, 96));
-    sum7 = mulAdd(sum7, weight, v128.load(rows, 112));
+    const weight = v128.load_splat<T>(itemAt<T>(weights, row));
+    sum0 = addProduct<T>(sum0, weight, v128.load(rows, 0));
+    sum1 = addProduct<T>(sum1, weight, v128.load(rows, 16));
+    sum2 = addProduct<T>(sum2, weight, v128.load(rows, 32));
+    sum3 = addProduct<T>(sum3, weight, v128.load(rows, 48));
+    sum4 = addProduct<T>(sum4, weight, v128.load(rows, 64));
+    sum5 = addProduct<T>(sum5, weight, v128.load(rows, 80));
+    sum6 = addProduct<T>(sum6, weight, v128.load(rows, 96));
+    sum7 = addProduct<T>(sum7, weight, v128.load(rows, 112));
   }
-  v128.store(sums, sum0, 0);
-  v128.store(sums, sum1, 16);
-  v128.store(sums, sum2, 32);
-  v128.store(sums, sum3, 48);
-  v128.store(sums, sum4, 64);
-  v128.store(sums, sum5, 80);
-  v128.store(sums, sum6, 96);
-  v128.store(sums, sum7, 112);
+  v128.store(sums, v128.add<T>(sum0, v128.load(sums, 0)), 0);
+  v128.store(sums, v128.add<T>(sum1, v128.load(sums, 16)), 16);
+  v128.store(sums, v128.add<T>(sum2, v128.load(sums, 32)), 32);
+  v128.store(sums, v128.add<T>(sum3, v128.load(sums, 48)), 48);
+  v128.store(sums, v128.add<T>(sum4, v128.load(sums, 64)), 64);
+  v128.store(sums, v128.add<T>(sum5, v128.load(sums, 80)), 80);
+  v128.store(sums, v128.add<T>(sum6, v128.load(sums, 96)), 96);
+  v128.store(sums, v128.add<T>(sum7, v128.load(sums, 112)), 112);
 }
 
-function addRowProducts(sums: usize, x: usize, rows: usize, count: i32): void {
+function addRowProducts<T>(sums: usize, x: usize, rows: usize, count: i32): void {
   const x0 = v128.load(x, 0);
   const x1 = v128.load(x, 16);
   const x2 = v128.load(x, 32);
@@ -144,15 +182,20 @@ function addRowProducts(sums: usize, x: usize, rows: usize, count: i32): void {
   const x5 = v128.load(x, 80);
   const x6 = v128.load(x, 96);
   const x7 = v128.load(x, 112);
-  for (let row = 0; row < count; row++, rows += STRIP_BYTES) {
-    let even = f64x2.mul(x0, v128.load(rows, 0));
-    let odd = f64x2.mul(x1, v128.load(rows, 16));
-    even = mulAdd(even, x2, v128.load(rows, 32));
-    odd = mulAdd(odd, x3, v128.load(rows, 48));
-    even = mulAdd(even, x4, v128.load(rows, 64));
-    odd = mulAdd(odd, x5, v128.load(rows, 80));
-    even = mulAdd(even, x6, v128.load(rows, 96));
-    odd = mulAdd(odd, x7, v128.load(rows, 112));
-    setF64(sums, row, getF64(sums, row) + sumLanes(f64x2.add(even, odd)));
+  for (let row = 0; row < count; row++, rows += STRIP_BYTES, sums += sizeof<T>()) {
+    let even = v128.mul<T>(x0, v128.load(rows, 0));
+    let odd = v128.mul<T>(x1, v128.load(rows, 16));
+    even = addProduct<T>(even, x2, v128.load(rows, 32));
+    odd = addProduct<T>(odd, x3, v128.load(rows, 48));
+    even = addProduct<T>(even, x4, v128.load(rows, 64));
+    odd = addProduct<T>(odd, x5, v128.load(rows, 80));
+    even = addProduct<T>(even, x6, v128.load(rows, 96));
+    odd = addProduct<T>(odd, x7, v128.load(rows, 112));
+    const lanes = v128.add<T>(even, odd);
+    if (sizeof<T>() === 8) store<f64>(sums, load<f64>(sums) + sumLanes(lanes));
+    else {
+      const halves = f32x4.add(lanes, f32x4.shuffle(lanes, lanes, 2, 3, 0, 1));
+      store<f32>(sums, load<f32>(sums) + (f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1)));
+    }
   }
 }
