@@ -3,6 +3,7 @@ import { closeSync, openSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DuckDBMatrix, type EntryBlock, matrixFromEntries, writeCoordParts } from "@duckomics/duckdb-array";
+import type { Session } from "@duckomics/duckdb-frame";
 import { randomLcg, randomLogNormal } from "d3-random";
 import type { Bench } from "../harness/bench.js";
 import { type Measurement, timeProgram } from "../harness/measure.js";
@@ -60,8 +61,11 @@ export async function storeCounts(
   await writeCoordParts(counts, join(folder, "counts"), ASSAY);
 }
 
-export function openCounts({ folder, cells, genes = GENES }: MatrixWorkload): Promise<DuckDBMatrix> {
-  return DuckDBMatrix.open(join(folder, "counts"), { ...ASSAY, shape: [genes, cells] });
+export function openCounts(
+  { folder, cells, genes = GENES }: MatrixWorkload,
+  session?: Session,
+): Promise<DuckDBMatrix> {
+  return DuckDBMatrix.open(join(folder, "counts"), { ...ASSAY, shape: [genes, cells], session });
 }
 
 /** Runs a script of `peers/` on a workload. It prints JSON, which is the result. */

@@ -70,7 +70,7 @@ export async function ambientPValues(
   }));
   const tally = new Float64Array(order.length);
   let done = 0;
-  const pass = { kernel: SIMULATE, params, tasks, inline: tasks.length <= 2 };
+  const pass = { kernel: SIMULATE, params, tasks, inline: tasks.length <= 2, distributed: true };
   for await (const partial of executor.run(pass, options)) {
     for (let i = 0; i < tally.length; i++) tally[i] += partial[i];
     options.onProgress?.({ stage: "Simulating empty droplets", fraction: ++done / tasks.length });

@@ -70,7 +70,13 @@ export async function annotateCells(
   const values = own.values.subset({ rows: rows.map((row) => genes.own[row]) });
   const { session, shape } = values;
   const tasks = values.colBlocks({ ...run, onProgress: undefined, size: TASK_CELLS });
-  const pass = { kernel: LABEL_CELLS, params: reference, tasks, inline: shape[1] <= TASK_CELLS };
+  const pass = {
+    kernel: LABEL_CELLS,
+    params: reference,
+    tasks,
+    inline: shape[1] <= TASK_CELLS,
+    distributed: true,
+  };
   const names: (string | null)[] = [];
   const score = new Float64Array(shape[1]);
   run.onProgress?.({ stage: STAGE, fraction: 0 });

@@ -64,7 +64,7 @@ export async function scoreDoublets(
     const tasks = (function* () {
       while (read.samples.length > 0) yield read.samples.shift() as SampleCounts;
     })();
-    const pass = { kernel: SCORE_DOUBLETS, params, tasks, inline };
+    const pass = { kernel: SCORE_DOUBLETS, params, tasks, inline, distributed: true };
     let part = 0;
     for await (const { scores, isDoublet } of counts.session.executor.run(pass, options)) {
       for (const [i, cell] of read.parts[part++].entries()) {
