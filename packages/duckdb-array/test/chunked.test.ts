@@ -29,7 +29,7 @@ function store(name, kind, items, chunkLength = 3, filter = "none") {
   const sizes = Float64Array.from(chunks, ({ length }) => length);
   const offsets = sizes.map((_, i) => sizes.subarray(i + 1).reduce((a, b) => a + b, 0));
   const deflatedSizes = filter === "none" ? undefined : sizes;
-  return { path, name, kind, chunkLength, offsets, deflatedSizes, isShuffled: filter === "shuffle" };
+  return { file: path, name, kind, chunkLength, offsets, deflatedSizes, isShuffled: filter === "shuffle" };
 }
 
 const small = (changes = {}) => ({
@@ -99,9 +99,9 @@ it("refuses chunks that are damaged, missing or of the wrong length", async () =
   const refusal = (values) => matrixFromChunked(small({ values }), { file: "x.h5" }).catch((error) => error);
   const deflated = (chunkLength) => store("data", "int32", [1, 2, 3, 4], chunkLength, "deflate");
   const [cut, changed] = [store("data", "int32", [1, 2, 3, 4]), deflated(4)];
-  truncateSync(cut.path, 20);
-  const bytes = readFileSync(changed.path);
-  writeFileSync(changed.path, bytes.with(-1, bytes.at(-1) ^ 1));
+  truncateSync(cut.file, 20);
+  const bytes = readFileSync(changed.file);
+  writeFileSync(changed.file, bytes.with(-1, bytes.at(-1) ^ 1));
   for (const [values, reason] of [
     [cut, "the file ends too soon"],
     [changed, "incorrect data check"],

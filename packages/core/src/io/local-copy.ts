@@ -18,7 +18,9 @@ export interface FetchOptions extends RunOptions {
   s3?: S3Options;
   /** Where copies are made. By default the session's temporary folder, or the system's. */
   tempDirectory?: string;
-  session?: { readonly settings: { readonly tempDirectory?: string } };
+  session?: {
+    readonly settings: { readonly tempDirectory?: string; readonly spark?: { readonly directory: string } };
+  };
 }
 
 /** A file on disk. Once it is disposed of, a copy may make way for others; until then it stays. */
@@ -158,11 +160,13 @@ async function download(
   url: string,
   key: string | undefined,
   files: ReadonlyMap<string, RemoteFile>,
-  { s3, signal, onProgress, session, tempDirectory = session?.settings.tempDirectory }: FetchOptions,
+  { s3, signal, onProgress, session, tempDirectory }: FetchOptions,
 ): Promise<Copy> {
   // Some formats name a sample after its folder.
   const [parent, name] = ["", "", ...urlNames(url)].slice(-2).map(safeName);
-  const tempFolder = createTempFolder(tempDirectory ?? tmpdir());
+  // Spark's workers may have to read the copy.
+  const directory = tempDirectory ?? session?.settings.spark?.directory ?? session?.settings.tempDirectory;
+  const tempFolder = createTempFolder(directory ?? tmpdir());
   const folder = join(tempFolder, parent, sep);
   const copy = { url, key, tempFolder, folder, path: folder + name, bytes: 0, users: 0 };
   const { label } = locate(url, s3);

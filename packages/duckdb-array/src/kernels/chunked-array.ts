@@ -7,7 +7,7 @@ import type { Workspace } from "@duckomics/numerics";
 /** A one-dimensional array of little-endian numbers that lies in a file in chunks, as HDF5 stores one. */
 export interface ChunkedArray {
   /** The absolute path of the file. */
-  readonly path: string;
+  readonly file: string;
   /** What errors call the array. */
   readonly name: string;
   readonly kind: "int32" | "int64" | "float32" | "float64";
@@ -40,7 +40,7 @@ export class ChunkReader {
     if (array.deflatedSizes)
       this.#inflated.address = workspace.allocate((array.chunkLength + 16) * this.#itemBytes);
     try {
-      this.#descriptor = openSync(array.path, "r");
+      this.#descriptor = openSync(array.file, "r");
     } catch (error) {
       throw fileError(error, file);
     }

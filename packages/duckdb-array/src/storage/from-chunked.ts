@@ -40,7 +40,7 @@ const GROUPS_PER_TASK = 4;
 /** What `matrixFromChunked` is made of. */
 export function planFromChunked(matrix: ChunkedMatrix, options: FromChunkedOptions): Promise<Plan> {
   const { indices, values } = matrix;
-  const { session = defaultSession(), signal, onProgress, file = values.path } = options;
+  const { session = defaultSession(), signal, onProgress, file = values.file } = options;
   const shape = checkShape(matrix.shape, 2);
   const [height, width] = shape;
   const pointers = new Float64Array(matrix.pointers);

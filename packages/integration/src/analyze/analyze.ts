@@ -70,7 +70,10 @@ export async function analyze(
   await checkOutput(out, packageOutput(options));
   const { session = typeof input === "string" ? defaultSession() : input?.session } = options;
   using _base = session?.executor.aimFor(BASE_BYTES);
-  const study = await loadStudy(input, settings, options.batch !== undefined, openOptions(options));
+  const study = await loadStudy(input, settings, options.batch !== undefined, {
+    ...openOptions(options),
+    session,
+  });
   checkAnalysisFits(study.cells, study.settings);
   using _reserved = reserveMemory(study.cells, study.settings);
 

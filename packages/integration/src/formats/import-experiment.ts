@@ -9,7 +9,7 @@ import {
   readWhole,
   withLocalFiles,
 } from "@duckomics/core";
-import { openOptions } from "@duckomics/duckdb-frame/engine";
+import { defaultSession, openOptions } from "@duckomics/duckdb-frame/engine";
 import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
 import { isPackage } from "../storage/is-package.js";
 import { readParquet } from "../storage/read-parquet.js";
@@ -100,7 +100,13 @@ export async function importExperiment<
   checkImportOptions(options);
   const paths = inputPaths(path);
   if (paths.some(isRemoteFile)) {
-    return withLocalFiles(paths, options, (local) => importExperiment<Experiment>(local, options), copyInput);
+    const fetching = { ...options, session: options.session ?? defaultSession() };
+    return withLocalFiles(
+      paths,
+      fetching,
+      (local) => importExperiment<Experiment>(local, options),
+      copyInput,
+    );
   }
   return readWhole(paths, async () => {
     const found: Format[] = [];

@@ -27,7 +27,7 @@ export async function withUnzipped<T>(
   options: ImportOptions,
   read: (folder: string, options: ImportOptions) => Promise<T>,
 ): Promise<T> {
-  const folder = (options.session ?? defaultSession()).tempPath();
+  const folder = (options.session ?? defaultSession()).sharedPath();
   const rename = <Text extends string | undefined>(text: Text): Text =>
     text?.split(folder).join(file) as Text;
   try {

@@ -18,7 +18,7 @@ export async function withHdf5<T>(
   work: (root: Hdf5Node) => Promise<T>,
 ): Promise<T> {
   await access(name, constants.R_OK).catch((error) => Promise.reject(fileError(error, name)));
-  const unpacked = /\.gz$/i.test(name) ? session.tempPath(".h5") : undefined;
+  const unpacked = /\.gz$/i.test(name) ? session.sharedPath(".h5") : undefined;
   try {
     if (unpacked) {
       const copying = pipeline(readUnpacked(name, signal), createWriteStream(unpacked));

@@ -91,7 +91,7 @@ export function locate(path: string, type: Metadata): ChunkedArray | undefined {
   const table = readChunkTable(openFile, address, type.shape[0]);
   if (!table) return undefined;
   const { chunkLength, offsets, sizes } = table;
-  const array = { path: openFile, name: path.slice(1), kind, chunkLength, offsets };
+  const array = { file: openFile, name: path.slice(1), kind, chunkLength, offsets };
   const bytes = chunkLength * type.size;
   if (!isDeflated) return sizes.every((size) => size === bytes) ? array : undefined;
   // zlib adds little to what it cannot compress.
