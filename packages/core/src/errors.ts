@@ -123,9 +123,16 @@ export function damagedParquet(file: string, reason: string): DuckomicsError {
   });
 }
 
-/** Quotes names for a message, and cuts a long list short. */
+/** A whole line that was taken for one name would bury the rest of a message. */
+const MAX_SHOWN_NAME = 300;
+
+/** Quotes names for a message, and cuts a long list, or a long name, short. */
 export function listNames(names: readonly string[], max = 8): string {
-  const shown = names.slice(0, max).map((name) => JSON.stringify(name));
+  const shown = names
+    .slice(0, max)
+    .map((name) =>
+      JSON.stringify(name?.length > MAX_SHOWN_NAME ? `${name.slice(0, MAX_SHOWN_NAME)}...` : name),
+    );
   if (names.length > max) shown.push(`and ${names.length - max} more`);
   return shown.join(", ") || "(none)";
 }

@@ -16,7 +16,7 @@ import type { S3Options } from "./s3.js";
 export interface FetchOptions extends RunOptions {
   /** For an `s3://` URL. */
   s3?: S3Options;
-  /** Where copies are made. By default the session's temporary folder, or the system's. */
+  /** Where copies are made. By default the folder that Spark's workers share, the session's temporary folder, or the system's. */
   tempDirectory?: string;
   session?: {
     readonly settings: { readonly tempDirectory?: string; readonly spark?: { readonly directory: string } };
@@ -92,7 +92,7 @@ async function copyOf(
   options: FetchOptions,
 ): Promise<LocalCopy> {
   const keys = [...files.values()].map(({ cacheKey }) => cacheKey);
-  const key = keys.includes(undefined) ? undefined : [input, ...keys].join("\n");
+  const key = keys.includes(undefined) ? undefined : [input, parentOfCopies(options), ...keys].join("\n");
   const known = key === undefined ? undefined : [...copies].find((copy) => copy.key === key);
   const copy = known ?? (await download(client, input, key, files, options));
   copy.users++;
@@ -107,6 +107,10 @@ async function copyOf(
       evict();
     },
   };
+}
+
+function parentOfCopies({ tempDirectory, session }: FetchOptions): string {
+  return tempDirectory ?? session?.settings.spark?.directory ?? session?.settings.tempDirectory ?? tmpdir();
 }
 
 /** The URL that a path is the copy of, if it is one. It may hold a secret. */
@@ -160,13 +164,12 @@ async function download(
   url: string,
   key: string | undefined,
   files: ReadonlyMap<string, RemoteFile>,
-  { s3, signal, onProgress, session, tempDirectory }: FetchOptions,
+  options: FetchOptions,
 ): Promise<Copy> {
+  const { s3, signal, onProgress } = options;
   // Some formats name a sample after its folder.
   const [parent, name] = ["", "", ...urlNames(url)].slice(-2).map(safeName);
-  // Spark's workers may have to read the copy.
-  const directory = tempDirectory ?? session?.settings.spark?.directory ?? session?.settings.tempDirectory;
-  const tempFolder = createTempFolder(directory ?? tmpdir());
+  const tempFolder = createTempFolder(parentOfCopies(options));
   const folder = join(tempFolder, parent, sep);
   const copy = { url, key, tempFolder, folder, path: folder + name, bytes: 0, users: 0 };
   const { label } = locate(url, s3);

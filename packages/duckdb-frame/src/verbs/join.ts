@@ -63,6 +63,12 @@ export function join(
 
   const rewrite = (x: Relation, y: Relation, matchesMissing = true): Relation => {
     const pairs = pairsIn(x, y);
+    if (pairs[0]?.[0] === "by" && !x.fields.some(({ name }) => name === "by")) {
+      throw invalid(
+        'There is no column "by": the columns to join by are the second argument, and not an option.',
+        'Write leftJoin(other, "id"), leftJoin(other, ["a", "b"]) or, for different names, leftJoin(other, { id: "key" }).',
+      );
+    }
     if (pairs.length === 0 && kind !== "cross") {
       throw invalid(
         "The frames have no column in common to be joined by.",

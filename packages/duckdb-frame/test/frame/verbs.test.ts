@@ -189,6 +189,7 @@ describe("two frames", () => {
     expect(await df.semiJoin(other, { g: "key" }, { missing: "never" }).pull("y")).toEqual([1.5, 4.5]);
     expect(() => df.innerJoin(other, { x: "key" })).toThrow(/int32 and string cannot be combined/);
     expect(() => df.select("g").innerJoin(other)).toThrow(/no column in common to be joined by/);
+    expect(() => df.leftJoin(other, { by: ["g"] } as never)).toThrow(/second argument, and not an option/);
   });
 
   it("binds rows by name, widening types without changing values", async () => {

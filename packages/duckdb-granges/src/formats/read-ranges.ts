@@ -10,7 +10,7 @@ import {
 } from "@duckomics/core";
 import type { TextOptions } from "@duckomics/core/text";
 import { Frame } from "@duckomics/duckdb-frame";
-import { defaultSession, type OpenOptions } from "@duckomics/duckdb-frame/engine";
+import { defaultSession, type OpenOptions, withSession } from "@duckomics/duckdb-frame/engine";
 import { GRanges } from "../granges.js";
 import { COLUMN_OPTIONS } from "../options.js";
 import { frameOpener, type RangeColumns } from "../table/from-relation.js";
@@ -50,7 +50,8 @@ const RANGE_FORMATS: readonly string[] = [...Object.keys(BED_COLUMNS), "gtf", "g
 export async function readRanges(path: string, options: ReadRangesOptions = {}): Promise<GRanges> {
   const { format } = checkReading(options);
   oneOf("format", format, RANGE_FORMATS);
-  if (isUrl(path)) return withLocalFiles([path], options, ([local]) => readRanges(local, options));
+  if (isUrl(path))
+    return withLocalFiles([path], withSession(options), ([local]) => readRanges(local, options));
   return readWhole([path], async () => {
     if (format === "parquet" || (format === undefined && (await isParquetPath(path))))
       return readParquetRanges(path, options);

@@ -11,7 +11,7 @@ import {
   withLocalFiles,
 } from "@duckomics/core";
 import { type Frame, sql } from "@duckomics/duckdb-frame";
-import { fieldNamed, type OpenOptions, which } from "@duckomics/duckdb-frame/engine";
+import { fieldNamed, type OpenOptions, which, withSession } from "@duckomics/duckdb-frame/engine";
 import { pick } from "@duckomics/numerics/statistics";
 import { groupsOf, librarySizes, membersOf, numberColumns } from "@duckomics/single-cell/internal";
 import type { SingleCellExperiment } from "../experiment/single-cell-experiment.js";
@@ -54,7 +54,7 @@ export async function loadStudy(
   if (typeof source === "string" && isUrl(source) && !(await isPackage(source, options)))
     return withLocalFiles(
       [source],
-      options,
+      withSession(options),
       ([path]) => loadStudy(path, given, hasBatch, options),
       copyInput,
     );

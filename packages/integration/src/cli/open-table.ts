@@ -3,7 +3,7 @@ import { DuckomicsError, isParquetPath, isUrl, withLocalFiles } from "@duckomics
 import { looksNumeric, openTextTable, type TextTable } from "@duckomics/core/text";
 import { type Frame, readFrame } from "@duckomics/duckdb-frame";
 import type { OpenOptions } from "@duckomics/duckdb-frame/engine";
-import { openOptions } from "@duckomics/duckdb-frame/engine";
+import { openOptions, withSession } from "@duckomics/duckdb-frame/engine";
 import { readRanges } from "@duckomics/duckdb-granges";
 import { haveSameForm } from "../formats/count-table/ambiguities.js";
 import { isUnassigned } from "../formats/count-table/cell-values.js";
@@ -16,7 +16,8 @@ const CHROMOSOME = /^(chr.+|\d+|[XYM]|MT|[IVX]+|N[CTW]_[\d.]+|(scaffold|contig).
 
 /** A lone table. Another tool's format is refused, since reading a VCF as plain cells would only mislead. */
 export async function openTable(path: string, options: OpenOptions): Promise<Frame> {
-  if (isUrl(path)) return withLocalFiles([path], options, ([local]) => openTable(local, options));
+  if (isUrl(path))
+    return withLocalFiles([path], withSession(options), ([local]) => openTable(local, options));
   const format = await formatOf(path, options);
   if (format && format !== variantTable && (!format.isTable || statSync(path).isDirectory())) {
     throw new DuckomicsError("UNSUPPORTED", `it is ${format.name}, and not a package or a table.`, {

@@ -9,7 +9,7 @@ import {
   readWhole,
   withLocalFiles,
 } from "@duckomics/core";
-import { defaultSession, openOptions } from "@duckomics/duckdb-frame/engine";
+import { openOptions, withSession } from "@duckomics/duckdb-frame/engine";
 import type { SummarizedExperiment } from "../experiment/summarized-experiment.js";
 import { isPackage } from "../storage/is-package.js";
 import { readParquet } from "../storage/read-parquet.js";
@@ -18,6 +18,7 @@ import { bgen } from "./bgen/format.js";
 import type { Format, Importer, ImportOptions } from "./format.js";
 import { geno } from "./geno/format.js";
 import { COHORT_FORMATS, FORMATS } from "./list.js";
+import { phenotypeBed } from "./phenotype-bed/format.js";
 import { plinkBed, plinkPgen } from "./plink/format.js";
 import { quantifier } from "./quantifier/format.js";
 import { sampleSheet } from "./sample-sheet/format.js";
@@ -100,10 +101,9 @@ export async function importExperiment<
   checkImportOptions(options);
   const paths = inputPaths(path);
   if (paths.some(isRemoteFile)) {
-    const fetching = { ...options, session: options.session ?? defaultSession() };
     return withLocalFiles(
       paths,
-      fetching,
+      withSession(options),
       (local) => importExperiment<Experiment>(local, options),
       copyInput,
     );
@@ -113,7 +113,9 @@ export async function importExperiment<
     for (const file of paths) found.push(await requireFormat(file, options));
     checkOptionsApply(found, options);
     const other = found.findIndex((format) => !COHORT_FORMATS.includes(format));
-    if (other < 0) return importCohort(paths, found, options);
+    // Phenotypes come with the tables of genetics, such as PLINK's and QTLtools' covariates.
+    if (other < 0 || (paths.length === 1 && found[0] === phenotypeBed))
+      return importCohort(paths, found, options);
     if (paths.length === 1) return importAnnotated(paths[0], found[0], options);
     throw new DuckomicsError(
       "INVALID_ARGUMENT",

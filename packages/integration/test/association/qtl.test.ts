@@ -106,3 +106,11 @@ it.each([
   await expect(qtl(cohort, phenotypes, out, { ...options, ...quiet })).rejects.toThrow(message);
   expect(existsSync(out)).toBe(false);
 });
+
+it("phenotypes are imported with covariates as QTLtools writes them, in columns and between spaces", async () => {
+  const [bed, table] = [scratch("genes.bed"), scratch("covariates.txt")];
+  writeFileSync(bed, "#chr\tstart\tend\tid\tA\tB\tC\n1\t9\t10\tg\t1\t2\t3\n");
+  writeFileSync(table, "id C A B\nPC1 0.3 0.1 0.2\n");
+  const phenotypes = await importExperiment(bed, { samples: table });
+  expect(await phenotypes.colData.pull("PC1")).toEqual([0.1, 0.2, 0.3]);
+});

@@ -2,6 +2,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
+import { localCopy } from "@duckomics/core";
 import { useScratch } from "@duckomics/testing";
 import * as d from "duckomics";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
@@ -233,6 +234,18 @@ it("the tables leave out no reader and no command", () => {
     "demo",
     "view",
   ]);
+});
+
+it("a copy is made in the session's temporary folder, or in the one that Spark's workers share", async () => {
+  const [tempDirectory, directory] = [scratch(), scratch()];
+  const url = (await signedServer())("samples.csv");
+  for (const [settings, folder] of [
+    [{ tempDirectory }, tempDirectory],
+    [{ tempDirectory, spark: { directory } }, directory],
+  ]) {
+    using copy = await localCopy(url, { session: { settings } });
+    expect(copy.path.startsWith(folder)).toBe(true);
+  }
 });
 
 describe("a failure", () => {

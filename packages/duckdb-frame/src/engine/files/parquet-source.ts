@@ -14,7 +14,7 @@ import {
 import { type ReadRanges, readSeal, type SealIndex, verifySeal } from "@duckomics/core/parquet";
 import type { NamedType } from "../columns/data-type.js";
 import { toFloat64 } from "../columns/to-typed-array.js";
-import { defaultSession, deferred, type OpenOptions, type Session } from "../session/session.js";
+import { defaultSession, deferred, type OpenOptions, type Session, withSession } from "../session/session.js";
 import { call, id, joinSql, literal, type Sql, sql } from "../sql/nodes.js";
 import { placeOf } from "./damage.js";
 import { localRanges } from "./local-ranges.js";
@@ -105,7 +105,8 @@ export async function openParquet(
   options: OpenParquetOptions = {},
 ): Promise<ParquetSource> {
   if (typeof path === "string") {
-    if (isUrl(path)) return withLocalFiles([path], options, ([local]) => openParquet(local, options));
+    if (isUrl(path))
+      return withLocalFiles([path], withSession(options), ([local]) => openParquet(local, options));
     return readWhole([path], async () => openParquet(await listParquetFiles(path), options));
   }
   if ("scan" in path) return path;

@@ -248,3 +248,8 @@ export function configure(options: SessionOptions): void {
 export function openOptions(options: OpenOptions = {}): OpenOptions {
   return { ...runOptions(options), session: options.session };
 }
+
+/** The options with their session filled in, for code in core, which knows no default one. */
+export function withSession<Options extends OpenOptions>(options: Options): Options & { session: Session } {
+  return { ...options, session: options.session ?? defaultSession() };
+}

@@ -61,7 +61,7 @@ export function chooseMatch(
   if (!best || best.found < minFound) {
     const missing = names.filter((_, i) => !best || best.rows[i] < 0);
     const shown = best && listNames(best.values.map(String), 4);
-    const nearest = best ? `Its nearest column, ${JSON.stringify(best.column)}, has ${shown}. ` : "";
+    const nearest = best ? `Its nearest column, ${listNames([best.column])}, has ${shown}. ` : "";
     const problem = `has no row for ${missing.length} of the ${names.length} samples: ${listNames(missing)}.`;
     throw refuse(problem, `${nearest}Add the rows, or correct the names.`);
   }

@@ -9,6 +9,7 @@ import {
   type ParquetSource,
   type Sql,
   sql,
+  withSession,
 } from "@duckomics/duckdb-frame/engine";
 import {
   fitsPacked,
@@ -33,7 +34,12 @@ export interface StoredPanel {
 
 export async function openPanel(dir: string, options: OpenOptions, alias?: string): Promise<StoredPanel> {
   if (isUrl(dir))
-    return withLocalFiles([dir], options, ([copy]) => openPanel(copy, options, alias), copyPackage);
+    return withLocalFiles(
+      [dir],
+      withSession(options),
+      ([copy]) => openPanel(copy, options, alias),
+      copyPackage,
+    );
   const descriptor = await readDescriptor(dir);
   const info = infoOf(descriptor);
   const resources = ["markers", "genotypes"].flatMap(
