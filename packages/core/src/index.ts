@@ -7,6 +7,7 @@
 export * from "./checks.js";
 export * from "./errors.js";
 export * from "./executor/executor.js";
+export { freeBuffer } from "./executor/garbage.js";
 export { type Kernel, type KernelFunction, type KernelScope, namedKernel } from "./executor/kernel.js";
 export { type Failure, packError, unpackError } from "./executor/messages.js";
 export * from "./executor/shared.js";

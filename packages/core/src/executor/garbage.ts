@@ -2,6 +2,7 @@
 // Near the memory limit, threads collect them sooner.
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { MessageChannel, type MessagePort } from "node:worker_threads";
 
 /** Less than this is not worth a collection. */
 const MIN_GARBAGE_BYTES = 2 ** 24;
@@ -35,4 +36,22 @@ export function collectGarbageIfDue(): void {
   last.externalBytes = Math.min(last.externalBytes, externalBytes);
   if (externalBytes > last.externalBytes + MIN_GARBAGE_BYTES && performance.now() > last.nextTime)
     collectGarbage();
+}
+
+/** Smaller buffers may be part of Node's shared pool. */
+const MIN_FREED_BYTES = 2 ** 16;
+let closedPort: MessagePort | undefined;
+
+/**
+ * Frees an array's whole buffer now, which empties every view of it. The next buffer then gets the same memory, where
+ * waiting for the collector would cost fresh pages from the system.
+ */
+export function freeBuffer({ buffer }: ArrayBufferView): void {
+  if (buffer.byteLength < MIN_FREED_BYTES) return;
+  if (!closedPort) {
+    closedPort = new MessageChannel().port1;
+    closedPort.close();
+  }
+  // A message that nobody can receive is dropped, with the buffers that it took over.
+  closedPort.postMessage(undefined, [buffer as ArrayBuffer]);
 }

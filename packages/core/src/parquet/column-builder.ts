@@ -83,6 +83,18 @@ export class ColumnBuilder implements ColumnShape {
     this.words[at] = word;
   }
 
+  /** Like `open` and `addWord`, and quicker, for a row after the last. */
+  addWordRow(row: number, word: number): void {
+    const at = this.entries + row - this.rows;
+    const { values } = this;
+    this.rows = row + 1;
+    this.entries = at + 1;
+    this.values = values + 1;
+    if (at >= this.definitions.length || values >= this.words.length) this.reserve(0);
+    this.definitions[at] = this.present;
+    this.words[values] = word;
+  }
+
   addFloat(value: number): void {
     const at = this.#nextValue();
     this.floats[at] = value;

@@ -15,6 +15,11 @@ export class TextDictionary {
   readonly #recent = new Int32Array(128);
 
   codeOf(source: Uint8Array, start: number, end: number): number {
+    if (end === start + 1 && source[start] > 0) return this.shortCodeOf(source[start]);
+    return this.#hashedCodeOf(source, start, end);
+  }
+
+  #hashedCodeOf(source: Uint8Array, start: number, end: number): number {
     let hash = 0x811c9dc5 | 0;
     for (let i = start; i < end; i++) hash = Math.imul(hash ^ source[i], 0x01000193);
     const slots = this.#slots;
@@ -35,7 +40,11 @@ export class TextDictionary {
     const slot = (Math.imul(key, 0x9e3779b1) >>> 26) << 1;
     if (recent[slot] !== key) {
       recent[slot] = key;
-      recent[slot + 1] = this.codeOf(Uint8Array.of(key, key >> 8, key >> 16), 0, 4 - (Math.clz32(key) >> 3));
+      recent[slot + 1] = this.#hashedCodeOf(
+        Uint8Array.of(key, key >> 8, key >> 16),
+        0,
+        4 - (Math.clz32(key) >> 3),
+      );
     }
     return recent[slot + 1];
   }

@@ -2,6 +2,7 @@
 import type { ByteWriter } from "./byte-writer.js";
 import type { ColumnBuilder } from "./column-builder.js";
 import { widthFor } from "./hybrid.js";
+import type { TextDictionary } from "./text-dictionary.js";
 
 export interface Dictionary {
   readonly size: number;
@@ -25,6 +26,8 @@ const MAX_BOUND_BYTES = 256;
 
 /** Shared by all columns, since each is written before the next is encoded. */
 let sharedCodes = new Int32Array(0);
+let sharedEntries = new Int32Array(0);
+let sharedSlots = new Int32Array(0);
 
 /** With `repeated`, each value will be written many times, so a dictionary is always smaller. */
 export function chooseEncoding(column: ColumnBuilder, repeated: boolean): ValueEncoding {
@@ -49,10 +52,12 @@ export function writePlain(out: ByteWriter, column: ColumnBuilder, start: number
     return;
   }
   const { bytes, starts } = dictionary;
-  for (let i = start; i < end; i++) {
-    const last = starts[words[i] + 1];
-    out.reserve(last - starts[words[i]]);
-    for (let at = starts[words[i]]; at < last; at++) out.bytes[out.length++] = bytes[at];
+  // Text without a dictionary is mostly new in each row, and entries that were added in turn lie side by side.
+  for (let i = start; i < end; ) {
+    const first = words[i++];
+    let next = first + 1;
+    for (; i < end && words[i] === next; i++) next++;
+    out.append(bytes.subarray(starts[first], starts[next]));
   }
 }
 
@@ -62,18 +67,38 @@ function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Arra
 
 function encodeText({ dictionary, values, words }: ColumnBuilder, repeated: boolean): ValueEncoding {
   const { size, bytes, starts } = dictionary;
-  let min = 0;
-  let max = 0;
-  for (let code = 1; code < size; code++) {
-    if (dictionary.precedes(max, code)) max = code;
-    else if (dictionary.precedes(code, min)) min = code;
-  }
+  const [min, max] = textRange(dictionary);
   const bounds = [dictionary.entry(min).slice(), dictionary.entry(max).slice()] as const;
   const useDictionary = repeated || size <= values / 2;
   return {
     dictionary: useDictionary ? { size, page: bytes.subarray(0, starts[size]), codes: words } : undefined,
     bounds: bounds.every((bound) => bound.length <= MAX_BOUND_BYTES) ? bounds : undefined,
   };
+}
+
+// The long loops stand in small functions, because V8 compiles a loop with all that follows it, and often more than once.
+
+function textRange(dictionary: TextDictionary): [number, number] {
+  let min = 0;
+  let max = 0;
+  for (let code = 1; code < dictionary.size; code++) {
+    if (dictionary.precedes(max, code)) max = code;
+    else if (dictionary.precedes(code, min)) min = code;
+  }
+  return [min, max];
+}
+
+/** Both are NaN if any number is. */
+function floatRange(numbers: Float32Array | Float64Array, count: number): [number, number] {
+  let min = Infinity;
+  let max = -Infinity;
+  for (let i = 0; i < count; i++) {
+    const value = numbers[i];
+    if (Number.isNaN(value)) return [value, value];
+    if (value < min) min = value;
+    if (value > max) max = value;
+  }
+  return [min, max];
 }
 
 function integerRange(words: Int32Array, count: number): [number, number] {
@@ -101,24 +126,38 @@ function rangeDictionary(least: number, max: number, { words, values }: ColumnBu
 
 /** A dictionary of the values by their bits, unless there are more than `maxEntries` different ones. */
 function hashNumbers({ words, values, stride }: ColumnBuilder, maxEntries: number): Dictionary | undefined {
-  const bits = 33 - Math.clz32(maxEntries);
-  const mask = 2 ** bits - 1;
-  const slots = new Int32Array(mask + 1);
-  const entries = new Int32Array(maxEntries * stride);
-  const codes = sharedCodes;
+  const slotCount = 2 ** (33 - Math.clz32(maxEntries));
+  if (sharedSlots.length < slotCount) sharedSlots = new Int32Array(slotCount);
+  if (sharedEntries.length < maxEntries * stride) sharedEntries = new Int32Array(maxEntries * stride);
+  const size = findCodes(words, values, stride, sharedSlots.subarray(0, slotCount).fill(0), maxEntries);
+  if (size < 0) return undefined;
+  return { size, page: bytesOf(sharedEntries.subarray(0, size * stride)), codes: sharedCodes };
+}
+
+/** Fills the shared codes and entries, and gives the number of entries, or -1 if there are too many. */
+function findCodes(
+  words: Int32Array,
+  count: number,
+  stride: number,
+  slots: Int32Array,
+  maxEntries: number,
+): number {
+  const [codes, entries] = [sharedCodes, sharedEntries];
+  const mask = slots.length - 1;
+  const shift = Math.clz32(mask);
   const last = stride - 1;
   let size = 0;
-  for (let i = 0; i < values; i++) {
+  for (let i = 0; i < count; i++) {
     const low = words[i * stride];
     const high = words[i * stride + last];
-    let slot = (Math.imul(low, 0x9e3779b1) + Math.imul(high, 0x85ebca6a)) >>> (32 - bits);
+    let slot = (Math.imul(low, 0x9e3779b1) + Math.imul(high, 0x85ebca6a)) >>> shift;
     let code = slots[slot] - 1;
     while (code >= 0 && (entries[code * stride] !== low || entries[code * stride + last] !== high)) {
       slot = (slot + 1) & mask;
       code = slots[slot] - 1;
     }
     if (code < 0) {
-      if (size === maxEntries) return undefined;
+      if (size === maxEntries) return -1;
       code = size++;
       slots[slot] = size;
       entries[code * stride] = low;
@@ -126,7 +165,7 @@ function hashNumbers({ words, values, stride }: ColumnBuilder, maxEntries: numbe
     }
     codes[i] = code;
   }
-  return { size, page: bytesOf(entries.subarray(0, size * stride)), codes };
+  return size;
 }
 
 function numberBounds({ kind, words, floats, doubles, values }: ColumnBuilder): ValueEncoding["bounds"] {
@@ -141,16 +180,9 @@ function numberBounds({ kind, words, floats, doubles, values }: ColumnBuilder): 
     }
     return [bytesOf(words.slice(min, min + 2)), bytesOf(words.slice(max, max + 2))];
   }
-  const numbers = kind === "float32" ? floats : doubles;
-  let min = numbers[0];
-  let max = min;
-  for (let i = 0; i < values; i++) {
-    const value = numbers[i];
-    // Bounds that left out a NaN would let a reader skip its row.
-    if (Number.isNaN(value)) return undefined;
-    if (value < min) min = value;
-    if (value > max) max = value;
-  }
+  const [min, max] = floatRange(kind === "float32" ? floats : doubles, values);
+  // Bounds that left out a NaN would let a reader skip its row.
+  if (Number.isNaN(min)) return undefined;
   const Storage = kind === "float32" ? Float32Array : Float64Array;
   // The format wants a bound of zero to cover both of its signs.
   return [bytesOf(Storage.of(min || -0)), bytesOf(Storage.of(max || 0))];

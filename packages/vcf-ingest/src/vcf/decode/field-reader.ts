@@ -8,6 +8,7 @@ import type { AnomalyKind, InputPlan } from "./task.js";
 
 const { COLON, COMMA, DOT, LINE_FEED, MINUS, NINE, PERCENT, SEMICOLON, ZERO } = ASCII;
 
+const PLAIN_KINDS = ["int32", "float32"] as const;
 const MIN_NORMAL_FLOAT = 2 ** -126;
 const MAX_FLOAT = 3.4028235e38;
 
@@ -32,6 +33,8 @@ export class FieldReader {
   isReplaced = false;
   /** For a FORMAT tag, it has a row for each record and sample. */
   column: ColumnBuilder;
+  /** Its type, if it is both declared and stored as INTEGER, or as FLOAT. */
+  plainKind: "int32" | "float32" | undefined;
   readonly counts: Record<AnomalyKind, number> = {
     undeclared: 0,
     typeMismatch: 0,
@@ -49,10 +52,6 @@ export class FieldReader {
   /** Whether an empty value is a list of no items, as from version 4.5. */
   readonly #emptyLists: boolean;
   readonly #separator: number;
-  /** Whether it is declared and stored as INTEGER. */
-  #integers: boolean;
-  /** Whether it is declared and stored as FLOAT. */
-  #floats: boolean;
 
   constructor(field: VcfField, declared: ColumnShape | undefined, plan: InputPlan) {
     this.field = field;
@@ -61,17 +60,12 @@ export class FieldReader {
     this.declaredKind = (declared ?? field).kind;
     this.#declaredList = (declared ?? field).list;
     this.#numeric = this.declaredKind !== "string" && this.declaredKind !== "boolean";
-    this.#integers = this.declaredKind === "int32" && field.kind === "int32";
-    this.#floats = this.declaredKind === "float32" && field.kind === "float32";
+    const { kind } = field;
+    this.plainKind = kind !== this.declaredKind ? undefined : PLAIN_KINDS.find((plain) => plain === kind);
     this.#isGenotype = field.group === "FORMAT" && field.tag === "GT";
     this.#escapes = hasEscapes(plan.version);
     this.#emptyLists = Number(plan.version) >= 4.5;
     this.#separator = separatorOf(field.group, plan);
-  }
-
-  /** Its type, if it is declared and stored as a number of 32 bits. */
-  get plainKind(): "int32" | "float32" | undefined {
-    return this.#floats ? "float32" : this.#integers ? "int32" : undefined;
   }
 
   /** Reads the value at `start` into a row, and returns where it ends. */
@@ -93,7 +87,7 @@ export class FieldReader {
   /** Reads each sample's next value, and moves its cursor on. The kernel, if it has the record, reads all that it can. */
   readSamples(bytes: Uint8Array, cursors: Int32Array, firstRow: number, kernel?: SampleKernel): void {
     const { column } = this;
-    const integers = this.#integers && column.list === this.#declaredList;
+    const integers = this.plainKind === "int32" && column.list === this.#declaredList;
     let sample = 0;
     if (kernel && (integers || (this.#isGenotype && !column.list))) {
       column.close(firstRow);
@@ -146,15 +140,15 @@ export class FieldReader {
       for (; byte >= ZERO && byte <= NINE; byte = bytes[++at])
         digits = (Math.imul(digits, 10) + byte - ZERO) | 0;
       const point = at;
-      if (byte === DOT && this.#floats) {
+      if (byte === DOT && this.plainKind === "float32") {
         byte = bytes[++at];
         for (; byte >= ZERO && byte <= NINE; byte = bytes[++at])
           digits = (Math.imul(digits, 10) + byte - ZERO) | 0;
       }
       const simple =
         point > first && at - first <= 9 && (byte === separator || byte === COMMA || byte <= LINE_FEED);
-      if (simple && this.#integers) column.addWord(negative ? 0 - digits : digits);
-      else if (simple && this.#floats)
+      if (simple && this.plainKind === "int32") column.addWord(negative ? 0 - digits : digits);
+      else if (simple && this.plainKind === "float32")
         column.addFloat(digits / (negative ? -SCALES[at - point] : SCALES[at - point]));
       else {
         while (byte > LINE_FEED && byte !== separator && byte !== COMMA) byte = bytes[++at];
@@ -226,8 +220,7 @@ export class FieldReader {
   #widen(field: VcfField): void {
     this.field = field;
     this.widened = true;
-    this.#integers &&= field.kind === "int32";
-    this.#floats &&= field.kind === "float32";
+    if (field.kind !== this.plainKind) this.plainKind = undefined;
     // Reading goes on only to find what else must widen.
     this.column = new ColumnBuilder(field);
   }

@@ -15,6 +15,8 @@ export class InfoReader {
   /** Those of all definitions. */
   readonly #parts: readonly FieldReader[];
   readonly #separator: number;
+  /** `whole`, if the tag is declared and has no parts. */
+  readonly #plain?: FieldReader;
   #lastRecord = -1;
   #lastStart = 0;
   #lastEnd = 0;
@@ -31,6 +33,7 @@ export class InfoReader {
     this.#layouts = definitions.map((names) => names.map(readerOf));
     this.#parts = [...new Set(this.#layouts.flat())].filter((reader) => reader !== undefined);
     this.#separator = separator;
+    this.#plain = whole?.undeclared || this.#parts.length > 0 ? undefined : whole;
   }
 
   get isWanted(): boolean {
@@ -64,16 +67,15 @@ export class InfoReader {
 
   /** The type of number that `addWord` may store for this record, if a value needs nothing more. */
   plainKind(record: number): "int32" | "float32" | undefined {
-    const { whole } = this;
-    const isPlain = whole && !whole.isReplaced && !whole.undeclared && this.#parts.length === 0;
-    return isPlain && record !== this.#lastRecord ? whole.plainKind : undefined;
+    const plain = this.#plain;
+    return plain === undefined || plain.isReplaced === true || record === this.#lastRecord
+      ? undefined
+      : plain.plainKind;
   }
 
   /** Adds the bits of a number of the `plainKind`, whose text is from `start` to `end`. */
   addWord(word: number, start: number, end: number, row: number, record: number): void {
-    const { column } = this.whole as FieldReader;
-    column.open(row);
-    column.addWord(word);
+    (this.whole as FieldReader).column.addWordRow(row, word);
     this.#lastRecord = record;
     this.#lastStart = start;
     this.#lastEnd = end;

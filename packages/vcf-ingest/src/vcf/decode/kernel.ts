@@ -1,5 +1,6 @@
 // The work of one thread: inflates a piece, decodes its records and encodes them as row groups.
 import { deserialize } from "node:v8";
+import { freeBuffer } from "@duckomics/core";
 import { loadCodec } from "@duckomics/core/parquet";
 import { Workspace } from "@duckomics/numerics";
 import { inflate } from "../input/bgzf.js";
@@ -25,6 +26,9 @@ export function convertPieces({ output, inputs }: ConvertParams): (task: Task) =
   };
 }
 
+/** V8 drops the compiled code of a class that has no instance left, so each decoder is held until the next is made. */
+const held: { decoder?: object } = {};
+
 async function convertPiece(table: Table, { piece, scanOnly }: Task): Promise<TaskResult> {
   const codec = await loadCodec(table.plan.compression);
   const { bytes, blocks } = piece;
@@ -32,6 +36,7 @@ async function convertPiece(table: Table, { piece, scanOnly }: Task): Promise<Ta
   const { bcf } = table.plan;
   using workspace = Workspace.open();
   const decoder = bcf ? new BcfDecoder(table, records, bcf) : new VcfDecoder(table, records, workspace);
+  held.decoder = decoder;
   const maxRecords = recordsPerGroup(table.plan);
   table.records = 0;
   const groups: PartitionGroup[][] = [];
@@ -44,6 +49,7 @@ async function convertPiece(table: Table, { piece, scanOnly }: Task): Promise<Ta
     if (++table.rows >= maxRecords) flush();
   });
   flush();
+  if (blocks) freeBuffer(records);
   const { widened } = table;
   return {
     lines,

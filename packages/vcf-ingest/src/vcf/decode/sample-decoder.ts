@@ -19,8 +19,8 @@ export class SampleDecoder {
   /** Where the next value of each wanted sample starts, or -1. */
   readonly #cursors: Int32Array;
   readonly #formats = new TextDictionary();
-  readonly #readers: (FieldReader | undefined)[][] = [];
-  readonly #neededTags: (CallTag | undefined)[][] = [];
+  readonly #readers = new Map<number, (FieldReader | undefined)[]>();
+  readonly #neededTags = new Map<number, (CallTag | undefined)[]>();
   readonly #callKernel?: TextKernel;
   readonly #valueKernel?: SampleKernel;
   #viewed?: { bytes: Uint8Array; words: DataView };
@@ -66,8 +66,9 @@ export class SampleDecoder {
     if (bytes[from] !== TAB) throw cutShort(this.#table, bytes[from], 8);
     const formatEnd = endOfValue(bytes, from + 1, TAB);
     const code = this.#formats.codeOf(bytes, from + 1, formatEnd);
-    this.#neededTags[code] ??= packer.neededTags(parseFormat(bytes, from + 1, formatEnd));
-    const needed = this.#neededTags[code];
+    if (!this.#neededTags.has(code))
+      this.#neededTags.set(code, packer.neededTags(parseFormat(bytes, from + 1, formatEnd)));
+    const needed = this.#neededTags.get(code) as (CallTag | undefined)[];
     if (this.#callKernel && bytes[formatEnd] === TAB && packer.countsAlleles(needed)) {
       const end = this.#callKernel.add(formatEnd + 1, alts);
       if (end >= 0) return end;
@@ -85,8 +86,11 @@ export class SampleDecoder {
 
   #readersOf(bytes: Uint8Array, start: number, end: number): (FieldReader | undefined)[] {
     const code = this.#formats.codeOf(bytes, start, end);
-    this.#readers[code] ??= parseFormat(bytes, start, end).map((tag) => this.#table.formatReader(tag));
-    const readers = this.#readers[code];
+    let readers = this.#readers.get(code);
+    if (!readers) {
+      readers = Array.from(parseFormat(bytes, start, end), (tag) => this.#table.formatReader(tag));
+      this.#readers.set(code, readers);
+    }
     for (const reader of readers) if (reader?.undeclared) reader.counts.undeclared++;
     return readers;
   }
