@@ -67,7 +67,7 @@ test("a folder's coordinates are decoded as they were written, whatever its enco
   // With a float, the file is Parquet 1, which has no deltas.
   await writeRanges(granges({ ...few, score: Float64Array.from(few.start) }), `${folder}/2.parquet`);
   const ranges = await readRanges(folder);
-  expect(await ranges.session.execute(async (run) => "blocks" in (await ranges.toTable(run)))).toBe(true);
+  expect(await ranges.session.execute(async (run) => (await ranges.toTable(run)).stored)).toHaveLength(3);
   const { seqlevels, seqnames, start, end, strand } = await ranges.toArrays();
   const found = Array.from(start, (from, i) => [seqlevels[seqnames[i]], from, end[i], "+-*"[strand[i]]]);
   const written = [many, few].flatMap((part) =>

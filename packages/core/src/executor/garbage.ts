@@ -39,7 +39,7 @@ export function collectGarbageIfDue(): void {
 }
 
 /** Smaller buffers may be part of Node's shared pool. */
-const MIN_FREED_BYTES = 2 ** 16;
+const MIN_FREED_BYTES = 2 ** 20;
 let closedPort: MessagePort | undefined;
 
 /**

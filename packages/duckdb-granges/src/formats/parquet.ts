@@ -17,7 +17,7 @@ import {
   storableType,
 } from "@duckomics/duckdb-frame/engine";
 import { GRanges } from "../granges.js";
-import { listStoredGroups, type StoredGroup, storedBlocks } from "../scan/stored-blocks.js";
+import { listStoredGroups, type StoredGroup } from "../scan/stored-group.js";
 import { findRoles, frameOpener, type RangeColumns } from "../table/from-relation.js";
 import {
   COORDINATE,
@@ -87,11 +87,9 @@ export async function readParquetRanges(path: string, options: OpenOptions & Ran
   const facts =
     isOurs && isAsWritten && !options.zeroBased ? { seqinfo, compact, widths: stored.widths } : undefined;
   const open = frameOpener(frame, { ...options, seqinfo }, facts);
-  const groups = facts && files.every((file) => file.groups) && files.flatMap((file) => file.groups ?? []);
-  const openStored: Opener = async (execution) => {
-    const table = await open(execution);
-    return groups ? { ...table, blocks: () => storedBlocks(execution, table, groups) } : table;
-  };
+  const groups =
+    facts && files.every((file) => file.groups) ? files.flatMap((file) => file.groups ?? []) : undefined;
+  const openStored: Opener = async (execution) => ({ ...(await open(execution)), stored: groups });
   return new GRanges(openStored, frame.session, frame.knownRowCount);
 }
 

@@ -8,6 +8,7 @@ import {
   toValues,
 } from "@duckomics/duckdb-frame/engine";
 import type { Block, RangeTable, SequenceRows } from "../table/range-table.js";
+import { storedBlocks } from "./stored-blocks.js";
 
 /** The sequences that are in memory together. */
 export interface Pass {
@@ -84,6 +85,7 @@ export async function* readBlocks(
 ): AsyncGenerator<Block> {
   const isWhole = pass?.isOnly ?? true;
   if (isWhole && table.blocks) return yield* table.blocks();
+  if (isWhole && table.stored) return yield* storedBlocks(execution, table, table.stored);
   const filter = pass && !isWhole ? await filterOf(execution, table, pass) : sql``;
   const number = table.compact ? sql`INTEGER` : sql`DOUBLE`;
   const code = table.seqinfo.length <= 64 ? sql`UTINYINT` : sql`UINTEGER`;

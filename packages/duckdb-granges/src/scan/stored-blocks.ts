@@ -1,74 +1,29 @@
-// Decodes the coordinates in files that `writeRanges` wrote. DuckDB takes several times as long to hand them over.
+// Reads a table's `stored` row groups without DuckDB, which takes several times as long to hand them over.
 import { checkpoint } from "@duckomics/core";
-import {
-  CODECS,
-  ENCODING,
-  type FooterChunk,
-  type ParquetFooter,
-  PHYSICAL_TYPES,
-  readPages,
-  reusedRoom,
-  type StoredPage,
-  withParquetFile,
-} from "@duckomics/core/parquet";
 import type { Execution } from "@duckomics/duckdb-frame/engine";
-import { decodePages, Workspace } from "@duckomics/numerics";
+import { Workspace } from "@duckomics/numerics";
 import { type Block, type RangeTable, STRANDS } from "../table/range-table.js";
+import { decodeGroup, type PlaceCodes, type StoredGroup } from "./stored-group.js";
 
-/** A row group, with the chunks of its sequence names, starts, ends and strands. */
-export interface StoredGroup {
-  readonly file: string;
-  readonly rows: number;
-  readonly chunks: readonly FooterChunk[];
-}
-
-const COLUMNS = ["seqnames", "start", "end", "strand"];
-const TEXT_ENCODINGS: readonly number[] = [ENCODING.rle, ENCODING.plainDictionary, ENCODING.dictionary];
-const NUMBER_ENCODINGS = [...TEXT_ENCODINGS, ENCODING.plain, ENCODING.delta];
-/** As DuckDB writes them. */
-const FORMAT = { type: "int32", isOptional: true, isCompressed: true } as const;
-/** A whole row group is in memory, so larger ones are left to DuckDB. */
-const MAX_ROWS = 2 ** 20;
-
-/** A file's row groups, unless any is of a kind that only DuckDB reads. */
-export function listStoredGroups(file: string, footer: ParquetFooter): StoredGroup[] | undefined {
-  const groups = footer.groups.map(({ rows, chunks }) => ({ file, rows, chunks: chunks.slice(0, 4) }));
-  const isReadable = ({ name, type, codec, encodings, missing }: FooterChunk, i: number): boolean => {
-    const isText = i === 0 || i === 3;
-    return (
-      name === COLUMNS[i] &&
-      type === PHYSICAL_TYPES[isText ? "string" : "int32"] &&
-      codec === CODECS.zstd &&
-      missing === 0 &&
-      encodings.every((encoding) => (isText ? TEXT_ENCODINGS : NUMBER_ENCODINGS).includes(encoding))
-    );
+export function placeCodes({ seqinfo }: RangeTable): PlaceCodes {
+  return {
+    sequences: new Map(seqinfo.map(({ name }, code) => [name, 4 * code])),
+    strands: new Map(STRANDS.map((strand, code) => [strand, code])),
   };
-  const suits = groups.every(
-    ({ rows, chunks }) => rows <= MAX_ROWS && chunks.length === 4 && chunks.every(isReadable),
-  );
-  return suits ? groups : undefined;
 }
 
-/** The blocks of a table that has the rows of these groups. Each is borrowed. */
-export async function* storedBlocks(
+/** Passes on what was read from a table's files, with the checks that a query of them would make. */
+export async function* checkedReads<T>(
   execution: Execution,
-  { query, seqinfo }: RangeTable,
-  groups: readonly StoredGroup[],
-): AsyncGenerator<Block> {
+  { query }: RangeTable,
+  reads: Iterable<T> | AsyncIterable<T>,
+): AsyncGenerator<T> {
   // Compiling a scan verifies the files' seals, and has the execution watch them for changes.
   await execution.compile(query);
-  const sequences = new Map(seqinfo.map(({ name }, code) => [name, 4 * code]));
-  const strands = new Map(STRANDS.map((strand, code) => [strand, code]));
-  using workspace = Workspace.open();
-  const { top } = workspace;
-  let first = 0;
   try {
-    for (const group of groups) {
-      await checkpoint(execution.options);
-      workspace.top = top;
-      yield { ...decodeGroup(workspace, group, sequences, strands), rows: first, isBorrowed: true };
-      first += group.rows;
+    for await (const read of reads) {
       execution.checkSources("quick");
+      yield read;
     }
   } finally {
     // After a failure too: a replaced file is the cause to report.
@@ -76,47 +31,31 @@ export async function* storedBlocks(
   }
 }
 
-function decodeGroup(
-  workspace: Workspace,
-  { file, rows, chunks }: StoredGroup,
-  sequences: ReadonlyMap<string, number>,
-  strands: ReadonlyMap<string, number>,
-): Omit<Block, "rows"> {
-  const [place, start, end, strand] = withParquetFile(file, (read) =>
-    [sequences, undefined, undefined, strands].map((codes, i) => {
-      const pages = readPages(read(chunks[i].range, reusedRoom), FORMAT);
-      const column = decodePages(workspace, codes ? asCodes(pages, codes) : pages, FORMAT, rows);
-      if (column.type !== "int32") throw new Error(`a range has no ${COLUMNS[i]}`);
-      return column.address;
-    }),
-  );
-  workspace.wasm.addInt32(place, strand, rows);
-  return {
-    length: rows,
-    place: workspace.view(Uint32Array, place, rows),
-    start: workspace.view(Int32Array, start, rows),
-    end: workspace.view(Int32Array, end, rows),
-  };
-}
-
-/** The pages of a text column, with the code of each name in its place in the dictionary. */
-function* asCodes(pages: Iterable<StoredPage>, codes: ReadonlyMap<string, number>): Generator<StoredPage> {
-  for (const page of pages) {
-    if (!page.isDictionary) {
-      yield page;
-      continue;
+/** The blocks of a table that has the rows of these groups. Each is borrowed. */
+export function storedBlocks(
+  execution: Execution,
+  table: RangeTable,
+  groups: readonly StoredGroup[],
+): AsyncGenerator<Block> {
+  async function* decode(): AsyncGenerator<Block> {
+    using workspace = Workspace.open();
+    const { top } = workspace;
+    const codes = placeCodes(table);
+    let first = 0;
+    for (const group of groups) {
+      await checkpoint(execution.options);
+      workspace.top = top;
+      const { place, start, end } = decodeGroup(workspace, group, codes);
+      yield {
+        length: group.rows,
+        place: workspace.view(Uint32Array, place, group.rows),
+        start: workspace.view(Int32Array, start, group.rows),
+        end: workspace.view(Int32Array, end, group.rows),
+        rows: first,
+        isBorrowed: true,
+      };
+      first += group.rows;
     }
-    const bytes = Buffer.from(page.values.buffer, page.values.byteOffset, page.values.length);
-    const entries: number[] = [];
-    for (let at = 0; entries.length < page.count; ) {
-      const end = at + 4 + bytes.readUInt32LE(at);
-      const name = bytes.toString("utf8", at + 4, end);
-      const code = codes.get(name);
-      if (code === undefined)
-        throw new Error(`${JSON.stringify(name)} is not one of its sequences or strands`);
-      entries.push(code);
-      at = end;
-    }
-    yield { ...page, values: new Uint8Array(Int32Array.from(entries).buffer) };
   }
+  return checkedReads(execution, table, decode());
 }

@@ -1,19 +1,14 @@
 // Plain overlaps of very many short ranges with far fewer others. Each sequence is cut into bins, which list the
 // ranges that a short one could meet if it started there. So a search is one look-up, in whatever order they come.
-import { Workspace } from "@duckomics/numerics";
 import { type Features, sortTogether } from "../scan/groups.js";
-import { type Block, type RangeTable, SHORT_BITS, UNSTRANDED } from "../table/range-table.js";
-import type { HitBuffer } from "./hit-buffer.js";
+import { type RangeTable, SHORT_BITS, UNSTRANDED } from "../table/range-table.js";
+import type { Bins } from "./bin-kernel.js";
 
 const MIN_QUERIES = 100_000;
 /** With fewer queries than this for each entry, filling the bins would take longer than it saves. */
 const QUERIES_PER_ENTRY = 4;
 const BINS_PER_RANGE = 4;
 const MAX_BIN_BITS = 30;
-/** This bounds the candidates that do not overlap. Queries in a fuller bin are left to the interval index. */
-const MAX_IN_A_BIN = 32;
-/** How many hits the kernel finds at a call. */
-const CAPACITY = 2 ** 14;
 /** The integers in an entry, and in the record of a sequence. */
 const FIELDS = 4;
 
@@ -39,12 +34,12 @@ interface Plan {
  * may be `maxgap` apart. The subjects' coordinates must be compact.
  */
 export function indexBins(
-  { rowCount = 0, compact, widths }: RangeTable,
+  { rowCount = 0, compact, widths, stored }: RangeTable,
   subjects: readonly (Features | undefined)[],
   maxgap: number,
   maxEntries: number,
-): BinIndex | undefined {
-  if (rowCount < MIN_QUERIES || rowCount >= 2 ** 31 || !compact || !widths) return undefined;
+): Bins | undefined {
+  if (rowCount < MIN_QUERIES || rowCount >= 2 ** 31 || !stored || !compact || !widths) return undefined;
   if (maxgap > 2 ** SHORT_BITS) return undefined;
   const [maxWidth, reach] = [widths.short, maxgap + 1];
   const spans = subjects.map((features): Span | undefined => {
@@ -64,7 +59,7 @@ export function indexBins(
     for (let i = 0; i < span.features.row.length; i++)
       plan.entryCount += lastBin(plan, span, i) - firstBin(plan, span, i) + 1;
   }
-  return plan.entryCount <= limit ? new BinIndex(plan) : undefined;
+  return plan.entryCount <= limit ? fillBins(plan) : undefined;
 }
 
 function firstBin({ binBits, reach, maxWidth }: Plan, { features, origin }: Span, subject: number): number {
@@ -75,84 +70,9 @@ function lastBin({ binBits, reach }: Plan, { features, origin }: Span, subject: 
   return (features.end[subject] + reach - origin) >>> binBits;
 }
 
-export class BinIndex implements Disposable {
-  readonly #plan: Plan;
-  readonly #workspace = Workspace.open();
-  readonly #sequences: number;
-  readonly #bins: number;
-  readonly #entries: number;
-  readonly #queries: number;
-  readonly #subjects: number;
-  readonly #hitCount: number;
-  /** The end of the index in the workspace, after which lies a copy of `#block`. */
-  readonly #top: number;
-  #block?: { readonly of: Block; readonly columns: readonly number[] };
-
-  constructor(plan: Plan) {
-    const workspace = this.#workspace;
-    const { sequences, bins, entries } = fillBins(plan);
-    this.#plan = plan;
-    this.#sequences = workspace.put(sequences);
-    this.#bins = workspace.put(bins);
-    this.#entries = workspace.put(entries);
-    this.#queries = workspace.allocate(4 * CAPACITY);
-    this.#subjects = workspace.allocate(4 * CAPACITY);
-    this.#hitCount = workspace.allocate(4);
-    this.#top = workspace.top;
-  }
-
-  /** Adds the hits of some of a block's ranges, from `from` on. Gives the next, which is `from` if it cannot serve that one. */
-  match(block: Block, from: number, out: HitBuffer): number {
-    if (typeof block.rows !== "number") return from;
-    const workspace = this.#workspace;
-    const [place, start, end] = this.#columnsOf(block);
-    const next = workspace.wasm.findInBins(
-      place,
-      start,
-      end,
-      from,
-      block.length,
-      block.rows,
-      this.#sequences,
-      this.#bins,
-      this.#entries,
-      this.#plan.binBits,
-      this.#plan.maxWidth,
-      MAX_IN_A_BIN,
-      this.#queries,
-      this.#subjects,
-      CAPACITY,
-      this.#hitCount,
-    );
-    const [count] = workspace.view(Int32Array, this.#hitCount, 1);
-    out.append(
-      workspace.view(Int32Array, this.#queries, count),
-      workspace.view(Int32Array, this.#subjects, count),
-    );
-    return next;
-  }
-
-  [Symbol.dispose](): void {
-    this.#workspace[Symbol.dispose]();
-  }
-
-  #columnsOf(block: Block): readonly number[] {
-    if (this.#block?.of === block) return this.#block.columns;
-    const workspace = this.#workspace;
-    workspace.top = this.#top;
-    const columns = [block.place, block.start, block.end].map((values) => {
-      const address = workspace.allocate(4 * values.length);
-      workspace.view(Int32Array, address, values.length).set(values);
-      return address;
-    });
-    this.#block = { of: block, columns };
-    return columns;
-  }
-}
-
-/** The tables of the kernel `findInBins`. A bin's entries are in the order of their rows, as hits must be. */
-function fillBins(plan: Plan): Record<"sequences" | "bins" | "entries", Int32Array> {
-  const { spans, binBits, reach } = plan;
+/** A bin's entries are in the order of their rows, as hits must be. */
+function fillBins(plan: Plan): Bins {
+  const { spans, binBits, maxWidth, reach } = plan;
   const sequences = new Int32Array(FIELDS * spans.length);
   let binCount = 0;
   for (const [code, span] of spans.entries()) {
@@ -188,5 +108,5 @@ function fillBins(plan: Plan): Record<"sequences" | "bins" | "entries", Int32Arr
       }
     }
   }
-  return { sequences, bins, entries };
+  return { sequences, bins, entries, binBits, maxWidth };
 }

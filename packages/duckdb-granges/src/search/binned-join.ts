@@ -1,5 +1,5 @@
 // Plain overlaps of very many short ranges with far fewer others, as a hash join on bins. The many never
-// cross to JavaScript, which is most of what an indexed search of them costs, unless they have `blocks`.
+// cross to JavaScript, which is most of what an indexed search of them costs, unless they are `stored`.
 import {
   cast,
   type Execution,
@@ -28,7 +28,7 @@ export async function binnedJoin(
   const [many, few] = isQueryMany ? [query, subject] : [subject, query];
   const { rowCount = 0, widths } = many;
   const suits = rowCount >= MIN_ROWS && rowCount < 2 ** 31 && (few.rowCount ?? Infinity) * 10 <= rowCount;
-  if (!suits || many.blocks || plainGap === undefined || plainGap > 2 ** SHORT_BITS) return undefined;
+  if (!suits || many.stored || plainGap === undefined || plainGap > 2 ** SHORT_BITS) return undefined;
   if (!many.compact || !few.compact || !widths || widths.long > MAX_LONG_RANGES) return undefined;
 
   // A short range is looked up by the bin of its start alone, so the others reach back by its width.

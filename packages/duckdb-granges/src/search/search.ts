@@ -12,6 +12,8 @@ import { type Features, loadFeatures } from "../scan/groups.js";
 import { type Block, type RangeTable, UNSTRANDED } from "../table/range-table.js";
 import { commonSeqinfo, seqlevels } from "../table/seqinfo.js";
 import { indexBins } from "./bin-index.js";
+import type { BinHits } from "./bin-kernel.js";
+import { binHits } from "./bin-search.js";
 import { HitBuffer } from "./hit-buffer.js";
 
 /** A pair of 0-based positions. */
@@ -57,9 +59,7 @@ export interface Search {
 }
 
 const BATCH_HITS = 1 << 16;
-/** Where the bins stop, the interval index takes this many ranges, so that few pay for the change. */
-const RANGES_PER_TURN = 64;
-/** An entry and its share of the bins take up to 64 bytes while they are made, and may take a quarter of the limit. */
+/** An entry and its share of the bins take up to 32 bytes, and each thread has two copies. They may take a quarter of the limit. */
 const LIMIT_BYTES_PER_BIN_ENTRY = 256;
 
 /** The mirror, if the subject is so much the larger that indexing the query is cheaper. */
@@ -67,26 +67,45 @@ export function cheaperMirror(query: RangeTable, subject: RangeTable, search: Se
   return (subject.rowCount ?? 0) > 2 * (query.rowCount ?? Infinity) ? search.mirror : undefined;
 }
 
-/** Matches a block's ranges from `from` to `to`, or until the buffer is full. Gives the next to match. */
+/** Matches a block's ranges from `from` on, until the buffer is full. Gives the next to match. */
 function matchBlock(
-  { place, start, end, rows }: Block,
+  { length, place, start, end, rows }: Block,
   from: number,
-  to: number,
   matchers: readonly (Matcher | undefined)[],
   ignoreStrand: boolean,
   out: HitBuffer,
 ): number {
   let i = from;
-  while (i < to && out.length < BATCH_HITS) {
+  while (i < length && out.length < BATCH_HITS) {
     const seq = place[i] >> 2;
     const row = typeof rows === "number" ? rows + i : rows[i];
     const empty = matchers[seq]?.(row, start[i], end[i], ignoreStrand ? UNSTRANDED : place[i] & 3, out);
     i++;
     if (!empty) continue;
     const { after, before } = empty;
-    while (i < to && start[i] > after && end[i] < before && place[i] >> 2 === seq) i++;
+    while (i < length && start[i] > after && end[i] < before && place[i] >> 2 === seq) i++;
   }
   return i;
+}
+
+/** Adds the hits that bins gave, with those of the queries that they left in between. It yields when the buffer is full. */
+function* addBinHits(
+  { queries, subjects, unserved }: BinHits,
+  matchers: readonly (Matcher | undefined)[],
+  ignoreStrand: boolean,
+  out: HitBuffer,
+): Generator<void> {
+  for (let at = 0, added = 0; at <= unserved.length; at += 5) {
+    const before = at < unserved.length ? unserved[at] : queries.length;
+    if (before > added) out.append(queries.subarray(added, before), subjects.subarray(added, before));
+    added = before;
+    if (at < unserved.length) {
+      const place = unserved[at + 2];
+      const strand = ignoreStrand ? UNSTRANDED : place & 3;
+      matchers[place >> 2]?.(unserved[at + 1], unserved[at + 3], unserved[at + 4], strand, out);
+    }
+    if (out.length >= BATCH_HITS) yield;
+  }
 }
 
 /** Hands the results to `receive` in bounded batches, and tells whether they came in the query's order. */
@@ -109,16 +128,21 @@ export async function runSearch(
       if (search.ignoreStrand) features?.strand.fill(UNSTRANDED);
       return features && search.matcher(features, queries?.get(name)?.count ?? 0);
     });
-    const maxEntries = execution.session.settings.memoryLimit / LIMIT_BYTES_PER_BIN_ENTRY;
-    using bins =
+    const { memoryLimit, threads } = execution.session.settings;
+    const maxEntries = memoryLimit / (threads * LIMIT_BYTES_PER_BIN_ENTRY);
+    const bins =
       search.plainGap !== undefined && subject.compact && pass.isOnly
         ? indexBins(query, subjects, search.plainGap, maxEntries)
         : undefined;
+    if (bins) {
+      for await (const hits of binHits(execution, query, bins))
+        for (const _ of addBinHits(hits, matchers, search.ignoreStrand ?? false, out))
+          await receive(out.take());
+      continue;
+    }
     for await (const block of readBlocks(execution, query, pass)) {
       for (let next = 0; next < block.length; ) {
-        next = bins?.match(block, next, out) ?? next;
-        const to = bins ? Math.min(block.length, next + RANGES_PER_TURN) : block.length;
-        next = matchBlock(block, next, to, matchers, search.ignoreStrand ?? false, out);
+        next = matchBlock(block, next, matchers, search.ignoreStrand ?? false, out);
         if (out.length >= BATCH_HITS) await receive(out.take());
         execution.options.signal?.throwIfAborted();
       }

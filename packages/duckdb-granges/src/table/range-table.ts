@@ -17,6 +17,7 @@ import {
   toFloat64,
   withPositions,
 } from "@duckomics/duckdb-frame/engine";
+import type { StoredGroup } from "../scan/stored-group.js";
 import { type Seqinfo, seqlevels } from "./seqinfo.js";
 
 export const STRANDS = ["+", "-", "*"] as const;
@@ -81,8 +82,10 @@ export interface RangeTable {
   readonly widths?: WidthBounds;
   /** By sequence name, where it is known without a scan. */
   readonly sequenceRows?: ReadonlyMap<string, SequenceRows>;
-  /** The coordinates in order, for rows that JavaScript computes or decodes, and DuckDB need not see. */
+  /** The coordinates in order, for rows that JavaScript computes and DuckDB need not see. */
   readonly blocks?: () => AsyncIterable<Block>;
+  /** The row groups that hold just these coordinates, in order, if they can be decoded without DuckDB. */
+  readonly stored?: readonly StoredGroup[];
 }
 
 /** A step of a plan. It runs once in each execution that needs it. */
@@ -106,7 +109,7 @@ export function seqType(seqinfo: Seqinfo): DataType {
 
 /** The table over another query, with the same rows in the same order. */
 export function withValues<Table extends RangeTable>(table: Table, query: Sql): Table {
-  return { ...table, query, compact: false, widths: undefined, blocks: undefined };
+  return { ...table, query, compact: false, widths: undefined, blocks: undefined, stored: undefined };
 }
 
 /** The table over another query, which has some of its ranges, or all in another order. */
@@ -115,7 +118,7 @@ export function withRows<Table extends RangeTable>(
   query: Sql,
   { sorted, rowCount }: Pick<RangeTable, "sorted" | "rowCount"> = {},
 ): Table {
-  return { ...table, query, sorted, rowCount, sequenceRows: undefined, blocks: undefined };
+  return { ...table, query, sorted, rowCount, sequenceRows: undefined, blocks: undefined, stored: undefined };
 }
 
 /** A relation's rows with their position as `pos`, and the facts about them that a table keeps. */
