@@ -54,7 +54,7 @@ export async function calculatePCA(data: ExpressionData, options: PCAOptions = {
     matrix.session,
     `PCA with ${count} components`,
     8 * count * (genes + 2 * cells),
-    "Ask for fewer, or raise memoryLimit.",
+    "Ask for fewer, or raise memoryLimit (--memory-limit).",
   );
   const values = matrix.subset({ rows });
   const run = runOptions(options);

@@ -60,7 +60,7 @@ export function* repeatedPages(
     const count = (entries[end] - entries[start]) * times;
     if (count > MAX_REPEATED_ITEMS) {
       throw limitExceeded("repeated for each sample, a list has", MAX_REPEATED_ITEMS, "items", {
-        remedy: "Choose columns or samples.",
+        remedy: "Select fewer columns or samples.",
       });
     }
     const write = (codes: Codes, starts: Int32Array, width: number): void =>

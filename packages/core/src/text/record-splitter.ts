@@ -14,7 +14,8 @@ const MAX_CELLS = 2_000_000;
 /** Past either, an opening quote is taken for a stray one, before it swallows the rest of a large file. */
 const MAX_QUOTED_CHARACTERS = 64_000_000;
 const MAX_QUOTED_LINES = 1_000_000;
-const QUOTE_REMEDY = "Correct the quotes or, if they are ordinary characters in this file, set quote: false.";
+const QUOTE_REMEDY =
+  "Correct the quotes or, if they are ordinary characters in this file, set quote: false (import --no-quote).";
 
 /** Turns lines into records. Padding outside quotes is removed, and a line break inside them is an LF. */
 export class RecordSplitter {

@@ -74,7 +74,10 @@ export async function svdOfPlan(original: Plan, rank: number, options: SvdOption
     throw invalid(`The rank must be a whole number from 1 to ${Math.min(...shape)}, not ${rank}.`);
   }
   if (rank > MAX_RANK)
-    throw tooLarge(`An SVD can have at most ${MAX_RANK} components, not ${rank}.`, "Ask for fewer.");
+    throw tooLarge(
+      `An SVD can have at most ${MAX_RANK} components, not ${rank}.`,
+      "Ask for fewer components.",
+    );
   checkLinesFit(session, `An SVD of rank ${rank}`, Math.max(...shape), 8 * Math.max(rank, PANEL));
   if (!(tolerance > 0 && tolerance < 1))
     throw invalid(`The tolerance must lie between 0 and 1, not ${tolerance}.`);

@@ -158,7 +158,7 @@ export class BedParser extends LineParser {
     if (short > 0)
       warn(
         options,
-        `${this.file}: ${short} lines have fewer than ${width} columns. The rest are missing there.`,
+        `${this.file}: ${short} lines have fewer than ${width} columns. The absent columns are read as missing values.`,
       );
     const names = this.#names();
     const warnAbout = ({ cell, line }: CellAt, problem: string): void =>

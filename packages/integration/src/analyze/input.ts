@@ -40,7 +40,11 @@ export function checkCellCount(cells: number, found: string, remedy: string): vo
 export function asSingleCell(input: unknown): SingleCellExperiment {
   if (!(input instanceof SummarizedExperiment)) {
     const remedy = "Import counts with duckomics import, or choose one experiment of a study.";
-    throw typeError("analyze takes one experiment of genes by cells, and this is not one.", input, remedy);
+    throw typeError(
+      "analyze takes one experiment of genes by cells, and the input is something else.",
+      input,
+      remedy,
+    );
   }
   const [genes, cells] = input.shape;
   checkCellCount(

@@ -38,7 +38,7 @@ export async function fuzzyNetworkOf(graph: Graph, options: RunOptions, shared =
     edges.session,
     `Weighing the edges of ${nodeCount} nodes`,
     NODE_BYTES * nodeCount,
-    "Take a subset, or raise memoryLimit.",
+    "Take a subset, or raise memoryLimit (--memory-limit).",
   );
   options.onProgress?.({ stage: "Weighing neighbours" });
   return fuzzyNetwork(nodeCount, await readEdges(graph, "distance", options), options, shared);

@@ -58,7 +58,10 @@ export class VcfDecoder {
     const table = this.#table;
     const { site, rows: row } = table;
     const starts = this.#starts;
-    if (bytes[start] === HASH) throw invalidInput("a header line stands among the records.");
+    if (bytes[start] === HASH)
+      throw invalidInput(
+        "a header line stands among the records. Headers must all come first; to join VCFs, use bcftools concat.",
+      );
     starts[0] = start;
     for (let i = 1; i < 8; i++) {
       const at = endOfValue(bytes, starts[i - 1], TAB);
