@@ -1,6 +1,6 @@
 // Encodes a plan on the threads that read it, where its entries need not pass through the main thread.
 import type { Execution } from "@duckomics/duckdb-frame/engine";
-import { SCAN_ENTRIES, scanChunks, soleView, transformOf } from "../entries/chunk-scan.js";
+import { chunksOf, SCAN_ENTRIES, scanChunks, soleView, transformOf } from "../entries/chunk-scan.js";
 import { canSortExternally, externalSort } from "../entries/external-sort.js";
 import { keepsOrder } from "../entries/view-stream.js";
 import type { PartColumn } from "../kernels/encode.js";
@@ -39,7 +39,7 @@ async function chunksSuitGroups(
   major: number,
   groupEntries: number,
 ): Promise<boolean> {
-  const chunks = await view.source.chunks?.(execution);
+  const chunks = await chunksOf(execution, view);
   if (!chunks || estimateCount(view) < (chunks.length * groupEntries) / 2) return false;
   // Parts end between lines, so every so often a chunk must.
   let [uncut, lineAfter] = [0, 0];

@@ -1,12 +1,15 @@
 import { type RunOptions, runOptions } from "@duckomics/core";
 import { Frame } from "@duckomics/duckdb-frame";
-import type { ListColumn } from "@duckomics/duckdb-frame/engine";
+import { type ListColumn, rowGroupRows } from "@duckomics/duckdb-frame/engine";
 import { Embedding } from "@duckomics/single-cell";
 import type { Layout } from "../layout.js";
 import { checkTable } from "../tables/check-table.js";
 import { fixedLength } from "../tables/field-schema.js";
 import { readTable } from "../tables/read-table.js";
 import { writeTable } from "../tables/write-table.js";
+
+/** DuckDB takes some 60 bytes for each value of a row group of lists while it writes them. */
+const ROW_GROUP_VALUES = 5e5;
 
 /** All the embeddings of an axis, as one list column each. */
 export const embeddingTableLayout: Layout<ReadonlyMap<string, Embedding>> = {
@@ -28,7 +31,10 @@ export const embeddingTableLayout: Layout<ReadonlyMap<string, Embedding>> = {
   },
 
   async write(embeddings, target) {
-    const written = await writeTable(await sideBySide(embeddings, runOptions(target.options)), target);
+    const table = await sideBySide(embeddings, runOptions(target.options));
+    const values = [...embeddings.values()].reduce((sum, { shape }) => sum + shape[1], 1);
+    const rowGroupSize = rowGroupRows(values, table.session.settings, ROW_GROUP_VALUES);
+    const written = await writeTable(table, target, { rowGroupSize });
     const fields = written.schema.fields.slice(-embeddings.size);
     for (const [i, { shape, attributes }] of [...embeddings.values()].entries()) {
       fields[i].constraints = { minLength: shape[1], maxLength: shape[1] };
