@@ -5,6 +5,7 @@ import { adjustedRandIndex } from "@duckomics/testing/agreement";
 import { randomLcg, randomNormal } from "d3-random";
 import {
   analyze,
+  bindSamples,
   buildKNNGraph,
   clusterGraph,
   Embedding,
@@ -12,14 +13,16 @@ import {
   SingleCellExperiment,
   writeParquet,
 } from "duckomics";
-import type { Bench } from "../harness/bench.js";
+import { type Bench, checkAnswers } from "../harness/bench.js";
 import { CLI, type Measurement, sizeOf, timeIsolated, timeProgram } from "../harness/measure.js";
-import { cellGroups, type MatrixWorkload, matrixWorkload, openCounts } from "../workloads/matrix.js";
+import { cellGroups, GENES, type MatrixWorkload, matrixWorkload, openCounts } from "../workloads/matrix.js";
 import { tinySamples } from "../workloads/sample-sheet.js";
 
 const HERE = new URL(import.meta.url);
 const DIMENSIONS = 30;
 const K = 15;
+/** The cells of each sample that is bound. */
+const BOUND_CELLS = 10;
 const CHECKED_CELLS = 100;
 const MISSED = "% of true neighbours missed";
 const MAX_MISSED_PERCENT = 5;
@@ -64,7 +67,8 @@ export default async function suite(bench: Bench): Promise<void> {
   }
   await bench.section("sample sheets", async () => {
     const seconds: number[] = [];
-    const sizes = [200, 2000].map((samples) => Math.ceil(samples * scale));
+    // A sheet lists at most 200.
+    const sizes = [20, 200].map((samples) => Math.max(2, Math.ceil(samples * Math.min(1, scale))));
     for (const samples of sizes) {
       const sheet = await tinySamples(bench, samples);
       const run = await bench.scratch((folder) =>
@@ -80,6 +84,46 @@ export default async function suite(bench: Bench): Promise<void> {
       MAX_GROWTH,
     );
   });
+  await bench.section("binding", async () => {
+    const workload = await matrixWorkload(bench);
+    const timeOf = async (samples: number): Promise<Measurement<number[]>> => {
+      const run = await bench.scratch((folder) =>
+        timeIsolated<number[]>(HERE, "bindAndStore", workload, samples, join(folder, "out")),
+      );
+      const whole = (await openCounts(workload)).subset({ cols: { end: samples * BOUND_CELLS } });
+      checkAnswers(`${samples} samples`, run.result, await whole.colSums());
+      return run;
+    };
+    const [few, many] = [200, 2000].map((samples) => Math.ceil(samples * scale));
+    const usual = await timeOf(few);
+    bench.compare(
+      `Binding and storing ${many} samples`,
+      await timeOf(many),
+      `${few}`,
+      usual,
+      10 * MAX_GROWTH,
+    );
+  });
+}
+
+/** Cuts the first cells into samples with names and annotations, and gives the sums of the cells as they are stored. */
+export async function bindAndStore(
+  workload: MatrixWorkload,
+  samples: number,
+  out: string,
+): Promise<number[]> {
+  const genes = new SingleCellExperiment({
+    assays: { counts: await openCounts(workload) },
+    rowNames: Array.from({ length: GENES }, (_, gene) => `gene${gene}`),
+  });
+  const parts = Array.from({ length: samples }, (_, sample) =>
+    genes.subset({ cols: { start: sample * BOUND_CELLS, end: (sample + 1) * BOUND_CELLS } }).with({
+      colNames: Array.from({ length: BOUND_CELLS }, (_, cell) => `s${sample}_${cell}`),
+      colData: { sample: new Int32Array(BOUND_CELLS).fill(sample) },
+    }),
+  );
+  await writeParquet(await bindSamples(parts), out);
+  return [...(await (await readParquet(out)).assay("counts").colSums())];
 }
 
 function report(bench: Bench, work: string, run: Measurement<Figures>, mostGigabytes?: number): void {

@@ -25,14 +25,23 @@ export function pluck<Parts, Key extends keyof Parts>(all: readonly Parts[], key
   return all.map((parts) => parts[key]);
 }
 
-function namesOf(
+/** Experiments with the same names in the same order share one array, so that thousands take no more room than one. */
+async function namesOf(
   experiments: readonly SummarizedExperiment[],
   axis: Axis,
   options: RunOptions,
 ): Promise<(string[] | undefined)[]> {
-  return Promise.all(
-    experiments.map((one) => one.parts[`${axis}Names`] && one[`${axis}Names`](runOptions(options))),
-  );
+  const seen = new Map<string, string[]>();
+  const lists: (string[] | undefined)[] = [];
+  for (const one of experiments) {
+    const names = one.parts[`${axis}Names`] && (await one[`${axis}Names`](runOptions(options)));
+    const key = `${names?.length} ${names?.[0]} ${names?.at(-1)}`;
+    const earlier = seen.get(key);
+    const isSame = earlier && names?.every((name, i) => name === earlier[i]);
+    if (names && !isSame) seen.set(key, names);
+    lists.push(isSame ? earlier : names);
+  }
+  return lists;
 }
 
 /** The experiments with the axis in the first one's order. */
@@ -57,15 +66,15 @@ export async function matchAxis<Experiment extends SummarizedExperiment>(
     );
   });
   const [first] = lists;
-  if (lengths.size === 1 && lists.every((names) => names.every((name, i) => name === first[i])))
-    return experiments;
+  const distinct = [...new Set(lists)];
+  if (distinct.length === 1) return experiments;
 
-  const places = lists.map((names, i) => {
+  const places = distinct.map((names) => {
     const at = new Map(names.map((name, position) => [name, position]));
     const repeated = names.find((name, position) => at.get(name) !== position);
     if (repeated === undefined) return at;
     throw cannotBind(
-      `experiment ${i} has two ${noun}s named ${JSON.stringify(repeated)}, and the orders differ.`,
+      `experiment ${lists.indexOf(names)} has two ${noun}s named ${JSON.stringify(repeated)}, and the orders differ.`,
     );
   });
   const isShared = (name: string): boolean => places.every((at) => at.has(name));
@@ -80,9 +89,8 @@ export async function matchAxis<Experiment extends SummarizedExperiment>(
         : "They share none.",
     );
   }
-  return experiments.map((experiment, i) =>
-    experiment.subset({ [`${axis}s`]: shared.map((name) => places[i].get(name)) }),
-  );
+  const positions = new Map(distinct.map((names, i) => [names, shared.map((name) => places[i].get(name))]));
+  return experiments.map((experiment, i) => experiment.subset({ [`${axis}s`]: positions.get(lists[i]) }));
 }
 
 /** The names end to end. One that comes from two experiments is refused, since nothing would tell them apart. */
