@@ -1,3 +1,8 @@
+/**
+ * Everything that most programs need: containers, files, methods and whole workflows.
+ *
+ * @module main
+ */
 export * from "@duckomics/datapackage";
 export * from "@duckomics/duckdb-array";
 export * from "@duckomics/duckdb-frame";

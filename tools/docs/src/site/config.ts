@@ -9,6 +9,14 @@ export default defineConfig({
   outDir: "../../../site",
   // The figures are drawn for a white page.
   appearance: false,
+  // The default column is too narrow for the examples' lines.
+  head: [
+    [
+      "style",
+      {},
+      ".VPDoc .content-container { max-width: 940px !important; } .vp-doc pre { font-size: 14px; }",
+    ],
+  ],
   // brokenLinks checks the finished site instead, with its anchors and typedoc's pages.
   ignoreDeadLinks: true,
   // Headings get the anchors that GitHub gives them, so that a link works in both places.
