@@ -83,16 +83,17 @@ export class ColumnBuilder implements ColumnShape {
     this.words[at] = word;
   }
 
-  /** Like `open` and `addWord`, and quicker, for a row after the last. */
-  addWordRow(row: number, word: number): void {
-    const at = this.entries + row - this.rows;
-    const { values } = this;
-    this.rows = row + 1;
-    this.entries = at + 1;
-    this.values = values + 1;
-    if (at >= this.definitions.length || values >= this.words.length) this.reserve(0);
-    this.definitions[at] = this.present;
-    this.words[values] = word;
+  /** Like `open` and `addWord` for each pair of a row and a word, and quicker. The rows must rise from after the last. */
+  addWordRows(pairs: Int32Array): void {
+    const offset = this.entries - this.rows;
+    const first = this.values;
+    this.values += pairs.length / 2;
+    this.close(pairs[pairs.length - 2] + 1);
+    const { definitions, words, present } = this;
+    for (let i = 0; i < pairs.length; i += 2) {
+      definitions[offset + pairs[i]] = present;
+      words[first + (i >> 1)] = pairs[i + 1];
+    }
   }
 
   addFloat(value: number): void {

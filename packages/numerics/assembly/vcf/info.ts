@@ -13,19 +13,23 @@ import {
   SEMICOLON,
 } from "./bytes";
 
-/** The 32-bit fields of a token, which vcf-ingest's `InfoDecoder` describes. */
+/** The 32-bit fields of a token and of a queue, which vcf-ingest's `InfoDecoder` describes. */
 const CODE = 0;
 const NAME_START = 1;
 const NAME_END = 2;
 const END = 3;
-const FORM = 4;
-const INTEGER = 5;
-const FLOAT = 6;
-const TOKEN_BYTES = 32;
-/** Values of `FORM`. */
-const OTHER = 0;
-const DECIMAL = 1;
-const WHOLE = 2;
+const TOKEN_BYTES = 16;
+const TAKES = 0;
+const COUNT = 1;
+const LAST_RECORD = 2;
+const LAST_START = 3;
+const LAST_END = 4;
+/** The last record that had the tag, plus one, whether or not it was queued. A tag's second value never is. */
+const SEEN = 5;
+const FIRST_PAIR = 6;
+/** Values of `TAKES`. */
+const NOTHING = 0;
+const INTEGERS = 1;
 
 /** A slot of the table of names is where the name first stood, its length, and its code plus one. */
 const SLOT_BYTES = 16;
@@ -73,51 +77,83 @@ function codeOfName(name: usize, length: i32, slots: usize, slotBits: i32, nameC
   return code;
 }
 
-/** Reads a minus sign and up to eight digits, or seven and a point that follows one. Gives the token's `FORM`. */
-function readDecimal(value: usize, length: i32, token: usize): i32 {
+/**
+ * Reads a minus sign and up to eight digits, or for a FLOAT seven and a point that follows one, and stores the
+ * number at `out`. False for anything else.
+ */
+function readDecimal(value: usize, length: i32, isInteger: bool, out: usize): bool {
   const minus = (byteAt(value) === MINUS) as i32;
   const size = length - minus;
-  if (((size - 1) as u32) >= 8) return OTHER;
+  if (((size - 1) as u32) >= 8) return false;
   const word = loadDigits(value + minus);
   const others = nonDigits(word) & ((-1 as u64) >> (64 - 8 * size));
+  if (isInteger) {
+    store<i32>(out, (joinDigits(word, 8 * size) ^ -minus) + minus);
+    return others === 0;
+  }
   const point = min(size, (ctz(others) >> 3) as i32);
   const hasPoint = (point < size) as i32;
-  const isOther = (others & (others - 1)) !== 0 || point === 0;
-  if (isOther || (hasPoint & ((byteAt(value + minus + point) !== DOT) as i32)) !== 0) return OTHER;
+  if ((others & (others - 1)) !== 0 || point === 0) return false;
+  if ((hasPoint & ((byteAt(value + minus + point) !== DOT) as i32)) !== 0) return false;
   const whole = (-1 as u64) >> (64 - 8 * point);
   const digits = joinDigits((word & whole) | ((word >> 8) & ~whole), 8 * (size - hasPoint));
-  setI32(token, INTEGER, (digits ^ -minus) + minus);
   const magnitude = ((digits as f64) / getF64(POWERS_OF_TEN, size - point - hasPoint)) as f32;
-  setI32(token, FLOAT, reinterpret<i32>(magnitude) | (minus << 31));
-  return WHOLE - hasPoint * (WHOLE - DECIMAL);
+  store<i32>(out, reinterpret<i32>(magnitude) | (minus << 31));
+  return true;
+}
+
+/** Adds the value from the offset `start` to `end` to a queue of that many fields, if the queue takes it. */
+function enqueue(queue: usize, fields: i32, text: usize, start: i32, end: i32, row: i32, record: i32): bool {
+  const takes = getI32(queue, TAKES);
+  const count = getI32(queue, COUNT);
+  const isRepeat = getI32(queue, SEEN) === record + 1;
+  setI32(queue, SEEN, record + 1);
+  const at = FIRST_PAIR + 2 * count;
+  if (takes === NOTHING || isRepeat || at === fields) return false;
+  if (!readDecimal(text + start, end - start, takes === INTEGERS, queue + 4 * (at + 1))) return false;
+  setI32(queue, at, row);
+  setI32(queue, COUNT, count + 1);
+  setI32(queue, LAST_RECORD, record);
+  setI32(queue, LAST_START, start);
+  setI32(queue, LAST_END, end);
+  return true;
 }
 
 /**
- * Makes a token of each part between semicolons from the offset `from` of `text` on, up to the column's end or
- * `maxTokens`, and gives their number. `slots` and `nameCount` start as zeros, and last as long as the text.
+ * Reads the parts between semicolons from the offset `from` of `text` on, up to the column's end or `maxTokens`. Each
+ * goes to its tag's queue, or else becomes a token. Gives the number of tokens. `state` has the number of names, and
+ * gets where the last part ends. It, `queues` and `slots` start as zeros, and last as long as the text.
  */
 export function splitInfo(
   text: usize,
   from: i32,
+  row: i32,
+  record: i32,
   tokens: usize,
   maxTokens: i32,
+  queues: usize,
+  queueCount: u32,
+  queueFields: i32,
   slots: usize,
   slotBits: i32,
-  nameCount: usize,
+  state: usize,
 ): i32 {
   let count = 0;
-  for (let start = from; count < maxTokens; ) {
-    const token = tokens + TOKEN_BYTES * count++;
+  let end = from - 1;
+  do {
+    const start = end + 1;
     const nameEnd = findEnd(text, start, EQUALS);
-    const end = findEnd(text, start, SEMICOLON);
-    const length = nameEnd - start;
-    setI32(token, CODE, length > 0 ? codeOfName(text + start, length, slots, slotBits, nameCount) : -1);
-    setI32(token, NAME_START, start);
-    setI32(token, NAME_END, nameEnd);
-    setI32(token, END, end);
-    setI32(token, FORM, readDecimal(text + nameEnd + 1, end - nameEnd - 1, token));
-    if (byteAt(text + end) !== SEMICOLON) break;
-    start = end + 1;
-  }
+    end = findEnd(text, start, SEMICOLON);
+    const code = nameEnd > start ? codeOfName(text + start, nameEnd - start, slots, slotBits, state) : -1;
+    const queue = queues + 4 * queueFields * code;
+    if ((code as u32) >= queueCount || !enqueue(queue, queueFields, text, nameEnd + 1, end, row, record)) {
+      const token = tokens + TOKEN_BYTES * count++;
+      setI32(token, CODE, code);
+      setI32(token, NAME_START, start);
+      setI32(token, NAME_END, nameEnd);
+      setI32(token, END, end);
+    }
+  } while (count < maxTokens && byteAt(text + end) === SEMICOLON);
+  setI32(state, 1, end);
   return count;
 }

@@ -75,8 +75,28 @@ it("gives INFO's numbers the values that JavaScript does", async () => {
   );
 });
 
-it("tells hundreds of INFO tags apart, however alike their names", async () => {
-  const names = Array.from({ length: 300 }, (_, i) => `${"x".repeat(i % 20)}${Math.floor(i / 20)}`);
+it("keeps INFO's numbers in order among repeats, lists and gaps, in any row groups", async () => {
+  const usual = fc.oneof(
+    digits(3).map((n) => `DP=${Number(n)};AF=0.${n}1`),
+    fc.constantFrom(".", "AF=1", "DP=."),
+  );
+  const info = mostly(
+    usual,
+    "AF=0.5;AF=0.5",
+    "AF=0.5;DP=1;AF=0.25",
+    "AF=0.5,0.25",
+    "AF=1e-05;AF=2",
+    "DP=7;DP=7",
+  );
+  const text = withInfo(fc.sample(info, { seed: 3, numRuns: 2000 }));
+  for (const rowGroupSize of [undefined, 700]) {
+    const { rows, columns } = await convert(text, { rowGroupSize });
+    expect(rows).toEqual(expectedRows(text, columns, []));
+  }
+});
+
+it("tells a thousand INFO tags apart, however alike their names", async () => {
+  const names = Array.from({ length: 1100 }, (_, i) => `${"x".repeat(i % 20)}${Math.floor(i / 20)}`);
   const entries = names.map((name, i) => `${name}=${i}`);
   const tags = names.map((name) => `INFO ${name} 1 Integer`);
   const { column } = await convert(withInfo([entries.join(";"), entries.toReversed().join(";;")], { tags }));

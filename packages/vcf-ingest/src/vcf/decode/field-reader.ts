@@ -8,7 +8,6 @@ import type { AnomalyKind, InputPlan } from "./task.js";
 
 const { COLON, COMMA, DOT, LINE_FEED, MINUS, NINE, PERCENT, SEMICOLON, ZERO } = ASCII;
 
-const PLAIN_KINDS = ["int32", "float32"] as const;
 const MIN_NORMAL_FLOAT = 2 ** -126;
 const MAX_FLOAT = 3.4028235e38;
 
@@ -33,8 +32,10 @@ export class FieldReader {
   isReplaced = false;
   /** For a FORMAT tag, it has a row for each record and sample. */
   column: ColumnBuilder;
-  /** Its type, if it is both declared and stored as INTEGER, or as FLOAT. */
-  plainKind: "int32" | "float32" | undefined;
+  /** Whether it is declared and stored as INTEGER. */
+  hasIntegers: boolean;
+  /** Whether it is declared and stored as FLOAT. */
+  hasFloats: boolean;
   readonly counts: Record<AnomalyKind, number> = {
     undeclared: 0,
     typeMismatch: 0,
@@ -60,8 +61,8 @@ export class FieldReader {
     this.declaredKind = (declared ?? field).kind;
     this.#declaredList = (declared ?? field).list;
     this.#numeric = this.declaredKind !== "string" && this.declaredKind !== "boolean";
-    const { kind } = field;
-    this.plainKind = kind !== this.declaredKind ? undefined : PLAIN_KINDS.find((plain) => plain === kind);
+    this.hasIntegers = this.declaredKind === "int32" && field.kind === "int32";
+    this.hasFloats = this.declaredKind === "float32" && field.kind === "float32";
     this.#isGenotype = field.group === "FORMAT" && field.tag === "GT";
     this.#escapes = hasEscapes(plan.version);
     this.#emptyLists = Number(plan.version) >= 4.5;
@@ -87,7 +88,7 @@ export class FieldReader {
   /** Reads each sample's next value, and moves its cursor on. The kernel, if it has the record, reads all that it can. */
   readSamples(bytes: Uint8Array, cursors: Int32Array, firstRow: number, kernel?: SampleKernel): void {
     const { column } = this;
-    const integers = this.plainKind === "int32" && column.list === this.#declaredList;
+    const integers = this.hasIntegers && column.list === this.#declaredList;
     let sample = 0;
     if (kernel && (integers || (this.#isGenotype && !column.list))) {
       column.close(firstRow);
@@ -140,15 +141,15 @@ export class FieldReader {
       for (; byte >= ZERO && byte <= NINE; byte = bytes[++at])
         digits = (Math.imul(digits, 10) + byte - ZERO) | 0;
       const point = at;
-      if (byte === DOT && this.plainKind === "float32") {
+      if (byte === DOT && this.hasFloats) {
         byte = bytes[++at];
         for (; byte >= ZERO && byte <= NINE; byte = bytes[++at])
           digits = (Math.imul(digits, 10) + byte - ZERO) | 0;
       }
       const simple =
         point > first && at - first <= 9 && (byte === separator || byte === COMMA || byte <= LINE_FEED);
-      if (simple && this.plainKind === "int32") column.addWord(negative ? 0 - digits : digits);
-      else if (simple && this.plainKind === "float32")
+      if (simple && this.hasIntegers) column.addWord(negative ? 0 - digits : digits);
+      else if (simple && this.hasFloats)
         column.addFloat(digits / (negative ? -SCALES[at - point] : SCALES[at - point]));
       else {
         while (byte > LINE_FEED && byte !== separator && byte !== COMMA) byte = bytes[++at];
@@ -220,7 +221,8 @@ export class FieldReader {
   #widen(field: VcfField): void {
     this.field = field;
     this.widened = true;
-    if (field.kind !== this.plainKind) this.plainKind = undefined;
+    this.hasIntegers &&= field.kind === "int32";
+    this.hasFloats &&= field.kind === "float32";
     // Reading goes on only to find what else must widen.
     this.column = new ColumnBuilder(field);
   }

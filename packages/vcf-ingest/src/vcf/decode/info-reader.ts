@@ -9,14 +9,14 @@ const { BAR, COMMA, LINE_FEED } = ASCII;
 /** All that is read from one INFO tag in one piece: its own column, and the parts of an annotation. */
 export class InfoReader {
   readonly whole?: FieldReader;
+  /** `whole`, if the tag is declared and has no parts. */
+  readonly plain?: FieldReader;
   readonly #definitions: readonly PartNames[];
   /** For each definition, the readers in its order, with a gap for each part that is not wanted. */
   readonly #layouts: readonly (readonly (FieldReader | undefined)[])[];
   /** Those of all definitions. */
   readonly #parts: readonly FieldReader[];
   readonly #separator: number;
-  /** `whole`, if the tag is declared and has no parts. */
-  readonly #plain?: FieldReader;
   #lastRecord = -1;
   #lastStart = 0;
   #lastEnd = 0;
@@ -33,7 +33,7 @@ export class InfoReader {
     this.#layouts = definitions.map((names) => names.map(readerOf));
     this.#parts = [...new Set(this.#layouts.flat())].filter((reader) => reader !== undefined);
     this.#separator = separator;
-    this.#plain = whole?.undeclared || this.#parts.length > 0 ? undefined : whole;
+    this.plain = whole?.undeclared || this.#parts.length > 0 ? undefined : whole;
   }
 
   get isWanted(): boolean {
@@ -65,17 +65,9 @@ export class InfoReader {
     return end;
   }
 
-  /** The type of number that `addWord` may store for this record, if a value needs nothing more. */
-  plainKind(record: number): "int32" | "float32" | undefined {
-    const plain = this.#plain;
-    return plain === undefined || plain.isReplaced === true || record === this.#lastRecord
-      ? undefined
-      : plain.plainKind;
-  }
-
-  /** Adds the bits of a number of the `plainKind`, whose text is from `start` to `end`. */
-  addWord(word: number, start: number, end: number, row: number, record: number): void {
-    (this.whole as FieldReader).column.addWordRow(row, word);
+  /** Adds pairs of a row and a number's bits to the `plain` column. The last is of `record`, from `start` to `end`. */
+  addNumbers(pairs: Int32Array, record: number, start: number, end: number): void {
+    (this.plain as FieldReader).column.addWordRows(pairs);
     this.#lastRecord = record;
     this.#lastStart = start;
     this.#lastEnd = end;

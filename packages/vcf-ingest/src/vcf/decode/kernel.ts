@@ -41,6 +41,7 @@ async function convertPiece(table: Table, { piece, scanOnly }: Task): Promise<Ta
   table.records = 0;
   const groups: PartitionGroup[][] = [];
   const flush = (): void => {
+    if (decoder instanceof VcfDecoder) decoder.flush();
     if (table.rows > 0 && !scanOnly && table.widened.length === 0) groups.push(encodeTable(table, codec));
     table.clear();
   };

@@ -54,6 +54,11 @@ export class VcfDecoder {
     return lines;
   }
 
+  /** Completes the table's columns, which must be done before they are encoded or cleared. */
+  flush(): void {
+    this.#info.flush();
+  }
+
   #readRecord(bytes: Uint8Array, start: number, end: number): boolean {
     const table = this.#table;
     const { site, rows: row } = table;
