@@ -28,7 +28,7 @@ export * from "./overlaps";
 export * from "./rank-sums";
 export * from "./scan/columns";
 export * from "./scan/decode";
-export { findDistinct } from "./scan/elementwise";
+export { add, findDistinct } from "./scan/elementwise";
 export * from "./scan/encode";
 export * from "./scan/program";
 export * from "./scan/select";

@@ -43,22 +43,33 @@ const MIN_TRANSFER_BYTES = 16_384;
  */
 export function forTransfer<T>(data: T, givesUp: boolean): [T, ArrayBuffer[]] {
   const buffers = new Set<ArrayBuffer>();
-  const visit = (value: unknown): unknown => {
-    if (typeof value !== "object" || value === null) return value;
-    if (Array.isArray(value)) return value.map(visit);
-    if (Object.getPrototypeOf(value) === Object.prototype)
-      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, visit(item)]));
-    if (!ArrayBuffer.isView(value) || value.buffer instanceof SharedArrayBuffer) return value;
-    // A Buffer may lie in memory that Node or an addon owns, and its own `slice` makes no copy.
-    const isWhole = value.byteLength === value.buffer.byteLength && !Buffer.isBuffer(value);
-    if (isWhole && !(givesUp && value.byteLength >= MIN_TRANSFER_BYTES)) return value;
-    const own = isWhole
-      ? value
-      : Buffer.isBuffer(value)
-        ? new Uint8Array(value)
-        : (value as Uint8Array).slice();
-    buffers.add(own.buffer as ArrayBuffer);
-    return own;
-  };
-  return [visit(data) as T, [...buffers]];
+  return [visit(data, givesUp, buffers) as T, [...buffers]];
+}
+
+// Plain loops, since V8 takes a tenth of a second to compile this recursion if it goes through `map`.
+function visit(value: unknown, givesUp: boolean, buffers: Set<ArrayBuffer>): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) {
+    const items = value.slice();
+    for (let i = 0; i < items.length; i++)
+      if (typeof items[i] === "object") items[i] = visit(items[i], givesUp, buffers);
+    return items;
+  }
+  if (Object.getPrototypeOf(value) === Object.prototype) {
+    const fields: Record<string, unknown> = { ...value };
+    for (const key in fields)
+      if (typeof fields[key] === "object") fields[key] = visit(fields[key], givesUp, buffers);
+    return fields;
+  }
+  if (!ArrayBuffer.isView(value) || value.buffer instanceof SharedArrayBuffer) return value;
+  // A Buffer may lie in memory that Node or an addon owns, and its own `slice` makes no copy.
+  const isWhole = value.byteLength === value.buffer.byteLength && !Buffer.isBuffer(value);
+  if (isWhole && !(givesUp && value.byteLength >= MIN_TRANSFER_BYTES)) return value;
+  const own = isWhole
+    ? value
+    : Buffer.isBuffer(value)
+      ? new Uint8Array(value)
+      : (value as Uint8Array).slice();
+  buffers.add(own.buffer as ArrayBuffer);
+  return own;
 }

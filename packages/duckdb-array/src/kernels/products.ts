@@ -67,12 +67,8 @@ function scanShard(workspace: Workspace, scan: Scanner, shard: ScannedShard): Wa
   for (const chunk of shard.chunks) {
     scan(chunk, (block) => {
       const lines = workspace.view(Int32Array, block.coords[1], block.count);
-      const lengths = workspace.view(Int32Array, pointers + 4, cols);
       const [start, end] = [lowerBound(lines, firstLine), lowerBound(lines, firstLine + cols)];
-      for (let k = start, next = start; k < end; k = next) {
-        next = workspace.wasm.runEnd(block.coords[1], k, end);
-        lengths[lines[k] - firstLine] += next - k;
-      }
+      workspace.wasm.countRuns(pointers + 4, firstLine, block.coords[1], start, end);
       const length = end - start;
       const doubles = widen(workspace, values + 8 * count, block.values, start, length);
       workspace.copy(values + 8 * count, doubles, 8 * length);

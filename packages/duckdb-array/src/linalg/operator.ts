@@ -68,11 +68,14 @@ export class Operator {
     // Adding up a task's result costs far less than this many entries do. Only scanned shards take no memory in a task.
     const worthwhile = Math.min(rows * rows, MAX_GRAM_TASK_ENTRIES);
     const size = scan ? Math.max(worthwhile, count / MAX_GRAM_TASKS) : worthwhile / 4;
+    const inline = (count * rows) / INLINE_GRAM_ROWS < MIN_THREADED_ENTRIES;
     const batches = inBatches(this.#tasks(vs), size);
     const { value: first } = await batches.next();
     // The pass may fail before it has taken over the stream.
     await using _ = { [Symbol.asyncDispose]: async () => void (await batches.return()) };
-    const order = first ? await this.#orderOfRows(first[0].shard) : new Int32Array(rows).map((_, row) => row);
+    const order = first
+      ? await this.#orderOfRows(first[0].shard, inline)
+      : new Int32Array(rows).map((_, row) => row);
     const layout = { order, type };
     const [strips, y] = [new Float64Array(stripsLength(layout)), newPanels(vs.length, rows)];
     async function* tasks(): AsyncGenerator<ProductTask[]> {
@@ -84,7 +87,7 @@ export class Operator {
       kernel: GRAM_OF_SHARDS,
       params: { layout, transform: scan?.transform },
       tasks: tasks(),
-      inline: (count * rows) / INLINE_GRAM_ROWS < MIN_THREADED_ENTRIES,
+      inline,
       maxThreads: Math.max(1, Math.floor(memoryLimit / 2 / (GRAMS_PER_THREAD * strips.byteLength))),
     };
     for await (const part of this.#run(pass)) {
@@ -106,11 +109,11 @@ export class Operator {
     return gram;
   }
 
-  async #orderOfRows(shard: AnyShard): Promise<Int32Array> {
+  async #orderOfRows(shard: AnyShard, inline: boolean): Promise<Int32Array> {
     const params = { rows: this.#shape[0], transform: this.#shards.scan?.transform };
     const sample = "chunks" in shard ? { ...shard, chunks: shard.chunks.slice(0, 2) } : shard;
     let order: Int32Array = new Int32Array(0);
-    const pass = { kernel: ORDER_OF_ROWS, params, tasks: [sample], inline: true, distributed: false };
+    const pass = { kernel: ORDER_OF_ROWS, params, tasks: [sample], inline, distributed: false };
     for await (const found of this.#run(pass)) order = found;
     return order;
   }

@@ -109,3 +109,12 @@ export function runEnd(items: usize, start: i32, count: i32): i32 {
   }
   return count;
 }
+
+/** Adds to `counts` how often each number from `first` on comes among the items from `start` up to `end`. */
+export function countRuns(counts: usize, first: i32, items: usize, start: i32, end: i32): void {
+  for (let next = start; start < end; start = next) {
+    next = runEnd(items, start, end);
+    const place = getI32(items, start) - first;
+    setI32(counts, place, getI32(counts, place) + next - start);
+  }
+}

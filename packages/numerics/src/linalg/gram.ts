@@ -1,13 +1,14 @@
 // A·Aᵀ of sparse columns. assembly/linalg/gram.ts has the method.
 // Half of the symmetric matrix is kept, in strips of columns that each run from the top down past the diagonal.
-import { bytesOfItem, newColumn, viewColumn } from "../scan/column.js";
-import type { Workspace } from "../wasm/workspace.js";
+import { bytesOfItem, newColumn, putColumn, viewColumn, widen } from "../scan/column.js";
+import { Workspace } from "../wasm/workspace.js";
 import type { WasmColumns } from "./products.js";
 import type { Block } from "./vectors.js";
 
 const STRIP_BYTES = 128;
 /** The strips that are made together. Their sums stay in the second-level cache. */
 const BAND_STRIPS = 4;
+const ADDED_AT_ONCE = 2 ** 14;
 /** A dense strip of this many columns fits the first-level cache. */
 const MIN_TILE_COLUMNS = 192;
 /** Very sparse columns get wider tiles, since visiting a row of a tile costs as much as several entries. */
@@ -133,7 +134,20 @@ export class GramBuilder {
 
 /** Adds some strips to a total, which is in doubles whatever its layout. */
 export function addStrips(total: Float64Array, strips: Gram["strips"]): void {
-  for (let i = 0; i < total.length; i++) total[i] += strips[i];
+  // A loop in JavaScript would wait to be compiled, on cores that the other threads keep busy.
+  using workspace = Workspace.open();
+  for (let start = 0; start < total.length; start += ADDED_AT_ONCE) {
+    const part = total.subarray(start, start + ADDED_AT_ONCE);
+    workspace.scoped(() => {
+      const [sums, more] = [
+        workspace.put(part),
+        putColumn(workspace, strips.subarray(start, start + part.length)),
+      ];
+      const doubles = widen(workspace, workspace.allocate(part.byteLength), more, 0, part.length);
+      workspace.wasm.add(sums, part.length, sums, doubles);
+      part.set(workspace.view(Float64Array, sums, part.length));
+    });
+  }
 }
 
 /** Adds an outer product to the half that is kept. Those that are added must together be symmetric. */

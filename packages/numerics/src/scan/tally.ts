@@ -43,7 +43,11 @@ function mapTally<T>(
 }
 
 export function newTally(cells: Cells, needs: Needs): Tally {
-  return mapTally(needs, (slots, initial) => new Float64Array(slots * cellCount(cells)).fill(initial));
+  return mapTally(needs, (slots, initial) => {
+    // Filling with zeros would fetch every page from the system before the threads have started.
+    const array = new Float64Array(slots * cellCount(cells));
+    return initial === 0 ? array : array.fill(initial);
+  });
 }
 
 export function createTallyBuilder(workspace: Workspace, cells: Cells, needs: Needs): TallyBuilder {

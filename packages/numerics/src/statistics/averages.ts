@@ -79,13 +79,24 @@ export function sortedAcross(
     const size = Math.min(TILE, summaries.length - start);
     for (let k = 0; k < arrays.length; k++) tile.set(arrays[k].subarray(start, start + size), k * TILE);
     workspace.wasm.sortColumns(table, arrays.length, TILE, size, counts);
-    for (let i = 0; i < size; i++) {
-      const count = known[i];
-      for (let k = 0; k < count; k++) sorted[k] = tile[k * TILE + i];
-      summaries[start + i] = count > 0 ? summarize(sorted, count, start + i) : Number.NaN;
-    }
+    summarizeTile(summaries, start, tile, known.subarray(0, size), sorted, summarize);
   }
   return summaries;
+}
+
+function summarizeTile(
+  summaries: Float64Array,
+  start: number,
+  tile: Float64Array,
+  counts: Int32Array,
+  sorted: Float64Array,
+  summarize: (sorted: Float64Array, count: number, position: number) => number,
+): void {
+  for (let i = 0; i < counts.length; i++) {
+    const count = counts[i];
+    for (let k = 0; k < count; k++) sorted[k] = tile[k * TILE + i];
+    summaries[start + i] = count > 0 ? summarize(sorted, count, start + i) : Number.NaN;
+  }
 }
 
 /** For each position, the minimum of its values across the arrays that is not NaN. */
