@@ -40,12 +40,14 @@ const COMPONENTS = 30;
 type Stages = Record<"qc" | "filter" | "variance" | "hvgs" | "pca" | "markers", Measurement<number[]>>;
 
 /** The cells that pass quality control, and their groups. */
-async function goodCells(workload: MatrixWorkload): Promise<{ counts: DuckDBMatrix; groups: number[] }> {
+async function goodCells(
+  workload: MatrixWorkload,
+): Promise<{ counts: DuckDBMatrix; cols: number[]; groups: number[] }> {
   const counts = await openCounts(workload);
   const filters = await perCellQCFilters(await perCellQCMetrics(counts, { subsets: SUBSETS }));
   const cols = which(await filters.pull("discard"), (discard) => !discard);
   const bytes = readFileSync(join(workload.folder, "groups.i32"));
-  return { counts: counts.subset({ cols }), groups: cols.map((cell) => bytes.readInt32LE(4 * cell)) };
+  return { counts: counts.subset({ cols }), cols, groups: cols.map((cell) => bytes.readInt32LE(4 * cell)) };
 }
 
 async function inGeneOrder(table: Frame | undefined, column: string): Promise<number[]> {
@@ -97,7 +99,9 @@ async function stages(bench: Bench, workload: MatrixWorkload): Promise<void> {
   checkAnswers("QC", await qc.result.pull("subsets_Mito_percent"), r.qc.result);
   bench.compare("perCellQCMetrics", qc, "scuttle", r.qc, 1);
 
-  const { counts, groups } = await goodCells(workload);
+  const { cols, groups } = await goodCells(workload);
+  // Opened afresh, so that this step adds up the cells itself and does not reuse the totals of quality control.
+  const counts = (await openCounts(workload)).subset({ cols });
   const variance = await time(async () => modelGeneVar(await logNormCounts(counts)));
   checkAnswers("variances", await variance.result.pull("total"), r.variance.result);
   bench.compare("logNormCounts and modelGeneVar", variance, "scran", r.variance, 0.5);

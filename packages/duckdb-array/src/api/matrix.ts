@@ -1,4 +1,5 @@
 import { invalid, type RunOptions } from "@duckomics/core";
+import type { Selection } from "@duckomics/duckdb-frame/engine";
 import {
   checkAxes,
   type NumberArray,
@@ -19,6 +20,7 @@ import { type CompressedMatrix, compress, nonZeros } from "../entries/realize.js
 import type { IndexArray } from "../kernels/entries.js";
 import { checkInner, gramProduct, matrixProduct, timesBlock } from "../linalg/multiply.js";
 import { type Svd, type SvdOptions, svdOfPlan } from "../linalg/svd.js";
+import { isZero } from "../plan/expression.js";
 import { checkItemsFit } from "../plan/limits.js";
 import { checkShape } from "../plan/plan.js";
 import { type AttachOptions, attach } from "../storage/attach.js";
@@ -142,6 +144,19 @@ export class DuckDBMatrix extends MatrixReductions {
 
   toCsr(options?: RunOptions): Promise<CompressedMatrix> {
     return this.#compress(0, options);
+  }
+
+  /**
+   * If the matrix is whole columns of what is stored, unchanged: an object that stands for the stored matrix, and
+   * which of its columns they are.
+   *
+   * @internal
+   */
+  get storedColumns(): { source: object; columns: Selection } | undefined {
+    const { expression } = this.plan;
+    if (expression.kind !== "input" || !isZero(expression.fill)) return undefined;
+    const { source, axes, selections } = expression.view;
+    return axes[0] === 0 && selections[0].isAll ? { source, columns: selections[1] } : undefined;
   }
 
   /** Every column in order, in CSC blocks, from one scan and in bounded memory. */

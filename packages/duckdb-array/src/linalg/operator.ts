@@ -1,4 +1,4 @@
-import type { Pass } from "@duckomics/core";
+import { freeBuffer, type Pass } from "@duckomics/core";
 import type { Execution } from "@duckomics/duckdb-frame/engine";
 import {
   addOuterProduct,
@@ -92,6 +92,7 @@ export class Operator {
     };
     for await (const part of this.#run(pass)) {
       addStrips(strips, part.strips);
+      freeBuffer(part.strips);
       for (const panels of part.ys) this.#addShare(y, panels);
     }
     const sparse = fromPanels(y, vs.length);

@@ -1,4 +1,11 @@
-import { checkOptions, DuckomicsError, invalid, listNames, type RunOptions } from "@duckomics/core";
+import {
+  checkOptions,
+  DuckomicsError,
+  freeBuffer,
+  invalid,
+  listNames,
+  type RunOptions,
+} from "@duckomics/core";
 import { which } from "@duckomics/duckdb-frame/engine";
 import type { Cells, Needs, Summary } from "@duckomics/numerics";
 import { denseValues } from "../entries/realize.js";
@@ -111,6 +118,7 @@ export async function reduceAll<S extends Statistic>(
       if (name === "sum" || name === "min" || name === "max") checkExact(plan, values);
       return [name, values];
     });
+    Object.values(summary).forEach(freeBuffer);
     return Object.fromEntries(results);
   });
 }
@@ -163,5 +171,6 @@ export async function reduceByGroup<S extends Statistic, G extends GroupLabel>(
     name,
     groups.map((_, code) => flat[name].slice(code * length, (code + 1) * length)),
   ]);
+  for (const name of names) freeBuffer(flat[name]);
   return { groups, sizes, ...Object.fromEntries(split) };
 }

@@ -1,3 +1,4 @@
+import { freeBuffer } from "@duckomics/core";
 import type { Execution } from "@duckomics/duckdb-frame/engine";
 import {
   cellCount,
@@ -85,6 +86,13 @@ async function merged(
   reductions: readonly Reduction[],
 ): Promise<Summary[]> {
   const totals = reductions.map(({ cells, needs }) => newTally(cells, needs));
-  for await (const tallies of parts) for (const [i, tally] of tallies.entries()) mergeTally(totals[i], tally);
-  return totals.map(toSummary);
+  for await (const tallies of parts) {
+    for (const [i, tally] of tallies.entries()) {
+      mergeTally(totals[i], tally);
+      Object.values(tally).forEach(freeBuffer);
+    }
+  }
+  const summaries = totals.map(toSummary);
+  for (const { sums, moments, ranges, zeros } of totals) [sums, moments, ranges, zeros].forEach(freeBuffer);
+  return summaries;
 }

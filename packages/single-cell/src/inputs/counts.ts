@@ -2,6 +2,7 @@
 import { invalidInput, listNames, runOptions } from "@duckomics/core";
 import type { DuckDBMatrix } from "@duckomics/duckdb-array";
 import { which } from "@duckomics/duckdb-frame/engine";
+import { pick } from "@duckomics/numerics/statistics";
 import { type AssayOptions, countsName, countsOf, type ExpressionData } from "./assay.js";
 import { isExperiment } from "./experiment.js";
 
@@ -11,6 +12,8 @@ const MAX_LOG_VALUE = 24;
 const TOTAL_TOLERANCE = 1e-5;
 /** The cells to look at, where a method would not otherwise read the counts. */
 const SAMPLE_CELLS = 100;
+/** Totals stay in memory for as long as their matrix, so those of more cells are not kept. */
+const MAX_KNOWN_TOTALS = 2 ** 21;
 
 /** Each cell's statistics. Those that the type of the values makes needless are absent. */
 export type CellStats = { sum: Float64Array; min?: Float64Array; max?: Float64Array };
@@ -63,9 +66,23 @@ export function notCountsError(
   return invalidInput(`${subject} has ${found}, so it is not raw counts.`, { remedy: remedy + override });
 }
 
+/** The totals of a stored matrix's cells, from quality control. They spare the cells that pass it a second scan. */
+const knownTotals = new WeakMap<object, Float64Array>();
+
+/** Keeps the totals, if they are those of a whole stored matrix of counts. Sums of integers are the same in any order. */
+export function rememberTotals(counts: DuckDBMatrix, stats: CellStats): void {
+  const stored = counts.storedColumns;
+  const areCounts = !counts.valueType.startsWith("float") && evidence(stats, {}) === undefined;
+  if (stored?.columns.isAll && areCounts && stats.sum.length <= MAX_KNOWN_TOTALS)
+    knownTotals.set(stored.source, stats.sum.slice());
+}
+
 /** Each cell's total count. It refuses values that are not counts. */
 export async function librarySizes(data: ExpressionData, options: AssayOptions): Promise<Float64Array> {
   const counts = countsOf(data, options);
+  const stored = counts.storedColumns;
+  const known = stored && knownTotals.get(stored.source);
+  if (known) return pick(known, stored.columns.toArray());
   const stats = await counts.colStats(countStatistics(counts), runOptions(options));
   const error = notCountsError(data, stats, options);
   if (error) throw error;

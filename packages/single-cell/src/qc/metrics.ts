@@ -10,7 +10,7 @@ import {
   namedSets,
   resultAlong,
 } from "../inputs/assay.js";
-import { checkCounts, notCountsError } from "../inputs/counts.js";
+import { checkCounts, notCountsError, rememberTotals } from "../inputs/counts.js";
 import { isCellExperiment } from "../inputs/experiment.js";
 import { resultFrame } from "../inputs/tables.js";
 import { type Totals, totalsAlong } from "./totals.js";
@@ -71,6 +71,7 @@ export async function cellMetrics(
   const subsets = await namedSets(data, 0, options.subsets ?? {}, options);
   const others = alternativeCounts(data, options);
   const [main, ...parts] = await totalsAlong(counts, 1, [...subsets.values()], options);
+  rememberTotals(counts, main);
   const columns = Object.entries({ sum: main.sum, detected: main.detected });
   const add = (prefix: string, { sum, detected }: Totals, whole: Float64Array): void => {
     const percent = sum.map((part, cell) => (part / whole[cell]) * 100);
