@@ -11,6 +11,8 @@ const MIN_RUN = 16;
 const MIN_GROUP_RUN = 32;
 /** Entries that are widened and added at a time, within the first-level cache. */
 const TILE = 2048;
+/** The moments of this many cells fit the second-level cache, or nearly. */
+const MAX_SWEPT_CELLS = 40_000;
 const TILE_CELLS = memory.data(4 * TILE + 64, 16);
 const TILE_VALUES = memory.data(8 * TILE + 64, 16);
 
@@ -46,7 +48,7 @@ export function addEntries(
   // A guess from one run, which depends on the data alone.
   const middle = members ? runEnd(members, count >> 1, count) : 0;
   if (!members || runEnd(members, middle, count) - middle < MIN_GROUP_RUN) {
-    addRange(layout, positions, members, values, valueType, 0, count, 0, areCounts);
+    addRange(layout, positions, members, values, valueType, 0, count, 0, areCounts, members !== 0);
     return;
   }
   // Runs are taken group by group, so that one group's cells stay in the cache.
@@ -63,12 +65,30 @@ export function addEntries(
   const order = groups + 8 * runCount;
   for (let i = 0; i < runCount; i++) setF64(groups, i, getI32(runs, 3 * i + 2));
   sortPositions(groups, runCount, order, order + 4 * runCount);
-  for (let i = 0; i < runCount; i++) {
-    const run = runs + 12 * getI32(order, i);
-    const start = getI32(run, 0);
-    const first = getI32(run, 2) * getI32(layout, Layout.Length);
-    addRange(layout, positions, 0, values, valueType, start, start + getI32(run, 1), first, areCounts);
+  const length = getI32(layout, Layout.Length);
+  for (let i = 0, end = 0; i < runCount; ) {
+    const group = getF64(groups, getI32(order, i));
+    let entries = 0;
+    for (; end < runCount && getF64(groups, getI32(order, end)) === group; end++)
+      entries += getI32(runs + 12 * getI32(order, end), 1);
+    const first = (group as i32) * length;
+    const moments: usize = areCounts ? 0 : slotOf(layout, Layout.Moments, 32, first);
+    // Where the entries meet a good share of the slots, reading them all in order is quicker than fetching each.
+    const isSwept = moments !== 0 && length <= MAX_SWEPT_CELLS && entries > length >> 2;
+    if (isSwept) setI32(TILE_CELLS, TILE, sweep(moments, 32 * length));
+    for (; i < end; i++) {
+      const start = getI32(runs + 12 * getI32(order, i), 0);
+      const size = getI32(runs + 12 * getI32(order, i), 1);
+      addRange(layout, positions, 0, values, valueType, start, start + size, first, areCounts, !isSwept);
+    }
   }
+}
+
+/** Reads some memory into the cache. Its result is to be stored, so that the compiler keeps the loads. */
+function sweep(start: usize, bytes: i32): i32 {
+  let any = 0;
+  for (let at = start; at < start + bytes; at += 64) any |= load<i32>(at);
+  return any;
 }
 
 /** The address of a cell's slot in one of the arrays, or 0 without that array. */
@@ -88,6 +108,7 @@ function addRange(
   end: i32,
   first: i32,
   areCounts: bool,
+  prefetches: bool,
 ): void {
   const groups = getI32(layout, Layout.Groups);
   const moments = slotOf(layout, Layout.Moments, 32, first);
@@ -112,7 +133,7 @@ function addRange(
     }
     const doubles = widenItems(TILE_VALUES, values, valueType, start, size);
     // The result is stored so that the compiler keeps the loads.
-    if (moments && groups) setI32(TILE_CELLS, TILE, prefetchMoments(moments, cells, size));
+    if (moments && prefetches) setI32(TILE_CELLS, TILE, prefetchMoments(moments, cells, size));
     if (moments) addMoments(moments, missing, zeros, cells, doubles, size);
     else addSums(slotOf(layout, Layout.Sums, 16, first), missing, zeros, cells, doubles, size);
     if (ranges) addRanges(ranges, cells, doubles, size);

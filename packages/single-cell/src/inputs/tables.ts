@@ -82,7 +82,8 @@ export async function numberColumns(
   const held = table.knownBatch;
   const columns = names.map((name) => held?.columns[held.names.indexOf(name)]);
   // A table that is in memory is not copied to DuckDB and back.
-  if (columns.every((column) => column !== undefined)) return columns.map((column) => toFloat64(column).slice());
+  if (columns.every((column) => column !== undefined))
+    return columns.map((column) => toFloat64(column).slice());
   const batch = await table.select(...new Set(names)).toBatch(runOptions(options));
   return names.map((name) => toFloat64(batch.columns[batch.names.indexOf(name)]));
 }
