@@ -100,6 +100,12 @@ const COMPARISONS: Record<string, (bench: Bench, workload: Workload, folder: str
       one,
       workload.hasTargets ? 1 / 1.8 : undefined,
     );
+    // Above, V8's compiler and collector have the second core to themselves.
+    const confined = await median(3, () =>
+      timeIsolated<number>(new URL(import.meta.url), "convertOnOneCore", workload, folder),
+    );
+    checkAnswers(workload.name, [two.result], [confined.result], 0);
+    bench.compare(`${workload.name} on two cores`, two, "confined to one core", confined);
   },
 
   async bio2zarr(bench, workload, folder) {
@@ -138,6 +144,13 @@ export async function convertOn(threads: number, { file, tidy }: Workload, folde
     threads,
   });
   return crc32(readFileSync(path));
+}
+
+/** The same on one thread, with all of the process on the core that it is on now. */
+export async function convertOnOneCore(workload: Workload, folder: string): Promise<number> {
+  const core = (await runProgram("ps", ["-o", "psr=", "-p", String(process.pid)])).trim();
+  await runProgram("taskset", ["--all-tasks", "--cpu-list", "--pid", core, String(process.pid)]);
+  return convertOn(1, workload, folder);
 }
 
 /** Runs the command, start-up included. The result is the Parquet file. */

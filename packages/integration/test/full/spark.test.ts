@@ -139,7 +139,7 @@ it("gives the same chromosomes from VCF, products, ranks and errors through the 
     await work({ spark: { master: cluster.master, conf: cluster.conf, directory: dirname(scratch()) } }),
   ).toEqual(here);
   expect(Object.keys(cluster.history().executors)).toEqual(
-    expect.arrayContaining(["convertPieces", "multiplyShard"]),
+    expect.arrayContaining(["convertPieces", "multiplyShard", "rankGenes"]),
   );
 });
 

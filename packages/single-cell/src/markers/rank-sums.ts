@@ -2,8 +2,8 @@ import { rm, writeFile } from "node:fs/promises";
 import { asStage, fileError, type RunOptions, removeWith, runOptions } from "@duckomics/core";
 import type { SparseRows } from "@duckomics/numerics/statistics";
 import type { Design } from "./design.js";
-import { WRITE_RANK_SUMS } from "./kernels/names.js";
-import type { RankFile, RankStatistic } from "./kernels/rank-file.js";
+import { RANK_GENES } from "./kernels/names.js";
+import { type RankFile, type RankStatistic, writeRankedGenes } from "./kernels/rank-file.js";
 import { strataOf } from "./kernels/strata.js";
 
 /** The limit on the statistics of one kind that a task works out. */
@@ -32,14 +32,12 @@ export async function rankSums(
     }
   }
   const file = { path: matrix.session.tempPath(".ranks"), strata: strataOf(design), statistics };
-  const params = { file, cellStrata: design.strata, shift };
+  const params = { layout: file, cellStrata: design.strata, shift };
   const inline = threading.inline && matrix.shape[0] * matrix.shape[1] <= MAX_INLINE_ELEMENTS;
   try {
     await writeFile(file.path, "").catch((error) => Promise.reject(fileError(error, file.path)));
-    for await (const _ of matrix.session.executor.run(
-      { kernel: WRITE_RANK_SUMS, params, tasks: tasks(), inline },
-      options,
-    ));
+    const pass = { kernel: RANK_GENES, params, tasks: tasks(), inline, distributed: true };
+    for await (const ranked of matrix.session.executor.run(pass, options)) writeRankedGenes(file, ranked);
   } catch (error) {
     await removeRankFile(file);
     throw error;

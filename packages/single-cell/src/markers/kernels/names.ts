@@ -1,11 +1,11 @@
 import { namedKernel } from "@duckomics/core";
 import type { combineTests } from "./combine-tests.js";
 import type { summarizeEffects } from "./effect-sizes.js";
-import type { writeRankSums } from "./rank-file.js";
+import type { rankGenes } from "./rank-file.js";
 
-export const WRITE_RANK_SUMS = namedKernel<typeof writeRankSums>(
+export const RANK_GENES = namedKernel<typeof rankGenes>(
   new URL("./rank-file.js", import.meta.url),
-  "writeRankSums",
+  "rankGenes",
 );
 export const COMBINE_TESTS = namedKernel<typeof combineTests>(
   new URL("./combine-tests.js", import.meta.url),

@@ -1,5 +1,5 @@
 // Ranking gives all pairs of groups for a few genes, and a test needs all genes for a few pairs. The statistics grow
-// with the square of the groups, so they are turned in a temporary file, which the threads write and read themselves.
+// with the square of the groups, so they are turned in a temporary file, which the threads read themselves.
 import { closeSync, openSync, readSync, writeSync } from "node:fs";
 import { fileError, type KernelScope } from "@duckomics/core";
 import { Workspace } from "@duckomics/numerics";
@@ -62,40 +62,57 @@ function withFile(path: string, flags: string, use: (descriptor: number) => void
   }
 }
 
-/** The kernel that ranks the cells in the genes from `start` on, and writes their part of the file, which must exist. */
-export function writeRankSums(
-  { file, cellStrata, shift }: { file: RankFile; cellStrata: Int32Array; shift: number },
+/** For each of a file's statistics, the numbers of some genes, one group after another. */
+export interface RankedGenes {
+  readonly start: number;
+  readonly statistics: readonly Numbers[];
+}
+
+/** The kernel that ranks the cells in the genes from `start` on. */
+export function rankGenes(
+  { layout, cellStrata, shift }: { layout: RankFile; cellStrata: Int32Array; shift: number },
   scope: KernelScope,
-): (rows: SparseRows & { start: number }) => void {
+): (rows: SparseRows & { start: number }) => RankedGenes {
   const {
     sizes,
     groups: { length: groups },
-  } = file.strata;
+  } = layout.strata;
   const rank = createRanker(Workspace.open(scope), { strata: cellStrata, sizes, groups, shift });
   const places = new Int32Array(sizes.length);
   return (rows) => {
     const sums = rank(rows);
-    withFile(file.path, "r+", (descriptor) => {
-      for (const statistic of file.statistics) {
-        const { source, isReversed } = STATISTICS[statistic];
-        const offsetOf = offsetsOf(file, statistic);
-        const piece = new (kindOf(file, statistic))(sizes.length * (rows.pointers.length - 1));
-        for (let group = 0; group < groups; group++) {
-          for (let b = 0; b < sizes.length; b++)
-            places[b] = isReversed ? b * groups + group : (b - (b % groups) + group) * groups + (b % groups);
-          pickFromEachGene(piece, sums[source], sizes.length * groups, places);
-          for (let done = 0; done < piece.byteLength; )
-            done += writeSync(
-              descriptor,
-              piece,
-              done,
-              piece.byteLength - done,
-              offsetOf(group, rows.start) + done,
-            );
-        }
+    const perGroup = sizes.length * (rows.pointers.length - 1);
+    const statistics = layout.statistics.map((statistic) => {
+      const { source, isReversed } = STATISTICS[statistic];
+      const numbers = new (kindOf(layout, statistic))(groups * perGroup);
+      for (let group = 0; group < groups; group++) {
+        for (let b = 0; b < sizes.length; b++)
+          places[b] = isReversed ? b * groups + group : (b - (b % groups) + group) * groups + (b % groups);
+        pickFromEachGene(numbers.subarray(group * perGroup), sums[source], sizes.length * groups, places);
       }
+      return numbers;
     });
+    return { start: rows.start, statistics };
   };
+}
+
+/** Writes some genes' part of the file, which must exist. */
+export function writeRankedGenes(file: RankFile, { start, statistics }: RankedGenes): void {
+  const groups = file.strata.groups.length;
+  withFile(file.path, "r+", (descriptor) => {
+    for (const [i, numbers] of statistics.entries()) {
+      const [offsetOf, bytes] = [offsetsOf(file, file.statistics[i]), numbers.byteLength / groups];
+      for (let group = 0; group < groups; group++)
+        for (let done = 0; done < bytes; )
+          done += writeSync(
+            descriptor,
+            numbers,
+            group * bytes + done,
+            bytes - done,
+            offsetOf(group, start) + done,
+          );
+    }
+  });
 }
 
 function pickFromEachGene(out: Numbers, sums: Float64Array, perGene: number, places: Int32Array): void {
