@@ -1,11 +1,10 @@
-// What it costs to add duckomics to an empty project, with an empty npm cache. A git URL installs the last commit.
+// What it costs to add duckomics to an empty project, with an empty npm cache.
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { REPOSITORY, runProgram } from "@duckomics/testing/peers";
+import { INSTALL_SOURCES } from "@duckomics/testing/install-sources";
 import type { Bench } from "../harness/bench.js";
 import { sizeOf } from "../harness/measure.js";
 
@@ -13,32 +12,14 @@ const MB = 1e6;
 const CHECK =
   'import { frame } from "duckomics"; console.log(...(await frame({ x: [2, 1] }).arrange("x").pull("x")));';
 
-const SOURCES: Record<string, (folder: string) => Promise<string[]>> = {
-  async tarballs(folder) {
-    const packed = join(folder, "packed");
-    const pnpm = join(REPOSITORY, "node_modules", ".bin", "pnpm");
-    await runProgram(pnpm, [
-      "--dir",
-      REPOSITORY,
-      "--filter",
-      "./packages/*",
-      "pack",
-      "--pack-destination",
-      packed,
-    ]);
-    return readdirSync(packed).map((name) => join(packed, name));
-  },
-  "a git URL": async () => [`git+${pathToFileURL(REPOSITORY).href.replace(/\/$/, "")}`],
-};
-
 export default async function install(bench: Bench): Promise<void> {
-  for (const [source, prepare] of Object.entries(SOURCES)) {
+  for (const [source, prepare] of Object.entries(INSTALL_SOURCES)) {
     const name = `Install from ${source}`;
     await bench.section(name, async () => {
       // Outside the checkout, whose node_modules would stand in for anything that the install left out.
       const folder = mkdtempSync(join(tmpdir(), "duckomics-install-"));
       try {
-        await measure(bench, name, folder, await prepare(folder));
+        await measure(bench, name, folder, await prepare(join(folder, "packed")));
       } finally {
         rmSync(folder, { recursive: true });
       }

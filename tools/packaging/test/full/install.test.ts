@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { hasShared, REPOSITORY, sharedPath, useScratch } from "@duckomics/testing";
+import { INSTALL_SOURCES } from "@duckomics/testing/install-sources";
 import { beforeAll, describe, expect, it } from "vitest";
 import { readPages } from "../../../docs/src/pages.js";
 import { compile, NODE_TYPES, newProject, run } from "../support/projects.js";
@@ -16,23 +16,6 @@ const WRONG_TYPE = `
 export const sums: ReturnType<import("duckomics").DuckDBMatrix["rowSums"]> = "text";
 `;
 
-const SOURCES = {
-  async "packed tarballs"() {
-    const packed = scratch();
-    await run(
-      REPOSITORY,
-      "node_modules/.bin/pnpm",
-      "--filter",
-      "./packages/*",
-      "pack",
-      "--pack-destination",
-      packed,
-    );
-    return readdirSync(packed).map((name) => join(packed, name));
-  },
-  "the git repository": () => [`git+${pathToFileURL(REPOSITORY).href.replace(/\/$/, "")}`],
-};
-
 const VIEW = `
 import { view } from "duckomics";
 const { url, close } = await view("study/analysis");
@@ -42,10 +25,13 @@ console.log(JSON.stringify([...files.map(({ status }) => status), (await found.j
 await close();
 `;
 
-describe.each(Object.keys(SOURCES))("installed from %s, outside the checkout", (source) => {
+describe.each(Object.keys(INSTALL_SOURCES))("installed from %s, outside the checkout", (source) => {
   const project = scratch("a project");
   const duckomics = (...args) => run(project, "npx", "--no", "--", "duckomics", ...args);
-  beforeAll(async () => void (await newProject(project, NODE_TYPES, ...(await SOURCES[source]()))), 900_000);
+  beforeAll(
+    async () => void (await newProject(project, NODE_TYPES, ...(await INSTALL_SOURCES[source](scratch())))),
+    900_000,
+  );
 
   it("has the compiled kernels", () => {
     const files = readdirSync(join(project, "node_modules"), { recursive: true, encoding: "utf8" });
