@@ -5,7 +5,7 @@ import type { Bench } from "../harness/bench.js";
 import { countBlocks, GENES, type MatrixWorkload, poolOf, savedForPeers, writeCounts } from "./matrix.js";
 
 /** 25,000 cells then lie among 6.8 million barcodes, as many as 10x's version 3 chemistry has. */
-export const BARCODES_PER_CELL = 272;
+const BARCODES_PER_CELL = 272;
 /** The shares of the barcodes that are real droplets with ambient RNA, and that have a stray read or two. */
 const AMBIENT_SHARE = 0.012;
 const STRAY_SHARE = 0.15;

@@ -25,7 +25,7 @@ const HUMAN_X = [
   { genome: /^(NCBI36|hg18|b36)/i, length: 154_913_754, firstEnd: 2_709_520, secondStart: 154_584_238 },
 ];
 
-export function inheritanceOf(chromosome: string): number {
+function inheritanceOf(chromosome: string): number {
   return Math.max(
     AUTOSOMAL,
     [/^$/, /^(chr)?X$/i, /^(chr)?Y$/i, /^(chr)?MT?$/i].findIndex((name) => name.test(chromosome)),

@@ -12,7 +12,7 @@ import {
 import type { Frame } from "@duckomics/duckdb-frame";
 import { freshName } from "@duckomics/duckdb-frame/engine";
 import type { DesignSummary, DifferentialOptions } from "@duckomics/single-cell";
-import { toFrame, upsertColumns } from "@duckomics/single-cell/internal";
+import { DESIGN_OPTIONS, toFrame, upsertColumns } from "@duckomics/single-cell/internal";
 import { SingleCellExperiment } from "../experiment/single-cell-experiment.js";
 import { SummarizedExperiment } from "../experiment/summarized-experiment.js";
 import type { ImportOptions } from "../formats/format.js";
@@ -50,12 +50,7 @@ export interface Comparison {
 }
 
 const checkCompareOptions = checkOptions<CompareOptions>()(
-  "by",
-  "baseline",
-  "condition",
-  "covariates",
-  "categorical",
-  "continuous",
+  ...DESIGN_OPTIONS,
   "assay",
   "minCount",
   "lengths",

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/correctness/noPrecisionLoss: the masks are 64-bit integers.
 // Chooses samples from rows of genotypes, and converts rows between their forms.
-import { getI32, setF64 } from "../memory";
+import { getI32 } from "../memory";
 import { DOSAGE_UNIT, LOW_BITS, MISSING_DOSAGE } from "./codes";
 
 /** A dosage this near to a whole number is also a hard call, as in plink2. */
@@ -74,32 +74,6 @@ export function dosagesToCalls(out: usize, stride: i32, row: usize, samples: i32
     const bytes = v128.or(pairs, i64x2.shr_u(pairs, 32));
     v128.store8_lane(out + (i >> 2), bytes, 0);
     v128.store8_lane(out + (i >> 2) + 1, bytes, 8);
-  }
-}
-
-const PAIRS = memory.data(256, 16);
-
-/** Writes a double for each call: one of the four values. It may write up to three more. */
-export function expandCalls(
-  row: usize,
-  samples: i32,
-  homRef: f64,
-  het: f64,
-  homAlt: f64,
-  missing: f64,
-  out: usize,
-): void {
-  for (let code = 0; code < 4; code++) {
-    const value = code === 0 ? homRef : code === 1 ? het : code === 2 ? homAlt : missing;
-    for (let other = 0; other < 4; other++) {
-      setF64(PAIRS, 2 * (code + 4 * other), value);
-      setF64(PAIRS, 2 * (other + 4 * code) + 1, value);
-    }
-  }
-  for (const end = row + ((samples + 3) >> 2); row < end; row++, out += 32) {
-    const calls = load<u8>(row) as usize;
-    v128.store(out, v128.load(PAIRS + ((calls & 15) << 4)));
-    v128.store(out, v128.load(PAIRS + (calls & 240)), 16);
   }
 }
 

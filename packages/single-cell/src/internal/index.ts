@@ -5,6 +5,7 @@
  * @module
  */
 
+export { DESIGN_OPTIONS } from "../differential/samples.js";
 export { DEFAULT_MIN_COUNT } from "../differential/test-genes.js";
 export { findValley } from "../droplets/valley.js";
 export { countsName, countsOf, logCountsOf, selectionOf } from "../inputs/assay.js";

@@ -3,7 +3,7 @@ import { DuckomicsError, invalidInput, limitExceeded } from "@duckomics/core";
 import type { BinaryFile } from "../fileset/binary-file.js";
 import { MAX_BUFFERED_BYTES, MAX_SAMPLES } from "../vcf/limits.js";
 
-export const COMPRESSIONS = ["none", "zlib", "zstd"] as const;
+const COMPRESSIONS = ["none", "zlib", "zstd"] as const;
 
 export interface BgenHeader {
   readonly variants: number;

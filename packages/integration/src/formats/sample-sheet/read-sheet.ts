@@ -17,7 +17,7 @@ import { tableWhere } from "../count-table/format.js";
 import type { Format, ImportOptions } from "../format.js";
 import { readSampleTable, withSampleTable } from "../shared/sample-table.js";
 
-export const MAX_SAMPLES = 200;
+const MAX_SAMPLES = 200;
 const MAX_LISTED_PROBLEMS = 10;
 
 export interface SheetRow {

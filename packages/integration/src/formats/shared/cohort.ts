@@ -35,7 +35,7 @@ export interface CohortParts {
 const NOT_ROW_DATA = ["CHROM", "POS", "END", "name"];
 
 /** The name of a variant that has no ID, such as `chr1:1850_CT/C`. */
-export const POSITIONAL_NAME: Sql = sql`concat(CHROM, ':', POS, '_', REF, '/', array_to_string(ALT, ','))`;
+const POSITIONAL_NAME: Sql = sql`concat(CHROM, ':', POS, '_', REF, '/', array_to_string(ALT, ','))`;
 
 /** The experiment that every reader of genotypes gives. */
 export function cohort({

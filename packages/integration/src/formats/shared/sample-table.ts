@@ -193,7 +193,7 @@ async function matchFrame(
 }
 
 /** The column's values at `rows`, with a missing value for -1. */
-export function pickRows(column: Column, rows: readonly number[]): Column {
+function pickRows(column: Column, rows: readonly number[]): Column {
   const values = toValues(column);
   return fromValues(
     rows.map((row) => values[row] ?? null),
