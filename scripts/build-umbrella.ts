@@ -19,10 +19,19 @@ const MODULES = join(ROOT, "node_modules");
 /** Written when a build has ended. */
 const STAMP = join(MODULES, ".umbrella-built");
 const SCOPE = "@duckomics/";
-const WORKSPACE_IMPORT = /(?<=(?:from |import\(?\s*)")@duckomics\/([\w-]+)(?:\/([\w-]+))?(?=")/g;
+const WORKSPACE_IMPORT = /(?<=(?:from |import\(?\s*)")@duckomics\/([\w-]+)([^"]*)(?=")/g;
 
 const filesBelow = (folder: string): string[] =>
   readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => join(folder, name));
+
+interface Manifest {
+  dependencies: Record<string, string>;
+  exports: Record<string, { default: string }>;
+  scripts: { build: string };
+}
+
+const manifestOf = (name: string): Manifest =>
+  JSON.parse(readFileSync(join(PACKAGES, name, "package.json"), "utf8"));
 
 const built = new Set<string>();
 
@@ -31,7 +40,7 @@ async function build(name: string): Promise<void> {
   if (built.has(name)) return;
   built.add(name);
   const folder = join(PACKAGES, name);
-  const { dependencies, scripts } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const { dependencies, scripts } = manifestOf(name);
   for (const dependency of Object.keys(dependencies))
     if (dependency.startsWith(SCOPE)) await build(dependency.slice(SCOPE.length));
 
@@ -54,8 +63,10 @@ async function build(name: string): Promise<void> {
 }
 
 function makeImportsRelative(file: string): void {
-  const toPath = (_: string, name: string, subpath = ""): string =>
-    relative(dirname(file), join(PACKAGES, name, "dist", subpath, "index.js")).replaceAll("\\", "/");
+  const toPath = (_: string, name: string, subpath: string): string => {
+    const target = manifestOf(name).exports[`.${subpath}`].default;
+    return relative(dirname(file), join(PACKAGES, name, target)).replaceAll("\\", "/");
+  };
   writeFileSync(file, readFileSync(file, "utf8").replace(WORKSPACE_IMPORT, toPath));
 }
 
