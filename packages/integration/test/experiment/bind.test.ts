@@ -144,3 +144,23 @@ describe("binding experiments", () => {
     await expect(bindSamples([first, other(changes)])).rejects.toThrow(message);
   });
 });
+
+it("matches names that differ only in the middle, among samples that share a list", async () => {
+  const sample = (rowNames: string[], name: string) =>
+    new SummarizedExperiment({
+      assays: { counts: rowNames.map((gene) => [gene.charCodeAt(0)]) },
+      rowNames,
+      colNames: [name],
+    });
+  const lists = ["abcd", "acbd", "abcd", "acbd"];
+  const bound = await bindSamples(lists.map((genes, i) => sample([...genes], `s${i}`)));
+  expect([...(await bound.assay("counts").rowSums())]).toEqual([97, 98, 99, 100].map((code) => 4 * code));
+});
+
+it("gives a few names of many, through subsets of subsets", async () => {
+  const colNames = Array.from({ length: 100 }, (_, i) => `é${i}`);
+  const counts = [range(0, 100)];
+  const half = new SummarizedExperiment({ assays: { counts }, colNames }).subset({ cols: { start: 50 } });
+  expect(await half.colNames()).toEqual(colNames.slice(50));
+  expect(await half.subset({ cols: [7, 0, 7] }).colNames()).toEqual(["é57", "é50", "é57"]);
+});

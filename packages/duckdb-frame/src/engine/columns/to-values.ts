@@ -6,7 +6,7 @@ export const MILLISECONDS_PER_DAY = 86_400_000;
 export const TICKS_PER_SECOND = { s: 1n, ms: 1000n, us: 1_000_000n, ns: 1_000_000_000n } as const;
 
 /** Past this, a column's text is too long to be worth holding as one string. */
-const MAX_SHARED_TEXT = 2 ** 26;
+const MAX_SHARED_TEXT = 2 ** 28;
 
 /**
  * A column as JavaScript values, with `missing` for the missing ones, inside lists and structs too.

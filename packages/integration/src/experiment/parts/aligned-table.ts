@@ -3,12 +3,14 @@
 import { invalid, type RunOptions, runOptions } from "@duckomics/core";
 import { Frame } from "@duckomics/duckdb-frame";
 import {
+  type Column,
   countRows,
   type Execution,
   fromValues,
   type Relation,
-  type Selection,
+  Selection,
   type Session,
+  sliceColumn,
   toValues,
 } from "@duckomics/duckdb-frame/engine";
 import { type AnyFrame, realizeTable, type TableInput, toFrame } from "@duckomics/single-cell/internal";
@@ -18,8 +20,10 @@ export { realizeTable, type TableInput, toFrame };
 /** Names, or a frame whose only column holds them. */
 export type NamesInput = readonly string[] | AnyFrame;
 
-/** How to list the names of a frame that holds them in memory. */
-const namesInMemory = new WeakMap<Frame, () => string[]>();
+/** For a frame that holds names in memory: their column, and which of its rows the frame has. */
+const namesInMemory = new WeakMap<Frame, { column: Column; rows: Selection }>();
+/** Decoding one name alone takes about this many times as long as decoding it with all the others. */
+const LONE_NAME_COST = 16;
 
 export function namesFrame(input: NamesInput, session?: Session): Frame {
   if (input instanceof Frame) return input;
@@ -28,19 +32,24 @@ export function namesFrame(input: NamesInput, session?: Session): Frame {
   }
   const column = fromValues(input, { kind: "string" });
   const names = toFrame({ name: column }, session);
-  namesInMemory.set(names, () => toValues(column));
+  namesInMemory.set(names, { column, rows: Selection.all(column.length) });
   return names;
 }
 
 /** The names, if they can be had without reading data. */
 export function knownNames(names: Frame): string[] | undefined {
-  return namesInMemory.get(names)?.();
+  const held = namesInMemory.get(names);
+  if (!held) return undefined;
+  const { column, rows } = held;
+  if (rows.isAll) return toValues(column);
+  if (rows.length * LONE_NAME_COST > column.length) return rows.pick(toValues<string>(column));
+  return Array.from(rows.toArray(), (row) => toValues<string>(sliceColumn(column, row, row + 1))[0]);
 }
 
 export function subsetNames(names: Frame | undefined, rows: Selection): Frame | undefined {
   if (!names || rows.isAll) return names;
-  const [chosen, list] = [names.subset({ rows }), namesInMemory.get(names)];
-  if (list) namesInMemory.set(chosen, () => rows.pick(list()));
+  const [chosen, held] = [names.subset({ rows }), namesInMemory.get(names)];
+  if (held) namesInMemory.set(chosen, { ...held, rows: held.rows.subset(rows) });
   return chosen;
 }
 
@@ -98,6 +107,9 @@ export function alignedTable(
 }
 
 export async function readNames(names: Frame, options?: RunOptions): Promise<string[]> {
+  options?.signal?.throwIfAborted();
+  const known = knownNames(names);
+  if (known) return known;
   return toValues((await names.toBatch(runOptions(options))).columns[0], { missing: "" }).map(String);
 }
 
