@@ -156,7 +156,12 @@ export class SummarizedExperiment {
     checkRunOptions(options);
     const find = async (filter: AxisFilter | undefined, axis: Axis): Promise<number[] | undefined> => {
       const names = (): Promise<string[]> => this[`${axis}Names`](options);
-      const along = { noun: AXIS_NOUNS[axis], names, table: this[`${axis}Data`] };
+      const along = {
+        noun: AXIS_NOUNS[axis],
+        names,
+        nameTable: this.#parts[`${axis}Names`],
+        table: this[`${axis}Data`],
+      };
       return filter === undefined ? undefined : findPositions(filter, along, params, options);
     };
     return this.subset({ rows: await find(rows, "row"), cols: await find(cols, "col") });

@@ -162,5 +162,7 @@ it("gives a few names of many, through subsets of subsets", async () => {
   const counts = [range(0, 100)];
   const half = new SummarizedExperiment({ assays: { counts }, colNames }).subset({ cols: { start: 50 } });
   expect(await half.colNames()).toEqual(colNames.slice(50));
+  expect(await (await half.filter({ cols: ["é99", "é51"] })).colNames()).toEqual(["é99", "é51"]);
+  await expect(half.filter({ cols: ["é99", "é1"] })).rejects.toThrow('No sample is named "é1"');
   expect(await half.subset({ cols: [7, 0, 7] }).colNames()).toEqual(["é57", "é50", "é57"]);
 });
