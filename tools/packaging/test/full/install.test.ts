@@ -33,9 +33,10 @@ describe.each(Object.keys(INSTALL_SOURCES))("installed from %s, outside the chec
     900_000,
   );
 
-  it("has the compiled kernels", () => {
+  it("has the compiled kernels, and the driver for Spark", () => {
     const files = readdirSync(join(project, "node_modules"), { recursive: true, encoding: "utf8" });
     expect(files.filter((file) => /numerics.dist.kernels\.wasm$/.test(file))).toHaveLength(1);
+    expect(files.filter((file) => file.endsWith(join("core", "spark", "Driver.scala")))).toHaveLength(1);
   });
 
   describe.skipIf(!hasShared)("analyze on pbmc3k", () => {
