@@ -331,9 +331,6 @@ importers:
         specifier: ^3.0.2
         version: 3.0.2
     devDependencies:
-      '@duckomics/testing':
-        specifier: workspace:*
-        version: link:../../tools/testing
       '@types/d3-array':
         specifier: ^3.2.2
         version: 3.2.2
@@ -435,9 +432,6 @@ importers:
         specifier: ^6.15.1
         version: 6.15.1
     devDependencies:
-      '@duckomics/testing':
-        specifier: workspace:*
-        version: link:../../tools/testing
       '@types/d3-array':
         specifier: ^3.2.2
         version: 3.2.2

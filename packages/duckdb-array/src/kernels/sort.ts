@@ -11,7 +11,7 @@ import {
 const DIGIT = 2 ** 20;
 
 /** The first entry that does not come strictly after the one before it, or -1. */
-export function firstDisorder(keys: readonly IndexArray[], allowTies = false): number {
+function firstDisorder(keys: readonly IndexArray[], allowTies = false): number {
   const [major, ...rest] = keys;
   const minor = rest[0] ?? major;
   for (let k = nextStall(major, minor, 1); k < major.length; k = nextStall(major, minor, k + 1)) {
