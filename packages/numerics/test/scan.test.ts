@@ -308,13 +308,49 @@ describe("tallies", () => {
     );
   });
 
+  it("of a long axis leave out the cells that met nothing, and merge to plain sums", () => {
+    const cells = { axis: 0, length: 1000, groups: { axis: 1, codes: Int32Array.of(0, 1, 2), count: 3 } };
+    const entry = fc.tuple(fc.nat(60), fc.nat(2), fc.constantFrom(0, 1, -1, 7, NaN));
+    const part = fc
+      .tuple(fc.nat(939), fc.array(entry))
+      .map(([from, list]) => list.map((e) => e.with(0, from + e[0])));
+    check(
+      fc.property(fc.array(part, { maxLength: 4 }), fc.boolean(), (parts, spread) => {
+        const needs = { spread, range: true, nonZero: true };
+        using workspace = Workspace.open();
+        const [builder, total] = [createTallyBuilder(workspace, cells, needs), newTally(cells, needs)];
+        for (const list of parts) {
+          builder.add(putBlock(workspace, ...columnsOf(list, Float64Array)));
+          const taken = builder.take();
+          expect(taken.tally.missing.length).toBeLessThanOrEqual(3 * 61);
+          mergeTally(total, taken);
+        }
+        const [sums, missing, nonZero] = range(3).map(() => new Float64Array(3000));
+        const max = new Float64Array(3000).fill(-Infinity);
+        for (const [position, group, value] of parts.flat()) {
+          const cell = 1000 * group + position;
+          if (Number.isNaN(value)) missing[cell]++;
+          else
+            [sums[cell], max[cell], nonZero[cell]] = [
+              sums[cell] + value,
+              Math.max(max[cell], value),
+              nonZero[cell] + (value !== 0),
+            ];
+        }
+        const found = toSummary(total);
+        for (const [name, wanted] of Object.entries({ sum: sums, missing, max, nonZero }))
+          expect(found[name].join(), name).toBe(wanted.join());
+      }),
+    );
+  });
+
   it("do not overflow on many large counts in one cell", () => {
     using workspace = Workspace.open();
     const [cells, length] = [{ axis: 0, length: 1 }, 2 ** 20];
     const builder = createTallyBuilder(workspace, cells, { spread: true });
     const block = putBlock(workspace, [new Int32Array(length)], new Int32Array(length).fill(2 ** 16 - 1));
     for (let i = 0; i < 9; i++) builder.add(block);
-    expect([...builder.take().moments]).toEqual([9 * length, 2 ** 16 - 1, 0, 0]);
+    expect([...builder.take().tally.moments]).toEqual([9 * length, 2 ** 16 - 1, 0, 0]);
   });
 
   it("keep their digits beside a large mean, and stay infinite beside an infinity", () => {

@@ -1,4 +1,5 @@
 // The kernels that scan stored entries. Nothing in this folder loads DuckDB, so a worker starts quickly.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { KernelScope } from "@duckomics/core";
 import { type GenotypePart, readGenotypes } from "@duckomics/core/genotypes";
 import {
@@ -10,7 +11,7 @@ import {
   type Needs,
   type Program,
   putColumn,
-  type Tally,
+  type TallyPart,
   viewColumn,
   type WasmBlock,
   Workspace,
@@ -18,6 +19,8 @@ import {
 import type { Entries } from "./entries.js";
 import { genotypeEntries } from "./genotypes.js";
 import { type RowGroup, readRowGroup } from "./row-group.js";
+
+const CHUNKS_PER_TURN = 8;
 
 /** Some of a source's entries: in memory, in a file of entries, or in a file of packed genotypes. */
 export type Chunk = Entries | RowGroup | GenotypePart;
@@ -97,12 +100,16 @@ export function collectEntries(
 export function tallyEntries(
   { transform, reductions }: { transform: Transform; reductions: readonly Reduction[] },
   scope: KernelScope,
-): (chunks: readonly Chunk[]) => Tally[] {
+): (chunks: readonly Chunk[]) => Promise<TallyPart[]> {
   const workspace = Workspace.open(scope);
   const builders = reductions.map(({ cells, needs }) => createTallyBuilder(workspace, cells, needs));
   const scan = createScanner(workspace, transform);
-  return (chunks) => {
-    for (const chunk of chunks) scan(chunk, (block) => builders.map((builder) => builder.add(block)));
+  return async (chunks) => {
+    for (const [i, chunk] of chunks.entries()) {
+      // What was decompressed is only freed between turns of the event loop.
+      if (i > 0 && i % CHUNKS_PER_TURN === 0) await nextTurn();
+      scan(chunk, (block) => builders.map((builder) => builder.add(block)));
+    }
     return builders.map((builder) => builder.take());
   };
 }

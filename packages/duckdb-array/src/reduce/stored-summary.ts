@@ -6,12 +6,13 @@ import {
   mergeTally,
   newTally,
   type Summary,
-  type Tally,
+  type TallyPart,
   toSummary,
   Workspace,
 } from "@duckomics/numerics";
 import { scanChunks, soleView, transformOf } from "../entries/chunk-scan.js";
 import { entryStream } from "../entries/entry-stream.js";
+import { keepsOrder } from "../entries/view-stream.js";
 import type { Entries } from "../kernels/entries.js";
 import { TALLY_ENTRIES } from "../kernels/names.js";
 import { createScanner, type Reduction } from "../kernels/scan.js";
@@ -21,10 +22,14 @@ import { evaluate } from "../plan/program.js";
 import { isWhole, limitsOf } from "../plan/value-type.js";
 import { sqlSummary } from "./sql-summary.js";
 
-/** What a task decompresses is only freed after it, so tasks stay this small however large the array. */
-const TASK_ENTRIES = 2 ** 21;
+/** Tasks grow with the array, so that fewer tallies are sent and merged, but stay short enough to interrupt. */
+const USUAL_TASKS = 32;
+const MIN_TASK_ENTRIES = 2 ** 21;
+const MAX_TASK_ENTRIES = 2 ** 25;
 /** A task's tally has to be merged, which must cost far less than filling it. */
 const MIN_ENTRIES_PER_CELL = 32;
+/** Along the stored order, a task sends only its own stretch of the cells, and merely looks through the others. */
+const MIN_ENTRIES_PER_ORDERED_CELL = 2;
 
 /** Summarises the plan's values, or else an expression without views, over the plan's stored entries. */
 export async function storedSummaries(
@@ -43,8 +48,12 @@ export async function storedSummaries(
   const view = soleView(plan);
   if (view) {
     const size = Math.max(
-      TASK_ENTRIES,
-      ...reductions.map(({ cells }) => MIN_ENTRIES_PER_CELL * cellCount(cells)),
+      MIN_TASK_ENTRIES,
+      Math.min(MAX_TASK_ENTRIES, view.source.count / USUAL_TASKS),
+      ...reductions.map(({ cells }) => {
+        const isOrdered = keepsOrder(view, [cells.axis]);
+        return (isOrdered ? MIN_ENTRIES_PER_ORDERED_CELL : MIN_ENTRIES_PER_CELL) * cellCount(cells);
+      }),
     );
     const transform = transformOf(plan, view, axesOf(reductions), instead);
     const tallies = await scanChunks(execution, view, TALLY_ENTRIES, { transform, reductions }, size);
@@ -82,14 +91,14 @@ function axesOf(reductions: readonly Reduction[]): number[] {
 }
 
 async function merged(
-  parts: AsyncIterable<Tally[]> | Iterable<Tally[]>,
+  parts: AsyncIterable<TallyPart[]> | Iterable<TallyPart[]>,
   reductions: readonly Reduction[],
 ): Promise<Summary[]> {
   const totals = reductions.map(({ cells, needs }) => newTally(cells, needs));
   for await (const tallies of parts) {
-    for (const [i, tally] of tallies.entries()) {
-      mergeTally(totals[i], tally);
-      Object.values(tally).forEach(freeBuffer);
+    for (const [i, part] of tallies.entries()) {
+      mergeTally(totals[i], part);
+      Object.values(part.tally).forEach(freeBuffer);
     }
   }
   const summaries = totals.map(toSummary);

@@ -17,17 +17,29 @@ export interface Tally {
   readonly zeros: Float64Array;
 }
 
+/**
+ * The part of a tally that has met any entries: `width` cells from each of `starts` on. A few row groups hold few of the
+ * columns, so this is a small part of a tally by column.
+ */
+export interface TallyPart {
+  readonly starts: readonly number[];
+  readonly width: number;
+  readonly tally: Tally;
+}
+
 /** Adds blocks to a tally in a workspace. */
 export interface TallyBuilder {
   /** It may allocate, so call it within `workspace.scoped`. */
   add(block: WasmBlock): void;
   /** The tally so far, after which it starts again from nothing. */
-  take(): Tally;
+  take(): TallyPart;
 }
 
 /** Within these, the integer sums of `addCounts` cannot overflow. */
 const MAX_COUNT = 2 ** 16;
 const MAX_PENDING_COUNTS = 2 ** 23;
+/** A group with fewer cells is not worth trimming. */
+const MIN_TRIMMED_LENGTH = 256;
 
 function mapTally<T>(
   { spread, range, nonZero }: Needs,
@@ -58,7 +70,7 @@ export function createTallyBuilder(workspace: Workspace, cells: Cells, needs: Ne
     const address = size && workspace.allocate(8 * size);
     const view = (): Float64Array => workspace.view(Float64Array, address, size);
     view().fill(initial);
-    return { view, initial, address };
+    return { view, initial, address, slots };
   });
   // Counts that need only their moments take a quicker way.
   const counts = needs.spread && !needs.range && !needs.nonZero ? workspace.zeros(16 * cellCount(cells)) : 0;
@@ -100,26 +112,71 @@ export function createTallyBuilder(workspace: Workspace, cells: Cells, needs: Ne
     },
     take() {
       flush();
-      const copies = Object.entries(arrays).map(([name, { view, initial }]) => {
-        const copy = view().slice();
-        view().fill(initial);
+      const { starts, width } = usedCells(Object.values(arrays), cells);
+      const copies = Object.entries(arrays).map(([name, { view, initial, slots }]) => {
+        const [all, copy] = [view(), new Float64Array(starts.length * width * slots)];
+        for (const [i, start] of starts.entries()) {
+          const used = all.subarray(start * slots, (start + width) * slots);
+          copy.set(used, i * used.length);
+          used.fill(initial);
+        }
         return [name, copy];
       });
-      return Object.fromEntries(copies);
+      return { starts, width, tally: Object.fromEntries(copies) };
     },
   };
 }
 
+/** The same stretch of positions in every group, or else all the cells, if that would leave out too few. */
+function usedCells(
+  arrays: readonly { view(): Float64Array; initial: number; slots: number }[],
+  cells: Cells,
+): Omit<TallyPart, "tally"> {
+  const all = { starts: [0], width: cellCount(cells) };
+  if (cells.length < MIN_TRIMMED_LENGTH) return all;
+  const groups = Array.from({ length: cells.groups?.count ?? 1 }, (_, group) => group * cells.length);
+  let [start, end] = [cells.length, 0];
+  for (const { view, initial, slots } of arrays) {
+    for (const offset of groups) {
+      const [first, last] = changedSpan(
+        view().subarray(offset * slots, (offset + cells.length) * slots),
+        initial,
+      );
+      if (first === last) continue;
+      [start, end] = [Math.min(start, Math.floor(first / slots)), Math.max(end, Math.ceil(last / slots))];
+      if (2 * (end - start) > cells.length) return all;
+    }
+  }
+  return { starts: groups.map((offset) => offset + start), width: Math.max(0, end - start) };
+}
+
 /** Adds a tally to a total, whose last moment is kept about the mean rather than the origin. */
-export function mergeTally(total: Tally, { sums, moments, ranges, missing, zeros }: Tally): void {
-  addScaled(total.sums, 1, sums);
-  addScaled(total.missing, 1, missing);
-  addScaled(total.zeros, 1, zeros);
-  mergeRanges(total.ranges, ranges);
-  mergeMoments(total.moments, moments);
+export function mergeTally(total: Tally, { starts, width, tally }: TallyPart): void {
+  for (const [i, start] of starts.entries()) {
+    const [to, from] = [sliceTally(total, start, width), sliceTally(tally, i * width, width)];
+    for (const name of ["sums", "missing", "zeros"] as const) addScaled(to[name], 1, from[name]);
+    mergeRanges(to.ranges, from.ranges);
+    mergeMoments(to.moments, from.moments);
+  }
+}
+
+/** Views of `count` of a tally's cells. */
+function sliceTally(tally: Tally, start: number, count: number): Tally {
+  const views = Object.entries(tally).map(([name, items]) => {
+    const slots = items.length / tally.missing.length;
+    return [name, items.subarray(start * slots, (start + count) * slots)];
+  });
+  return Object.fromEntries(views);
 }
 
 // Each long loop has a function of its own. V8 compiles one with several loops again for each of them.
+
+function changedSpan(items: Float64Array, initial: number): [first: number, end: number] {
+  let [first, end] = [0, items.length];
+  while (first < end && items[first] === initial) first++;
+  while (end > first && items[end - 1] === initial) end--;
+  return [first, end];
+}
 
 function mergeRanges(merged: Float64Array, ranges: Float64Array): void {
   for (let i = 0; i < ranges.length; i++) merged[i] = Math.min(merged[i], ranges[i]);

@@ -13,8 +13,6 @@ const BUNDLE_SECONDS = 1;
 const MAX_BUNDLE_BYTES = 2 ** 24;
 /** With its next bundle queued, a core waits neither for the driver nor for a slower core. */
 const BUNDLES_PER_CORE = 2;
-/** Spark's driver takes some milliseconds for each job too, so a large cluster gets several bundles in one. */
-const JOBS_IN_FLIGHT = 8;
 
 type Packed = Pick<Bundle, "files" | "tasks">;
 
@@ -35,7 +33,8 @@ export async function* runOnSpark<Task, Result>(
   const pass = application.open(work.kernel, work.params);
   const replies: Promise<Buffer>[] = [];
   const fill = async (): Promise<void> => {
-    const size = Math.ceil(packer.window / JOBS_IN_FLIGHT);
+    // A job costs about as much as one of its tasks, so it has a bundle for every core.
+    const size = Math.ceil(packer.window / BUNDLES_PER_CORE);
     while (!packer.isDone && replies.length + size <= packer.window) {
       const bundles = await packer.take(size, signal);
       for (const reply of bundles.length > 0 ? pass.submit(bundles) : []) {
