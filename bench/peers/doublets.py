@@ -6,24 +6,16 @@ Usage: python doublets.py WORKLOAD GENES SAMPLES
 import json
 import sys
 import time
-from pathlib import Path
 
 import numpy as np
 import scanpy as sc
-from scipy.sparse import csr_matrix
+from scanpy_workload import load_counts
 
-values, indices, pointers = (
-    np.fromfile(Path(sys.argv[1]) / f"{name}.i32", dtype=np.int32)
-    for name in ("values", "indices", "pointers")
-)
-count = len(pointers) - 1
-cells = sc.AnnData(
-    csr_matrix((values.astype(np.float32), indices, pointers), shape=(count, int(sys.argv[2])))
-)
-cells.obs["sample"] = (np.arange(count) * int(sys.argv[3]) // count).astype(str)
+cells = sc.AnnData(load_counts(sys.argv[1], int(sys.argv[2])))
+cells.obs["sample"] = (np.arange(cells.n_obs) * int(sys.argv[3]) // cells.n_obs).astype(str)
 
-# A small run first, so that numba's compiling is not timed.
-sc.pp.scrublet(cells[:200].copy(), verbose=False)
+# One sample first, so that numba's compiling is not timed. Fewer cells would skip the approximate search.
+sc.pp.scrublet(cells[cells.obs["sample"] == "0"].copy(), verbose=False)
 start = time.perf_counter()
 sc.pp.scrublet(cells, batch_key="sample", verbose=False)
 seconds = time.perf_counter() - start

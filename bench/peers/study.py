@@ -13,12 +13,9 @@ import numpy as np
 import pandas as pd
 import scanpy as sc
 from scanpy_workload import is_low, load_cells
-from scipy.sparse import csr_array, csr_matrix
 from sklearn.metrics import adjusted_rand_score
 
 logging.disable(logging.INFO)
-# pynndescent gives sparse arrays, on which scanpy 1.11 calls this method of sparse matrices.
-csr_array.getnnz = csr_matrix.getnnz
 
 
 def run(data: sc.AnnData) -> sc.AnnData:
