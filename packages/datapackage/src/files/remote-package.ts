@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import {
   asFolderUrl,
+  checkOptions,
   copyRemoteFiles,
   type FetchOptions,
   HttpClient,
@@ -35,9 +36,11 @@ export async function fetchDescriptor(url: string, { s3, signal }: FetchOptions)
   });
 }
 
+const checkFetchOptions = checkOptions<FetchOptions>()("s3", "tempDirectory", "session");
+
 /** Downloads a package's descriptor and the parts that it lists. Nested packages are left out. */
 export async function copyPackage(url: string, options: FetchOptions = {}): Promise<LocalCopy> {
-  const { resources } = await fetchDescriptor(url, options);
+  const { resources } = await fetchDescriptor(url, checkFetchOptions(options));
   const parts = resources.flatMap(({ path, parts = [] }) => parts.map((part) => posix.join(path, part.path)));
   return copyRemoteFiles(folderOf(url), [DESCRIPTOR_FILE, ...parts], options);
 }

@@ -5,6 +5,7 @@ import {
   id,
   joinSql,
   type OpenOptions,
+  openOptions,
   openParquet,
   type ParquetSource,
   type Sql,
@@ -36,7 +37,7 @@ export async function openPanel(dir: string, options: OpenOptions, alias?: strin
   if (isUrl(dir))
     return withLocalFiles(
       [dir],
-      withSession(options),
+      withSession(openOptions(options)),
       ([copy]) => openPanel(copy, options, alias),
       copyPackage,
     );
