@@ -50,6 +50,7 @@ export type MathFunction = (typeof UNARY)[number];
 /**
  * The element-wise methods of arrays and matrices. All are lazy, and keep an array as sparse as it was.
  * Arithmetic gives doubles, comparisons give booleans, and a missing value stays missing.
+ * A `float32` is widened exactly, so a stored 0.1 is a little more than the double 0.1.
  */
 export abstract class Elementwise {
   /** @internal */

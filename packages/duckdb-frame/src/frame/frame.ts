@@ -115,7 +115,10 @@ export class Frame<Row = AnyRow> extends TableOutputs<Row> {
     return this.#batch;
   }
 
-  /** The same frame, with a limit on fallbacks that holds for all its steps and for frames made from it. */
+  /**
+   * The same frame, with a limit on fallbacks that holds for all its steps and for frames made from it. Where two
+   * frames are combined, the stricter limit holds.
+   */
   withPrudence(prudence: Prudence): Frame<Row> {
     return this.#derive(this.plan, oneOf("prudence", prudence, PRUDENCE_LEVELS));
   }

@@ -93,7 +93,7 @@ export function tail(input: Plan, count: number): Plan {
 }
 
 export interface SampleOptions {
-  /** The same seed gives the same rows, in the same order. By default 1. */
+  /** With one version of DuckDB, the same seed gives the same rows, in the same order. By default 1. */
   seed?: number;
   /** Whether a row can be drawn more than once. */
   replace?: boolean;

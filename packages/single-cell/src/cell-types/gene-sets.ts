@@ -44,6 +44,7 @@ const checkSetOptions = checkOptions<AssayOptions>()("assay");
 /**
  * For each cell, the mean log-expression of each set's genes, less that of other genes with like averages. So a score
  * near 0 is what any such genes would get. A gene that the data lacks is left out of its set, with a warning.
+ * A symbol that several genes share stands for all of them.
  *
  * @example
  * const scores = await scoreGeneSets(sce, { interferon: ["ISG15", "IFI6"] });

@@ -17,7 +17,10 @@ export interface ReadVcfOptions extends OpenOptions {
   index?: string | readonly string[];
   /** The columns to keep, in this order. In the wide form, `FORMAT_<tag>` means that tag of every sample. */
   columns?: readonly string[];
-  /** The samples to keep. They stay in the file's order, and INFO's `AC`, `AN` and `AF` become theirs. */
+  /**
+   * The samples to keep. They stay in the file's order, and INFO's `AC`, `AN` and `AF` become theirs, except in a
+   * record without `GT`. An empty list gives only the sites, with the file's own counts.
+   */
   samples?: readonly string[];
   /** By default the session's, or as many as its memory limit allows. */
   threads?: number;
