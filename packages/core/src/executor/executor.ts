@@ -101,14 +101,14 @@ export class Executor implements AsyncDisposable {
     }
     if (!spark) void this.#cluster?.then((cluster) => cluster.retire());
     const count = Math.min(threads, pass.maxThreads ?? threads, Math.ceil(memoryLimit / WORKER_BYTES));
-    if (!pass.inline && this.#isTight()) await this.#reclaimIfGrown();
+    if (!pass.inline) await this.reclaimIfTight();
     const results =
       pass.inline || count === 1 ? runInline(pass, options) : this.#runOnThreads(pass, count, options);
     for await (const result of results) {
       if (!pass.inline && this.#isTight()) collectGarbageIfDue();
       yield result;
     }
-    if (!pass.inline && this.#isTight()) await this.#reclaimIfGrown();
+    if (!pass.inline) await this.reclaimIfTight();
     options.signal?.throwIfAborted();
   }
 
@@ -131,6 +131,12 @@ export class Executor implements AsyncDisposable {
     collectGarbage();
     await this.releaseFreed?.();
     this.#reclaimedTo = process.memoryUsage.rss();
+  }
+
+  /** The same, if memory is short and the process has grown since the last time. */
+  async reclaimIfTight(): Promise<void> {
+    const hasGrown = process.memoryUsage.rss() >= this.#reclaimedTo + MIN_RECLAIMED_BYTES;
+    if (hasGrown && this.#isTight()) await this.reclaim();
   }
 
   /** Stops the workers. Passes that are running fail. */
@@ -190,10 +196,6 @@ export class Executor implements AsyncDisposable {
       if (!best || this.#threads[i].load < best.load) best = this.#threads[i];
     }
     return best as Thread;
-  }
-
-  async #reclaimIfGrown(): Promise<void> {
-    if (process.memoryUsage.rss() >= this.#reclaimedTo + MIN_RECLAIMED_BYTES) await this.reclaim();
   }
 
   #isTight(): boolean {

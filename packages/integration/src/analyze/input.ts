@@ -72,7 +72,7 @@ function memoryOf(
 }
 
 /**
- * Leaves DuckDB, whose main work is to write the results, what they and the scans do not take. A high limit is no
+ * Leaves DuckDB, whose main work is to write the results, what they, Node and the scans do not take. A high limit is no
  * reason to keep garbage, so the process also aims for what the analysis needs.
  */
 export function reserveMemory(
@@ -80,7 +80,7 @@ export function reserveMemory(
   settings: AnalysisSettings,
 ): Disposable {
   const { results, working } = memoryOf(shape, settings);
-  const held = [session.reserve(results + SCAN_BYTES), session.executor.aimFor(results + working)];
+  const held = [session.reserve(results + BASE_BYTES), session.executor.aimFor(results + working)];
   return {
     [Symbol.dispose]() {
       for (const each of held) each[Symbol.dispose]();

@@ -5,8 +5,8 @@ import { deferred, type Execution, type Session } from "./session.js";
 
 /** Up to this size, reloading for each execution costs a millisecond or two and leaves nothing behind. */
 const MAX_RELOADED_CELLS = 100_000;
-/** Appending blocks the event loop, so a large batch goes in steps. */
-const STEP_ROWS = 1 << 20;
+/** Appending blocks the event loop and leaves garbage, so a large batch goes one of DuckDB's row groups at a time. */
+const STEP_ROWS = 122_880;
 
 /**
  * A table of data in memory, for use after FROM. Its `rowid` is the row's position. The batch must not
@@ -34,6 +34,7 @@ async function load(execution: Execution, batch: Batch, owner: object): Promise<
   releaseWith(owner, table.drop);
   for (let start = 0; start < batch.length; start += STEP_ROWS) {
     await table.append(sliceBatch(batch, start, Math.min(start + STEP_ROWS, batch.length)));
+    await execution.session.executor.reclaimIfTight();
   }
   return table.name;
 }

@@ -77,6 +77,8 @@ export function writeTable(
 ): Promise<Partial<Resource> & Required<Pick<Resource, "schema">>> {
   const { index = indexColumn(target.dimension), part, columnNames } = checkTableOptions(options);
   return table.session.execute(async (execution) => {
+    // The table before this one may have left its copy in DuckDB, which goes with the garbage.
+    await table.session.executor.reclaimIfTight();
     const rows = withPositions(await table.toRelation(execution));
     const unique = target.names && (await uniqueNames(target.names, execution, part !== undefined));
     const stated = unique ? namesFrame(unique.names, table.session) : target.names;
