@@ -1,6 +1,7 @@
 import { freeBuffer } from "@duckomics/core";
 import type { Execution } from "@duckomics/duckdb-frame/engine";
 import {
+  type Cells,
   cellCount,
   createTallyBuilder,
   mergeTally,
@@ -20,6 +21,7 @@ import { type Expression, typeOf } from "../plan/expression.js";
 import type { Plan } from "../plan/plan.js";
 import { evaluate } from "../plan/program.js";
 import { isWhole, limitsOf } from "../plan/value-type.js";
+import type { View } from "../plan/view.js";
 import { sqlSummary } from "./sql-summary.js";
 
 /** Tasks grow with the array, so that fewer tallies are sent and merged, but stay short enough to interrupt. */
@@ -28,6 +30,9 @@ const MIN_TASK_ENTRIES = 2 ** 21;
 const MAX_TASK_ENTRIES = 2 ** 25;
 /** A task's tally has to be merged, which must cost far less than filling it. */
 const MIN_ENTRIES_PER_CELL = 32;
+/** Sending it from a cluster costs several times more. That is worth larger tasks, while there are enough to share out. */
+const ENTRIES_PER_SENT_CELL = 128;
+const FEWEST_TASKS = 12;
 /** Along the stored order, a task sends only its own stretch of the cells, and merely looks through the others. */
 const MIN_ENTRIES_PER_ORDERED_CELL = 2;
 
@@ -47,14 +52,7 @@ export async function storedSummaries(
 
   const view = soleView(plan);
   if (view) {
-    const size = Math.max(
-      MIN_TASK_ENTRIES,
-      Math.min(MAX_TASK_ENTRIES, view.source.count / USUAL_TASKS),
-      ...reductions.map(({ cells }) => {
-        const isOrdered = keepsOrder(view, [cells.axis]);
-        return (isOrdered ? MIN_ENTRIES_PER_ORDERED_CELL : MIN_ENTRIES_PER_CELL) * cellCount(cells);
-      }),
-    );
+    const size = Math.max(...reductions.map(({ cells }) => taskEntries(view, cells)));
     const transform = transformOf(plan, view, axesOf(reductions), instead);
     const tallies = await scanChunks(execution, view, TALLY_ENTRIES, { transform, reductions }, size);
     if (tallies) return merged(tallies, reductions);
@@ -66,6 +64,18 @@ export async function storedSummaries(
       yield { coords, values: instead ? evaluate(instead, coords) : values };
   }
   return streamSummaries(measured(), plan.shape.length, reductions);
+}
+
+function taskEntries(view: View, cells: Cells): number {
+  const share = (tasks: number): number => Math.min(MAX_TASK_ENTRIES, view.source.count / tasks);
+  const usual = Math.max(MIN_TASK_ENTRIES, share(USUAL_TASKS));
+  const count = cellCount(cells);
+  if (keepsOrder(view, [cells.axis])) return Math.max(usual, MIN_ENTRIES_PER_ORDERED_CELL * count);
+  return Math.max(
+    usual,
+    MIN_ENTRIES_PER_CELL * count,
+    Math.min(ENTRIES_PER_SENT_CELL * count, share(FEWEST_TASKS)),
+  );
 }
 
 /** Summarises blocks of entries with `rank` axes, on this thread. */

@@ -101,7 +101,9 @@ export class MessageReader {
 class CopyingDeserializer extends DefaultDeserializer {
   _readHostObject(): Uint8Array {
     const view: Uint8Array = Reflect.get(DefaultDeserializer.prototype, "_readHostObject").call(this);
-    return Buffer.isBuffer(view) ? new Uint8Array(view) : view.slice();
+    if (Buffer.isBuffer(view)) return new Uint8Array(view);
+    // Node has already copied an array that was not aligned.
+    return view.byteLength === view.buffer.byteLength ? view : view.slice();
   }
 }
 
