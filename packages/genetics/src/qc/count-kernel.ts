@@ -86,14 +86,16 @@ export interface CountParams {
   readonly countsSamples: boolean;
 }
 
-/** Gives `VARIANT_STATISTICS` for each variant in turn, and if asked, counts for each sample. */
+export interface CountTask {
+  readonly batch: VariantBatch;
+  readonly inheritance: Uint8Array;
+}
+
+/** Gives `VARIANT_STATISTICS` for each variant of each batch in turn, and if asked, counts for each sample over them all. */
 export function countGenotypes(
   { source, males, females, testsEquilibrium, countsSamples }: CountParams,
   scope: KernelScope,
-): (task: { batch: VariantBatch; inheritance: Uint8Array }) => {
-  variants: Float64Array;
-  samples?: SampleCounts;
-} {
+): (run: readonly CountTask[]) => { variants: Float64Array[]; samples?: SampleCounts } {
   const workspace = Workspace.open(scope);
   const reader = new BatchReader(source, workspace);
   const test = testsEquilibrium ? new HardyWeinbergTest(source.samples) : undefined;
@@ -101,7 +103,7 @@ export function countGenotypes(
     masksFor(workspace, source.samples, chosen),
   );
 
-  return ({ batch, inheritance }) =>
+  const count = ({ batch, inheritance }: CountTask): { variants: Float64Array; samples?: SampleCounts } =>
     workspace.scoped(() => {
       const block = reader.read(batch);
       const calls = reader.toCalls(block);
@@ -135,6 +137,25 @@ export function countGenotypes(
         samples: countsSamples ? countBySample(workspace, block, calls, tallies) : undefined,
       };
     });
+  return (run) => {
+    const variants: Float64Array[] = [];
+    let samples: SampleCounts | undefined;
+    for (const task of run) {
+      const found = count(task);
+      variants.push(found.variants);
+      samples = samples && found.samples ? addCounts(samples, found.samples) : found.samples;
+    }
+    return { variants, samples };
+  };
+}
+
+function addCounts(total: SampleCounts, { missing, hets, expectedHets }: SampleCounts): SampleCounts {
+  for (let sample = 0; sample < missing.length; sample++) {
+    total.missing[sample] += missing[sample];
+    total.hets[sample] += hets[sample];
+    total.expectedHets[sample] += expectedHets[sample];
+  }
+  return total;
 }
 
 function countBySample(

@@ -27,25 +27,30 @@ export interface Counts {
 export async function countAll(study: Study, wanted: Wanted, options: RunOptions): Promise<Counts> {
   const { genotypes, loci, males } = study;
   const [everyone, rows] = [allPositions(genotypes.samples), allPositions(genotypes.variants)];
-  const batches = [AUTOSOMAL, X_LINKED, Y_LINKED, MITOCHONDRIAL]
+  const runs = [AUTOSOMAL, X_LINKED, Y_LINKED, MITOCHONDRIAL]
     .filter((kind) => loci.inheritance.includes(kind))
-    .flatMap((kind) => genotypes.batches(rows.filter((row) => loci.inheritance[row] === kind)));
+    .map((kind) => genotypes.batches(rows.filter((row) => loci.inheritance[row] === kind)))
+    .flatMap((batches) => genotypes.inRuns(batches, (batch) => batch));
   const variants = VARIANT_STATISTICS.map((name) =>
     name.startsWith("N_") ? new Int32Array(rows.length) : new Float64Array(rows.length),
   );
   const [possible, missing, hets] = [0, 0, 0].map(() => new Int32Array(everyone.length));
   const expectedHets = new Float64Array(everyone.length);
   let done = 0;
-  for await (const result of countBatches(study, batches, wanted, options)) {
-    const own = batches[done++].rows;
-    for (const [j, column] of variants.entries())
-      for (let i = 0; i < own.length; i++) column[own[i]] = result.variants[i * variants.length + j];
+  for await (const result of countRuns(study, runs, wanted, options)) {
+    const run = runs[done++];
+    let length = 0;
+    for (const [b, { rows: own }] of run.entries()) {
+      for (const [j, column] of variants.entries())
+        for (let i = 0; i < own.length; i++) column[own[i]] = result.variants[b][i * variants.length + j];
+      length += own.length;
+    }
     if (!result.samples) continue;
-    const kind = loci.inheritance[own[0]];
+    const kind = loci.inheritance[run[0].rows[0]];
     const counted = kind === Y_LINKED ? males : everyone;
     for (let i = 0; i < counted.length; i++) {
       const sample = counted[i];
-      possible[sample] += own.length;
+      possible[sample] += length;
       missing[sample] += result.samples.missing[sample];
       if (kind !== AUTOSOMAL) continue;
       hets[sample] += result.samples.hets[sample];
@@ -64,21 +69,24 @@ export async function alleleFrequencies(
   const frequencies = new Float64Array(study.genotypes.variants).fill(Number.NaN);
   const wanted = { testsEquilibrium: false, countsSamples: false };
   let done = 0;
-  for await (const { variants } of countBatches(study, batches, wanted, options))
+  const runs = batches.map((batch) => [batch]);
+  for await (const { variants } of countRuns(study, runs, wanted, options))
     for (const [i, row] of batches[done++].rows.entries())
-      frequencies[row] = variants[i * VARIANT_STATISTICS.length];
+      frequencies[row] = variants[0][i * VARIANT_STATISTICS.length];
   return frequencies;
 }
 
-function countBatches(
+function countRuns(
   { genotypes, loci, males, females }: Study,
-  batches: readonly VariantBatch[],
+  runs: readonly (readonly VariantBatch[])[],
   wanted: Wanted,
   options: RunOptions,
-): AsyncGenerator<{ variants: Float64Array; samples?: SampleCounts }> {
-  const tasks = batches.map((batch) => ({
-    batch,
-    inheritance: new Uint8Array(batch.rows.length).map((_, i) => loci.inheritance[batch.rows[i]]),
-  }));
+): AsyncGenerator<{ variants: Float64Array[]; samples?: SampleCounts }> {
+  const tasks = runs.map((run) =>
+    run.map((batch) => ({
+      batch,
+      inheritance: new Uint8Array(batch.rows.length).map((_, i) => loci.inheritance[batch.rows[i]]),
+    })),
+  );
   return genotypes.run(COUNT, { males, females, ...wanted }, tasks, options);
 }

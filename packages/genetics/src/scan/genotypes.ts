@@ -13,6 +13,8 @@ const BATCH_BYTES = 2 ** 22;
 const MAX_BATCH_VARIANTS = 2 ** 14;
 /** Fewer calls are read before a worker has started. */
 const MIN_THREADED_CALLS = 2 ** 22;
+/** A run has a variant for this many samples, which is a task of about a second at half a million. */
+const SAMPLES_PER_RUN_VARIANT = 256;
 const MAX_LOADED_BYTES = 2 ** 28;
 
 /** Opens a cohort's assay `dosage`, for all its samples or for those at some positions, in any order. */
@@ -97,6 +99,24 @@ export class Genotypes {
       batches.push(this.batch(rows.slice(from, to)));
     }
     return batches;
+  }
+
+  /**
+   * Lists of batches that one task should add up, in work with a result for each sample. Among very many samples a batch
+   * has few variants, and its result would be larger than its genotypes.
+   */
+  inRuns<Item>(items: readonly Item[], batchOf: (item: Item) => VariantBatch): Item[][] {
+    const runs: Item[][] = [];
+    let variants = Number.POSITIVE_INFINITY;
+    for (const item of items) {
+      if (variants >= this.samples / SAMPLES_PER_RUN_VARIANT) {
+        runs.push([]);
+        variants = 0;
+      }
+      runs[runs.length - 1].push(item);
+      variants += batchOf(item).rows.length;
+    }
+    return runs;
   }
 
   /** For work of many passes: the same batches, with as many of them as fit held in memory. */

@@ -1,5 +1,5 @@
 import type { KernelScope } from "@duckomics/core";
-import { PANEL, Workspace } from "@duckomics/numerics";
+import { addScaled, PANEL, Workspace } from "@duckomics/numerics";
 import { BatchReader, type SampleSource, type VariantBatch } from "./batch-reader.js";
 
 export interface ProductTask {
@@ -12,17 +12,17 @@ export interface ProductTask {
 
 /**
  * With G a batch's coded genotypes, variants by samples, gives GᵀT for each panel T of a task's `weights`, and then
- * GᵀGX for each panel X of `panels`.
+ * GᵀGX for each panel X of `panels`. It adds these up over a run of batches.
  */
 export function multiplyGenotypes(
   { source, panels }: { source: SampleSource; panels: readonly Float64Array[] },
   scope: KernelScope,
-): (task: ProductTask) => Float64Array[] {
+): (run: readonly ProductTask[]) => Float64Array[] {
   const workspace = Workspace.open(scope);
   const reader = new BatchReader(source, workspace);
   const inputs = panels.map((panel) => workspace.put(panel));
   const { wasm } = workspace;
-  return ({ batch, coding, weights = [] }) =>
+  const multiply = ({ batch, coding, weights = [] }: ProductTask): Float64Array[] =>
     workspace.scoped(() => {
       const { encoding, address, variants, samples, stride } = reader.read(batch);
       const [dot, add] =
@@ -48,4 +48,10 @@ export function multiplyGenotypes(
         }),
       );
     });
+  return ([first, ...others]) => {
+    const sums = multiply(first);
+    for (const task of others)
+      for (const [i, panel] of multiply(task).entries()) addScaled(sums[i], 1, panel);
+    return sums;
+  };
 }

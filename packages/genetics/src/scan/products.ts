@@ -19,7 +19,8 @@ export async function sumProducts(
     { length: Math.ceil(width / PANEL) },
     () => new Float64Array(PANEL * genotypes.samples),
   );
-  for await (const panels of genotypes.run(MULTIPLY, { panels: toPanels(vectors) }, tasks, options))
+  const runs = genotypes.inRuns(tasks, ({ batch }) => batch);
+  for await (const panels of genotypes.run(MULTIPLY, { panels: toPanels(vectors) }, runs, options))
     for (const [i, panel] of panels.entries()) addScaled(sums[i], 1, panel);
   return fromPanels(sums, width);
 }
