@@ -3,7 +3,7 @@
 import { type FileHandle, open, rm } from "node:fs/promises";
 import { fileError, type Kernel } from "@duckomics/core";
 import type { Execution, NumberArray } from "@duckomics/duckdb-frame/engine";
-import { type Entries, MAX_INT32 } from "../kernels/entries.js";
+import { MAX_INT32 } from "../kernels/entries.js";
 import { MERGE_RUNS, MIN_THREADED_ENTRIES, SORT_RUN } from "../kernels/names.js";
 import type { Run, SortedRuns, StoredRun, Stretch } from "../kernels/runs.js";
 import { constant } from "../plan/expression.js";
@@ -11,6 +11,7 @@ import { type Plan, sizeOf } from "../plan/plan.js";
 import { programOf } from "../plan/program.js";
 import { estimateCount, type View } from "../plan/view.js";
 import { SCAN_ENTRIES, scanChunks, transformOf } from "./chunk-scan.js";
+import { inBatches } from "./in-batches.js";
 import { viewStream } from "./view-stream.js";
 
 /** Runs grow with the root of the entries, so that a stretch reads about this many from each, however many there are. */
@@ -74,22 +75,9 @@ async function sortRuns(
   const scanned = await scanChunks(execution, view, SORT_RUN, params, sourceEntries);
   if (scanned) return scanned;
   const transform = { axes, selections: [], needed: axes.map(() => true) };
-  const tasks = inBatches(viewStream(execution, stored, view), size);
+  const tasks = inBatches(viewStream(execution, stored, view), size, ({ values }) => values.length);
   const pass = { kernel: SORT_RUN, params: { ...params, transform }, tasks, inline: true };
   return execution.session.executor.run(pass, execution.options);
-}
-
-async function* inBatches(blocks: AsyncIterable<Entries>, size: number): AsyncGenerator<Entries[]> {
-  const batch: Entries[] = [];
-  let count = 0;
-  for await (const block of blocks) {
-    batch.push(block);
-    count += block.values.length;
-    if (count < size) continue;
-    yield batch.splice(0);
-    count = 0;
-  }
-  if (count > 0) yield batch;
 }
 
 /** Writes the runs that have entries to a new file, and adds up the entries of each line. */

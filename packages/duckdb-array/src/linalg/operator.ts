@@ -13,6 +13,7 @@ import {
   toPanels,
 } from "@duckomics/numerics";
 import { runScan } from "../entries/chunk-scan.js";
+import { inBatches } from "../entries/in-batches.js";
 import { GRAM_OF_SHARDS, MIN_THREADED_ENTRIES, MULTIPLY_SHARD, ORDER_OF_ROWS } from "../kernels/names.js";
 import { type AnyShard, type ProductTask, sizeOfShard } from "../kernels/products.js";
 import type { Shards } from "./shards.js";
@@ -69,7 +70,7 @@ export class Operator {
     const worthwhile = Math.min(rows * rows, MAX_GRAM_TASK_ENTRIES);
     const size = scan ? Math.max(worthwhile, count / MAX_GRAM_TASKS) : worthwhile / 4;
     const inline = (count * rows) / INLINE_GRAM_ROWS < MIN_THREADED_ENTRIES;
-    const batches = inBatches(this.#tasks(vs), size);
+    const batches = inBatches(this.#tasks(vs), size, ({ shard }) => sizeOfShard(shard).count);
     const { value: first } = await batches.next();
     // The pass may fail before it has taken over the stream.
     await using _ = { [Symbol.asyncDispose]: async () => void (await batches.return()) };
@@ -180,21 +181,4 @@ export class Operator {
 
 function newPanels(width: number, rows: number): Float64Array[] {
   return Array.from({ length: Math.ceil(width / PANEL) }, () => new Float64Array(PANEL * rows));
-}
-
-/** Lists of tasks with at least `size` entries, but for the last. */
-async function* inBatches(
-  tasks: AsyncIterable<ProductTask>,
-  size: number,
-): AsyncGenerator<ProductTask[], void> {
-  const batch: ProductTask[] = [];
-  let filled = 0;
-  for await (const task of tasks) {
-    batch.push(task);
-    filled += sizeOfShard(task.shard).count;
-    if (filled < size) continue;
-    yield batch.splice(0);
-    filled = 0;
-  }
-  if (batch.length > 0) yield batch;
 }
